@@ -1,0 +1,71 @@
+const KB = 1024;
+const MB = 1024 * KB;
+const SECOND = 1000;
+const MINUTE = 60 * SECOND;
+const HOUR = 60 * MINUTE;
+
+/** Every limit on size, nesting, time, rate and queue length. `docs/limits.md` is generated from the comments. */
+export const LIMITS = {
+  /** A command's whole life. Past it the browser's connection closes. */
+  commandMs: 32 * SECOND,
+  /** The longest that a call waits. No input starts after it. */
+  callMs: 25 * SECOND,
+  /** A handshake, from connecting to the first authenticated message. */
+  handshakeMs: 5 * SECOND,
+  /** A pairing proof's life. */
+  proofMs: 5 * MINUTE,
+  /** How long the same call can pick up the owner's answer. */
+  answerMs: 10 * MINUTE,
+  /** "Allow for 1 hour" and "Read for 1 hour". */
+  grantMs: HOUR,
+  /** How long a send waits for the owner. */
+  approvalMs: 24 * HOUR,
+  /** How long a send waits for the site's acknowledgement. */
+  acknowledgementMs: 15 * SECOND,
+  /** A shared page's life. */
+  shareMs: 24 * HOUR,
+
+  /** A snapshot or `read`, unless `max_bytes` says otherwise. */
+  snapshotBytes: 16 * KB,
+  /** The greatest `max_bytes`. */
+  maxSnapshotBytes: 4 * MB,
+  /** One file. */
+  fileBytes: 25 * MB,
+  /** All the files of one call. */
+  filesBytes: 50 * MB,
+  /** One channel message, after its frames are joined. */
+  messageBytes: 72 * MB,
+  /** Nesting in one message. */
+  messageDepth: 32,
+  /** A field's value, or a message's body. */
+  valueChars: 1_000_000,
+  /** A URL. */
+  urlChars: 16_384,
+  /** A subject, a reason, a text to find or wait for, or one string of recipients. */
+  phraseChars: 4000,
+  /** The name of an agent, a browser or a file, or an idempotency key. */
+  nameChars: 200,
+  /** A shared page. */
+  shareChars: 120_000,
+
+  /** Files in one call. */
+  files: 20,
+  /** Fields in one `fill`. */
+  fields: 200,
+  /** Entries in each of `to`, `cc` and `bcc`. */
+  recipients: 500,
+  /** Commands waiting on one tab. */
+  queuedPerTab: 64,
+  /** Tabs that one agent holds in one browser. */
+  tabsPerAgent: 50,
+  /** Unanswered requests from one agent, sends and sites apart. */
+  requestsPerAgent: 5,
+  /** Unanswered requests from all agents, sends and sites apart. */
+  requests: 20,
+  /** Sends from one agent that wait for the owner. */
+  waitingSendsPerAgent: 20,
+  /** Sites on the card that asks to allow them. */
+  requestedSites: 25,
+  /** Journal entries kept. Send receipts are never pruned. */
+  journalEntries: 50_000,
+} as const;

@@ -1,0 +1,72 @@
+import * as z from 'zod';
+import { sha256Hex } from './action.ts';
+
+const addresses = z.array(z.string());
+
+export const sealedFileSchema = z.strictObject({
+  name: z.string(),
+  /** Bytes for a file that Postern uploaded; otherwise the size as the page shows it. */
+  size: z.union([z.number(), z.string()]),
+  /** Null when Postern did not upload it, so that its content is unverified. */
+  sha256: sha256Hex.nullable(),
+});
+export type SealedFile = z.infer<typeof sealedFileSchema>;
+
+/** A mail or a chat message, as read from the page. Mail has the address headers; chat has `channel`. */
+export const sendExternalSchema = z.strictObject({
+  type: z.literal('SendExternal'),
+  site: z.string(),
+  account: z.string(),
+  from: z.string().optional(),
+  to: addresses.optional(),
+  cc: addresses.optional(),
+  bcc: addresses.optional(),
+  reply_to: addresses.optional(),
+  followup_to: addresses.optional(),
+  channel: z.string().optional(),
+  /** The name that the page shows for `channel`. */
+  channel_name: z.string().optional(),
+  thread: z.string().optional(),
+  also_to_channel: z.boolean().optional(),
+  subject: z.string().optional(),
+  /** The whole body as plain text, signature and quote included. */
+  body: z.string(),
+  /** The body's HTML, where the editor has any. */
+  markup: z.string().optional(),
+  attachments: z.array(sealedFileSchema),
+});
+export type SendExternal = z.infer<typeof sendExternalSchema>;
+
+export const sealedFieldSchema = z.strictObject({
+  label: z.string(),
+  /** For a secret field, only "filled" or "empty". */
+  value: z.string(),
+  secret: z.literal(true).optional(),
+  files: z.array(sealedFileSchema).optional(),
+});
+
+/** A form on any other site. Hidden fields are counted here and covered by the digest. */
+export const submitFormSchema = z.strictObject({
+  type: z.literal('SubmitForm'),
+  site: z.string(),
+  method: z.string(),
+  target: z.string(),
+  control: z.string(),
+  fields: z.array(sealedFieldSchema),
+  hidden_fields: z.number(),
+  /** The visible text around the control, such as a total. */
+  context: z.string(),
+  expect: z.string().optional(),
+});
+export type SubmitForm = z.infer<typeof submitFormSchema>;
+
+export const payloadSchema = z.discriminatedUnion('type', [sendExternalSchema, submitFormSchema]);
+export type Payload = z.infer<typeof payloadSchema>;
+
+/** What a body's markup holds beyond its plain text, for the owner to see before approving. */
+export const markupNotesSchema = z.strictObject({
+  links: z.array(z.strictObject({ text: z.string(), target: z.string() })),
+  images: z.array(z.string()),
+  hiddenText: z.array(z.string()),
+});
+export type MarkupNotes = z.infer<typeof markupNotesSchema>;

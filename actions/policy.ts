@@ -1,0 +1,41 @@
+import * as z from 'zod';
+
+export const switchesSchema = z.strictObject({ enabled: z.boolean(), pageControl: z.boolean(), sending: z.boolean() });
+export type Switches = z.infer<typeof switchesSchema>;
+
+export const modeSchema = z.enum(['read', 'ask', 'act']);
+export type Mode = z.infer<typeof modeSchema>;
+
+export const siteSchema = z.strictObject({
+  origin: z.string(),
+  mode: modeSchema,
+  /** Loopback only: secret fields may be filled. */
+  development: z.boolean().optional(),
+  /** When "Read for 1 hour" ends. */
+  until: z.number().optional(),
+  /** The ID of the site profile bound to this origin. */
+  profile: z.string().optional(),
+  /** The profile was recognised after the owner allowed the site, so it adds the gate and no freedom. */
+  gateOnly: z.boolean().optional(),
+});
+export type Site = z.infer<typeof siteSchema>;
+
+/** "Allow for 1 hour", for one agent on one site. */
+export const hourGrantSchema = z.strictObject({
+  id: z.string(),
+  agent: z.string(),
+  origin: z.string(),
+  until: z.number(),
+});
+export type HourGrant = z.infer<typeof hourGrantSchema>;
+
+/** All that the owner has allowed. It lives in the extension; the bridge holds a copy. */
+export const policySchema = z.strictObject({
+  switches: switchesSchema,
+  sites: z.array(siteSchema),
+  grants: z.array(hourGrantSchema),
+});
+export type Policy = z.infer<typeof policySchema>;
+
+/** How a site profile sorts a control. */
+export type ControlClass = 'browsing' | 'housekeeping' | 'sending' | 'unknown';

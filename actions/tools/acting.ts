@@ -1,0 +1,91 @@
+import * as z from 'zod';
+import { type Action, optionalTab, pageResult } from '../action.ts';
+import { fileArguments, fileFacts } from '../files.ts';
+import { refSchema, tabIdSchema } from '../ids.ts';
+import { LIMITS } from '../limits.ts';
+
+export const KEYS = [
+  'Enter',
+  'Space',
+  'Tab',
+  'Escape',
+  'Backspace',
+  'Delete',
+  'ArrowUp',
+  'ArrowDown',
+  'ArrowLeft',
+  'ArrowRight',
+  'Home',
+  'End',
+  'PageUp',
+  'PageDown',
+] as const;
+
+const text = z.string().max(LIMITS.valueChars);
+const inputResult = pageResult.extend({
+  navigated: z.literal(true).optional(),
+  opened: z.array(tabIdSchema).optional(),
+});
+
+export const actingActions = {
+  scroll: {
+    version: 1,
+    effect: 'move',
+    description: 'Scroll the page, or the container `ref`, in a `direction`. With `ref` alone, scroll to that element.',
+    args: z.strictObject({
+      tab: optionalTab,
+      ref: refSchema.optional(),
+      direction: z.enum(['up', 'down', 'left', 'right', 'top', 'bottom']).optional(),
+    }),
+    result: pageResult,
+  },
+  fill: {
+    version: 1,
+    effect: 'change',
+    description:
+      'Set fields and check what landed: text and editors, selects by label, checkboxes and radios by boolean, dates as ISO. Never presses Enter.',
+    args: z.strictObject({
+      fields: z
+        .array(z.strictObject({ ref: refSchema, value: z.union([text, z.boolean(), z.number(), z.array(text)]) }))
+        .min(1)
+        .max(LIMITS.fields),
+    }),
+    result: inputResult,
+  },
+  upload: {
+    version: 1,
+    effect: 'change',
+    description:
+      'Give files to a file input, chooser button or drop zone. A file is the `sha256` of an artifact, or inline with `name`, `size` and `base64` too.',
+    args: z.strictObject({ ref: refSchema, files: fileArguments.min(1) }),
+    result: inputResult.extend({ files: z.array(fileFacts) }),
+  },
+  activate: {
+    version: 1,
+    effect: 'change',
+    description: 'Click an element, once. Gives what changed, so no new snapshot is needed.',
+    args: z.strictObject({ ref: refSchema, gesture: z.enum(['click', 'double', 'context', 'hover']).optional() }),
+    result: inputResult,
+  },
+  press: {
+    version: 1,
+    effect: 'change',
+    description: 'Press a key on an element.',
+    args: z.strictObject({ ref: refSchema, key: z.enum(KEYS) }),
+    result: inputResult,
+  },
+  drag: {
+    version: 1,
+    effect: 'change',
+    description: 'Drag the element `ref` onto the element `to`.',
+    args: z.strictObject({ ref: refSchema, to: refSchema }),
+    result: inputResult,
+  },
+  dialog: {
+    version: 1,
+    effect: 'change',
+    description: 'Answer an alert, confirm, prompt or leave-page dialog.',
+    args: z.strictObject({ tab: optionalTab, accept: z.boolean(), text: text.optional() }),
+    result: inputResult,
+  },
+} satisfies Record<string, Action>;

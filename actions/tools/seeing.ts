@@ -1,0 +1,56 @@
+import * as z from 'zod';
+import { type Action, exactlyOne, optionalTab, pageResult, phrase, shortName, waitMs } from '../action.ts';
+import { refSchema } from '../ids.ts';
+import { LIMITS } from '../limits.ts';
+
+const within = refSchema.optional();
+const cursor = shortName.optional();
+
+export const seeingActions = {
+  snapshot: {
+    version: 1,
+    effect: 'observe',
+    description:
+      'See the page as a tree with refs (like e11k) to act on. `find` searches the whole page for a name or text; `within` is a ref; `cursor` continues a cut result.',
+    args: z.strictObject({
+      tab: optionalTab,
+      within,
+      find: phrase.optional(),
+      cursor,
+      max_bytes: z.number().int().min(256).max(LIMITS.maxSnapshotBytes).optional(),
+    }),
+    result: pageResult,
+  },
+  read: {
+    version: 1,
+    effect: 'observe',
+    description: 'Read the visible content as Markdown, or only what is `within` a ref.',
+    args: z.strictObject({ tab: optionalTab, within, cursor }),
+    result: pageResult,
+  },
+  screenshot: {
+    version: 1,
+    effect: 'observe',
+    description: 'Take a picture of the tab, or of one element.',
+    args: z.strictObject({ tab: optionalTab, ref: refSchema.optional() }),
+    result: pageResult,
+  },
+  wait: {
+    version: 1,
+    effect: 'observe',
+    description: 'Wait until `text` appears, text is `gone`, or `ref` is in `state`. At most 25 s.',
+    args: z
+      .strictObject({
+        tab: optionalTab,
+        text: phrase.optional(),
+        gone: phrase.optional(),
+        ref: refSchema.optional(),
+        state: z.enum(['visible', 'hidden', 'enabled', 'disabled', 'checked', 'unchecked']).optional(),
+        timeout_ms: waitMs,
+      })
+      .refine(({ text, gone, ref, state }) => exactlyOne(text, gone, ref) && !ref === !state, {
+        message: 'give exactly one of `text`, `gone`, or `ref` with `state`',
+      }),
+    result: pageResult,
+  },
+} satisfies Record<string, Action>;

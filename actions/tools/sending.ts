@@ -1,0 +1,45 @@
+import * as z from 'zod';
+import { type Action, optionalTab, pageResult, phrase, sha256Hex, shortName, waitMs } from '../action.ts';
+import { refSchema } from '../ids.ts';
+import { payloadSchema } from '../payload.ts';
+
+export const receiptSchema = z.object({
+  outcome: z.enum(['pending', 'sent', 'not_sent', 'unknown']),
+  reason: z.string().optional(),
+  idempotency_key: shortName,
+  snapshot_id: shortName,
+  digest: sha256Hex,
+  agent: z.string(),
+  site: z.string(),
+  /** Whom it was for, in a few words. */
+  summary: z.string(),
+  requested_at: z.string(),
+  settled_at: z.string().optional(),
+});
+export type Receipt = z.infer<typeof receiptSchema>;
+
+export const sendingActions = {
+  seal: {
+    version: 1,
+    effect: 'prepare',
+    description:
+      'Read back exactly what the draft would send. For any other form, give its submit control as `ref` and the confirmation text you `expect`. Gives `snapshot_id` and `digest` for `send`.',
+    args: z.strictObject({ tab: optionalTab, ref: refSchema.optional(), expect: phrase.optional() }),
+    result: pageResult.extend({ snapshot_id: shortName, digest: sha256Hex, payload: payloadSchema }),
+  },
+  send: {
+    version: 1,
+    effect: 'send',
+    description:
+      'Ask the owner to approve a seal, then send it at most once. Outcome: sent, not_sent, unknown (never resend) or pending (repeat the same call; that is always safe).',
+    args: z.strictObject({ idempotency_key: shortName, snapshot_id: shortName, digest: sha256Hex, wait_ms: waitMs }),
+    result: receiptSchema,
+  },
+  receipts: {
+    version: 1,
+    effect: 'none',
+    description: 'List your sends and their outcomes.',
+    args: z.strictObject({ idempotency_key: shortName.optional() }),
+    result: z.object({ receipts: z.array(receiptSchema) }),
+  },
+} satisfies Record<string, Action>;

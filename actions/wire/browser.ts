@@ -1,0 +1,67 @@
+import * as z from 'zod';
+import { shortName } from '../action.ts';
+import { fileFacts, loadedFile } from '../files.ts';
+import { tabIdSchema } from '../ids.ts';
+import { journalEntrySchema } from '../journal.ts';
+import { LIMITS } from '../limits.ts';
+import { policySchema } from '../policy.ts';
+import { replySchema } from '../reply.ts';
+import type { Methods } from './method.ts';
+
+/** The extension sends this whole, after each change and before any reply that depends on it. */
+export const browserStateSchema = z.strictObject({
+  name: shortName,
+  policy: policySchema,
+  /** A shared tab that no agent has used yet has no owner. */
+  tabs: z.array(z.strictObject({ tab: tabIdSchema, owner: z.string().nullable(), origin: z.string() })),
+});
+export type BrowserState = z.infer<typeof browserStateSchema>;
+
+export const commandSchema = z.strictObject({
+  /** The bridge's one-use grant for this operation, as its journal names it. */
+  grant: z.string(),
+  agent: shortName,
+  action: z.string(),
+  version: z.number(),
+  /** As the agent gave them, less any `base64`. */
+  args: z.unknown(),
+  /** Absent for `tabs`, `open` and `artifacts`. */
+  tab: tabIdSchema.optional(),
+  /** The content of `files` or `attachments`, in order. */
+  files: z.array(loadedFile).max(LIMITS.files).optional(),
+  /** What is left of the call's 25 seconds. */
+  withinMs: z.number(),
+});
+export type Command = z.infer<typeof commandSchema>;
+
+const versions = { version: z.string(), actions: z.record(z.string(), z.number()) };
+
+export const coreToBrowser = {
+  run: { params: commandSchema, result: replySchema },
+  /** The bridge refused a site: leave the owner a request to allow it. */
+  requestSite: { params: z.strictObject({ agent: shortName, origin: z.string() }), result: z.void() },
+  /** Turn "Enabled" off. Nothing on the channel turns it on. */
+  pause: { params: z.strictObject({}), result: z.void() },
+  /** The agents that are connected now, to whom the owner can hand a tab. */
+  agents: { params: z.strictObject({ agents: z.array(shortName) }), result: z.void() },
+} satisfies Methods;
+
+export const coreFromBrowser = {
+  /** The first message. The bridge sends no command before the first `state` that follows it. */
+  hello: {
+    params: z.object(versions),
+    result: z.object({ ...versions, browser: z.number().int(), bridgeOrigin: z.string(), pause: z.boolean() }),
+  },
+  state: { params: browserStateSchema, result: z.void() },
+  keepAlive: { params: z.strictObject({}), result: z.void() },
+  /** A decision made in the extension, for the journal. */
+  record: { params: journalEntrySchema.omit({ at: true, browser: true }), result: z.void() },
+  /** This browser's latest journal entries, newest first. */
+  activity: {
+    params: z.strictObject({ limit: z.number().int().min(1).max(500) }),
+    result: z.array(journalEntrySchema),
+  },
+  /** A file that the owner picked for an agent. */
+  stage: { params: loadedFile.pick({ name: true, bytes: true }), result: fileFacts },
+  unpair: { params: z.strictObject({}), result: z.void() },
+} satisfies Methods;

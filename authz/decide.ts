@@ -1,0 +1,65 @@
+import type { Effect } from '../actions/action.ts';
+import type { ErrorCode } from '../actions/errors.ts';
+import type { ControlClass, Policy, Site, Switches } from '../actions/policy.ts';
+
+export interface AccessRequest {
+  effect: Effect;
+  agent: string;
+  /** Where it would happen. Ignored when the effect is `none`. */
+  origin: string;
+  /** How the site's profile sorts the control. Only the extension sees the page, so the bridge leaves it out. */
+  control?: ControlClass;
+  submitsPost?: boolean;
+}
+
+export type Decision =
+  | { verdict: 'allow'; reason: string }
+  /** `hour` says whether "Allow for 1 hour" would cover this. */
+  | { verdict: 'ask'; reason: string; hour: boolean }
+  | { verdict: 'deny'; reason: string; code: ErrorCode };
+
+const allow = (reason: string): Decision => ({ verdict: 'allow', reason });
+const askEachTime = (reason: string): Decision => ({ verdict: 'ask', reason, hour: false });
+const deny = (code: ErrorCode, reason: string): Decision => ({ verdict: 'deny', code, reason });
+
+/** The site with exactly this origin, unless it has lapsed. */
+export function allowedSite(policy: Policy, origin: string, now: number): Site | undefined {
+  return policy.sites.find((site) => site.origin === origin && (site.until === undefined || now < site.until));
+}
+
+function refusalBySwitch({ enabled, pageControl, sending }: Switches, effect: Effect): Decision | undefined {
+  if (!enabled) return deny('disabled', '"Enabled" is off.');
+  if (effect === 'none' || effect === 'observe') return undefined;
+  if (!pageControl) return deny('disabled', '"Allow page control" is off.');
+  if (effect === 'send' && !sending) return deny('sending_disabled', '"Allow sending" is off.');
+  return undefined;
+}
+
+function decideChange(policy: Policy, site: Site, request: AccessRequest, now: number): Decision {
+  const { agent, control, submitsPost } = request;
+  if (control === 'sending') return deny('send_requires_seal', 'This would send, so it needs a seal.');
+  if (control === 'unknown') return askEachTime("unknown to the site's profile");
+  if (control === 'browsing' && !site.gateOnly) return allow('browsing');
+  if (site.mode === 'act') return allow('mode act');
+  if (submitsPost) return askEachTime('submits a form');
+  const granted = policy.grants.some(
+    (grant) => grant.agent === agent && grant.origin === site.origin && now < grant.until,
+  );
+  return granted ? allow('hour grant') : { verdict: 'ask', reason: 'mode ask', hour: true };
+}
+
+/** A refusal is a `deny` decision, never an exception. */
+export function decide(policy: Policy, request: AccessRequest, now: number): Decision {
+  const { effect, origin } = request;
+  const refusal = refusalBySwitch(policy.switches, effect);
+  if (refusal) return refusal;
+  if (effect === 'none') return allow('touches no page');
+
+  const site = allowedSite(policy, origin, now);
+  if (!site) return deny('site_not_allowed', `The owner has not allowed ${origin}.`);
+  if (effect === 'observe' || effect === 'move') return allow(`mode ${site.mode}`);
+  if (site.mode === 'read') return deny('read_only', `${origin} is in mode "Read".`);
+  if (effect === 'send') return askEachTime('every send is approved');
+  if (effect === 'prepare') return allow('sends nothing');
+  return decideChange(policy, site, request, now);
+}

@@ -1,0 +1,50 @@
+// Builds dist/cli (the `postern` command) and dist/extension (the folder that Chrome loads).
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
+const shared = { bundle: true, logLevel: 'warning', loader: { '.html': 'text', '.txt': 'text' } };
+
+async function buildCli() {
+  await build({
+    ...shared,
+    entryPoints: ['cli/main.ts'],
+    outdir: 'dist/cli',
+    platform: 'node',
+    target: 'node20',
+    format: 'esm',
+    mainFields: ['module', 'main'],
+    splitting: true,
+    external: ['better-sqlite3'],
+    // Bundled CommonJS packages still require Node's own modules.
+    banner: {
+      js: "import { createRequire as __requireFrom } from 'node:module'; const require = __requireFrom(import.meta.url);",
+    },
+  });
+  chmodSync('dist/cli/main.js', 0o755);
+}
+
+async function buildExtension() {
+  const outdir = 'dist/extension';
+  const browser = { ...shared, outdir, target: 'chrome125' };
+  const screens = readdirSync('extension/ui').filter((name) => existsSync(`extension/ui/${name}/index.html`));
+  await Promise.all([
+    build({ ...browser, format: 'esm', entryPoints: { worker: 'extension/worker/main.ts' } }),
+    build({ ...browser, format: 'iife', entryPoints: { page: 'extension/page/main.ts' } }),
+    build({
+      ...browser,
+      format: 'esm',
+      splitting: true,
+      entryPoints: Object.fromEntries(screens.map((name) => [name, `extension/ui/${name}/main.tsx`])),
+    }),
+  ]);
+  for (const name of screens) cpSync(`extension/ui/${name}/index.html`, `${outdir}/${name}.html`);
+  cpSync('extension/icons', `${outdir}/icons`, { recursive: true });
+  const manifest = { ...readJson('extension/manifest.json'), version: readJson('package.json').version };
+  writeFileSync(`${outdir}/manifest.json`, JSON.stringify(manifest, null, 2));
+}
+
+rmSync('dist', { recursive: true, force: true });
+await Promise.all([buildCli(), buildExtension()]);
