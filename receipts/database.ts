@@ -1,0 +1,3 @@
+import type Sqlite from 'better-sqlite3';
+
+export type Database = Sqlite.Database;
