@@ -1,0 +1,86 @@
+import type { EventEmitter } from 'node:events';
+import { EXTENSION_ID } from '../../actions/extension-id.ts';
+import type { Cdp } from './cdp.ts';
+import { Page } from './page.ts';
+import { until } from './until.ts';
+
+export interface Target {
+  targetId: string;
+  type: string;
+  url: string;
+  title: string;
+  attached: boolean;
+}
+
+interface Running {
+  cdp: Cdp;
+  pid: number;
+  profile: string;
+  exited: Promise<void>;
+  close(): Promise<void>;
+}
+
+export function extensionUrl(file: string): string {
+  return `chrome-extension://${EXTENSION_ID}/${file}`;
+}
+
+/** A browser from `launchBrowser`. It attaches to nothing unasked, so focus, throttling and dialogs stay as they are. */
+export class Browser {
+  readonly pid: number;
+  readonly profile: string;
+  readonly events: EventEmitter;
+  readonly exited: Promise<void>;
+  /** Ends the browser and removes a throwaway profile. Safe to call twice. */
+  readonly close: () => Promise<void>;
+  readonly #cdp: Cdp;
+
+  constructor({ cdp, pid, profile, exited, close }: Running) {
+    this.#cdp = cdp;
+    this.events = cdp.events;
+    this.pid = pid;
+    this.profile = profile;
+    this.exited = exited;
+    this.close = close;
+  }
+
+  send<Result = unknown>(method: string, params?: object): Promise<Result> {
+    return this.#cdp.send(method, params);
+  }
+
+  async targets(): Promise<Target[]> {
+    return (await this.send<{ targetInfos: Target[] }>('Target.getTargets')).targetInfos;
+  }
+
+  attach(targetId: string): Promise<Page> {
+    return Page.attach(this.#cdp, targetId);
+  }
+
+  /** Waits for a matching target, and attaches to it. */
+  async find(matches: (target: Target) => boolean, what: string): Promise<Page> {
+    return this.attach((await until(async () => (await this.targets()).find(matches), what)).targetId);
+  }
+
+  /** Opens a tab in front, as the owner would, and waits for it to load. */
+  async open(url: string): Promise<Page> {
+    const page = await this.attach((await this.send<Target>('Target.createTarget', { url })).targetId);
+    const hasLoaded =
+      '(url) => (location.href !== "about:blank" || url === location.href) && document.readyState === "complete"';
+    await until(() => page.eval(hasLoaded, url).catch(() => false), `${url} to load`);
+    return page;
+  }
+
+  /** The extension's service worker, which cannot stop until it is detached. */
+  async worker(): Promise<Page> {
+    const isWorker = ({ type, url }: Target): boolean => type === 'service_worker' && url.startsWith(extensionUrl(''));
+    const worker = await this.find(isWorker, "the extension's worker");
+    await until(() => worker.eval('() => globalThis.chrome?.runtime?.id').catch(() => false), 'the worker to start');
+    return worker;
+  }
+
+  /** Stands in for "Allow" in Chrome's own prompt: a later request for this pattern is granted without one. */
+  async preapprove(pattern: string): Promise<void> {
+    const page = await this.open('chrome://extensions/');
+    await page.eval('(id, pattern) => chrome.developerPrivate.addHostPermission(id, pattern)', EXTENSION_ID, pattern);
+    await page.close();
+  }
+}

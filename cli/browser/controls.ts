@@ -1,0 +1,121 @@
+import type { Page } from './page.ts';
+import { until } from './until.ts';
+
+const CONTROL_ROLES = new Set(['button', 'textbox', 'checkbox', 'switch', 'combobox', 'radio', 'link', 'tab']);
+
+/** Scrolls to a control and gives its middle, once it has stopped moving and nothing lies over it. */
+const AIM = `async function () {
+  this.scrollIntoView({ block: 'nearest' });
+  const middle = () => {
+    const { x, y, width, height } = this.getBoundingClientRect();
+    return { x: x + width / 2, y: y + height / 2 };
+  };
+  const before = middle();
+  await new Promise((resolve) => { requestAnimationFrame(() => requestAnimationFrame(resolve)); setTimeout(resolve, 250); });
+  const { x, y } = middle();
+  const hit = document.elementFromPoint(x, y);
+  const isOnTop = [this, ...(this.labels ?? [])].some((element) => element.contains(hit));
+  return isOnTop && x === before.x && y === before.y ? { x, y } : undefined;
+}`;
+
+interface AxNode {
+  ignored: boolean;
+  backendDOMNodeId: number;
+  role?: { value: string };
+  name?: { value?: string };
+  value?: { value?: unknown };
+  properties?: { name: string; value: { value?: unknown } }[];
+}
+
+function stateOf(node: AxNode, name: string): unknown {
+  return node.properties?.find((property) => property.name === name)?.value.value;
+}
+
+/** A page's controls, found by accessible name and worked with real input. Each method waits for its control. */
+export class Controls {
+  readonly page: Page;
+
+  constructor(page: Page) {
+    this.page = page;
+  }
+
+  text(): Promise<string> {
+    return this.page.eval('() => document.body?.innerText ?? ""');
+  }
+
+  /** Waits until the page shows these words. */
+  async shows(words: string): Promise<void> {
+    let shown = '';
+    await until(async () => {
+      shown = await this.text();
+      return shown.includes(words);
+    }, `"${words}"`).catch((error: Error) => {
+      throw new Error(`${error.message} The page shows: ${shown}`);
+    });
+  }
+
+  /** `nth` chooses among the enabled controls of that name. */
+  async click(name: string, nth = 0): Promise<void> {
+    const point = await until(async () => this.#aim(await this.#find(name, nth)), `"${name}" to be clickable`);
+    const press = { ...point, button: 'left', clickCount: 1 };
+    await this.page.send('Input.dispatchMouseEvent', { type: 'mousePressed', ...press });
+    // The click may close the page.
+    await this.page.send('Input.dispatchMouseEvent', { type: 'mouseReleased', ...press }).catch(() => {});
+  }
+
+  /** Replaces a field's text. */
+  async type(name: string, text: string): Promise<void> {
+    await this.#focus(name);
+    await this.page.eval('() => document.activeElement.select?.()');
+    await this.page.send('Input.insertText', { text });
+  }
+
+  async isChecked(name: string): Promise<boolean> {
+    return stateOf(await this.#find(name), 'checked') === 'true';
+  }
+
+  async check(name: string, on: boolean): Promise<void> {
+    if ((await this.isChecked(name)) === on) return;
+    await this.click(name);
+    const isSet = (node?: AxNode): boolean => !node || (stateOf(node, 'checked') === 'true') === on;
+    await until(async () => isSet((await this.#named(name))[0]), `"${name}" to be ${on ? 'on' : 'off'}`);
+  }
+
+  /** Picks an option of a select by typing its label. */
+  async choose(name: string, label: string): Promise<void> {
+    await this.#focus(name);
+    for (const key of label) await this.page.send('Input.dispatchKeyEvent', { type: 'keyDown', key, text: key });
+    await until(async () => (await this.#find(name)).value?.value === label, `"${name}" to be "${label}"`);
+  }
+
+  /** Waits until an enabled control has this name. */
+  async offers(name: string): Promise<void> {
+    await this.#find(name);
+  }
+
+  async #named(name: string): Promise<AxNode[]> {
+    const { nodes } = await this.page.send<{ nodes: AxNode[] }>('Accessibility.getFullAXTree');
+    return nodes.filter(
+      (node) => !node.ignored && CONTROL_ROLES.has(node.role?.value ?? '') && node.name?.value?.trim() === name,
+    );
+  }
+
+  #find(name: string, nth = 0): Promise<AxNode> {
+    return until(async () => (await this.#named(name)).filter((node) => !stateOf(node, 'disabled'))[nth], `"${name}"`);
+  }
+
+  async #focus(name: string): Promise<void> {
+    await this.page.send('DOM.focus', { backendNodeId: (await this.#find(name)).backendDOMNodeId });
+  }
+
+  async #aim({ backendDOMNodeId: backendNodeId }: AxNode): Promise<object | undefined> {
+    const { object } = await this.page.send<{ object: { objectId: string } }>('DOM.resolveNode', { backendNodeId });
+    const { result } = await this.page.send<{ result: { value?: object } }>('Runtime.callFunctionOn', {
+      objectId: object.objectId,
+      functionDeclaration: AIM,
+      awaitPromise: true,
+      returnByValue: true,
+    });
+    return result.value;
+  }
+}
