@@ -1,10 +1,66 @@
 import * as z from 'zod';
+import { sha256Hex, shortName } from '../action.ts';
+import { tabIdSchema } from '../ids.ts';
+import { LIMITS } from '../limits.ts';
 import { receiptSchema } from '../tools/sending.ts';
 import type { Methods } from './method.ts';
 
-export const sendsToBrowser = {} satisfies Methods;
+const id = shortName;
 
-export const sendsFromBrowser = {} satisfies Methods;
+/** What the bridge keeps of a seal. The payload stays in the extension. */
+const sealFactsSchema = z.strictObject({
+  snapshotId: shortName,
+  digest: sha256Hex,
+  intent: sha256Hex,
+  audience: sha256Hex,
+  agent: shortName,
+  tab: tabIdSchema,
+  site: z.string(),
+  summary: z.string(),
+});
+export type SealFacts = z.infer<typeof sealFactsSchema>;
+
+const openSendSchema = z.strictObject({
+  id,
+  snapshotId: shortName,
+  digest: sha256Hex,
+  agent: shortName,
+  tab: tabIdSchema,
+  requestedAt: z.number(),
+  /** When the same intent last went out, if that was lately. */
+  sentBeforeAt: z.number().optional(),
+  /** Whether another send to the same recipients is unsettled. */
+  audienceUnsettled: z.boolean(),
+});
+export type OpenSend = z.infer<typeof openSendSchema>;
+
+const settlementSchema = z.strictObject({
+  outcome: receiptSchema.shape.outcome.exclude(['pending']),
+  reason: shortName.optional(),
+  /** The text that the page showed in place of an acknowledgement. */
+  appeared: z.string().max(LIMITS.phraseChars).optional(),
+  byOwner: z.literal(true).optional(),
+});
+export type Settlement = z.infer<typeof settlementSchema>;
+
+export const sendsToBrowser = {
+  /**
+   * All of this browser's sends that are pending or dispatched, on connecting and whenever one is added or given up.
+   * The extension shows a card for each new one, voids its approval of any other, and repeats its unanswered reports.
+   */
+  openSends: { params: z.strictObject({ sends: z.array(openSendSchema) }), result: z.void() },
+  /** `dispatched` is stored. Answered after `sendSettled`. It activates only what the extension saw approved. */
+  dispatchSend: { params: z.strictObject({ id, digest: sha256Hex }), result: z.void() },
+} satisfies Methods;
+
+export const sendsFromBrowser = {
+  /** Comes before the reply to `seal`. */
+  sealed: { params: sealFactsSchema, result: z.void() },
+  /** The owner pressed "Approve and send". */
+  sendApproved: { params: z.strictObject({ id, digest: sha256Hex }), result: z.void() },
+  /** The extension's record of a send, repeated on each connection until it is answered. */
+  sendSettled: { params: z.strictObject({ id, settlement: settlementSchema }), result: z.void() },
+} satisfies Methods;
 
 export const sendsFromAgent = {
   /** Every agent's receipts, newest first, for `postern receipts`. */
