@@ -1,0 +1,173 @@
+import type { Effect } from '../../../actions/action.ts';
+import { failureOf, PosternError } from '../../../actions/errors.ts';
+import type { LoadedFile } from '../../../actions/files.ts';
+import { LIMITS } from '../../../actions/limits.ts';
+import { Authority, permit } from '../consent/authority.ts';
+import { policyChanged, siteAt } from '../consent/policy.ts';
+import type { TabContext } from '../context.ts';
+import { type Connection, currentConnection } from '../link/link.ts';
+import { showActivity } from '../tabs/activity.ts';
+import { type HeldTab, tabReleased } from '../tabs/held.ts';
+import { tabOpened } from '../tabs/offspring.ts';
+import { inTurn } from './queue.ts';
+import { claimTab, lookAt, tabNotFound, wentDark } from './tab-access.ts';
+
+/** After an abort, how long the work has to say how far it got. It can start no more input. */
+const LAST_WORD_MS = 1000;
+
+export interface TabWork {
+  tab: string;
+  agent: string;
+  effect: Effect;
+  withinMs: number;
+  /** The caller's cancellation. */
+  signal?: AbortSignal;
+  files?: readonly LoadedFile[];
+  /** The origin that the tab is being sent to, which is judged in place of where it is. */
+  destination?: string;
+  /** Tells this call from others, so that repeating it picks up the owner's answer. */
+  callKey?: () => string;
+}
+
+class Run {
+  readonly context: TabContext;
+  readonly #work: TabWork;
+  readonly #held: HeldTab;
+  readonly #connection: Connection;
+  readonly #authority: Authority;
+  readonly #abort = new AbortController();
+  readonly #cleanUps: (() => void)[] = [];
+  readonly #opened: Promise<string | undefined>[] = [];
+  #inputStarted = false;
+
+  constructor(work: TabWork, held: HeldTab, connection: Connection) {
+    const { agent, effect, files = [], callKey = () => crypto.randomUUID() } = work;
+    this.#work = work;
+    this.#held = held;
+    this.#connection = connection;
+    this.#authority = new Authority(agent, effect, callKey);
+    this.context = {
+      tab: { id: held.id, chromeId: held.chromeId },
+      agent,
+      epoch: connection.epoch,
+      deadline: Date.now() + Math.min(work.withinMs, LIMITS.callMs),
+      signal: this.#abort.signal,
+      files,
+      site: siteAt,
+      authorize: (describe) => this.#authority.authorize(this.context, describe),
+      beforeInput: () => this.#beforeInput(),
+      openedTabs: async () => (await Promise.all(this.#opened)).filter((id) => id !== undefined),
+    };
+    this.#watchForRevocation();
+  }
+
+  #expire(): void {
+    this.#abort.abort(new PosternError('timeout', 'The call ran out of time.'));
+  }
+
+  /** An activated send goes on watching for its acknowledgement: the outcome is wanted whatever was withdrawn. */
+  #withdraw(reason: unknown): void {
+    if (this.#work.effect !== 'send' || !this.#inputStarted) this.#abort.abort(reason);
+  }
+
+  #withdrawOn(signal: AbortSignal | undefined, reason: () => PosternError): void {
+    const withdraw = (): void => this.#withdraw(reason());
+    if (signal?.aborted) withdraw();
+    signal?.addEventListener('abort', withdraw);
+    this.#cleanUps.push(() => signal?.removeEventListener('abort', withdraw));
+  }
+
+  #watchForRevocation(): void {
+    const timer = setTimeout(() => this.#expire(), this.context.deadline - Date.now());
+    this.#withdrawOn(
+      this.#connection.closed,
+      () => new PosternError('browser_disconnected', 'The link to the bridge was lost.'),
+    );
+    this.#withdrawOn(this.#work.signal, () => new PosternError('timeout', 'The call was cancelled.'));
+    this.#cleanUps.push(
+      () => clearTimeout(timer),
+      tabReleased.on(({ id }) => id === this.#held.id && this.#abort.abort(tabNotFound(id))),
+      policyChanged.on(() => {
+        try {
+          this.#permit();
+        } catch (refusal) {
+          this.#withdraw(refusal);
+        }
+      }),
+    );
+  }
+
+  get #origin(): string {
+    return this.#work.destination ?? this.#held.origin;
+  }
+
+  #permit(): void {
+    const { effect, agent, destination } = this.#work;
+    try {
+      permit({ effect, agent, origin: this.#origin });
+    } catch (refusal) {
+      const dark = !destination && refusal instanceof PosternError && refusal.code === 'site_not_allowed';
+      throw dark ? wentDark(this.#held) : refusal;
+    }
+  }
+
+  #beforeInput(): void {
+    // A timer can be late, so the clock is read too.
+    if (Date.now() >= this.context.deadline) this.#expire();
+    this.#abort.signal.throwIfAborted();
+    if (this.#connection.closed.aborted)
+      throw new PosternError('browser_disconnected', 'The link to the bridge was lost.');
+    this.#authority.confirm(this.#origin);
+    this.#inputStarted = true;
+  }
+
+  #givenUp(): Promise<never> {
+    const { signal } = this.#abort;
+    return new Promise((_resolve, reject) => {
+      signal.addEventListener('abort', () => setTimeout(reject, LAST_WORD_MS, signal.reason), { once: true });
+    });
+  }
+
+  /** Once input has gone out, no error may suggest that nothing happened. */
+  #explain(thrown: unknown): PosternError {
+    const failure = failureOf(thrown, this.#inputStarted ? 'outcome_unknown' : 'not_reachable');
+    const cutShort = failure.error === 'timeout' || thrown === this.#abort.signal.reason;
+    if (!this.#inputStarted || !cutShort) return PosternError.from(failure);
+    const { message, details, page } = failure;
+    return new PosternError('outcome_unknown', `Input was dispatched, but its effect was not seen. ${message}`, {
+      details,
+      page,
+    });
+  }
+
+  async perform<Result>(act: (context: TabContext) => Promise<Result>): Promise<Result> {
+    const { id } = this.#held;
+    const { signal } = this.#abort;
+    try {
+      return await inTurn(id, signal, async () => {
+        await lookAt(this.#held);
+        signal.throwIfAborted();
+        this.#permit();
+        showActivity(id, 'running');
+        this.#cleanUps.push(tabOpened.on(({ opener, adopted }) => opener === id && this.#opened.push(adopted)));
+        const result = await Promise.race([act(this.context), this.#givenUp()]).catch((thrown: unknown) => {
+          showActivity(id, 'failed');
+          throw thrown;
+        });
+        showActivity(id, 'done');
+        return result;
+      });
+    } catch (thrown) {
+      throw this.#explain(thrown);
+    } finally {
+      for (const cleanUp of this.#cleanUps) cleanUp();
+    }
+  }
+}
+
+/** Runs work on an agent's tab in its turn, if the owner still allows it then. Throws only `PosternError`s. */
+export async function onTab<Result>(work: TabWork, act: (context: TabContext) => Promise<Result>): Promise<Result> {
+  const connection = currentConnection();
+  if (!connection) throw new PosternError('browser_disconnected', 'This browser is not connected to the bridge.');
+  return new Run(work, claimTab(work.tab, work.agent), connection).perform(act);
+}

@@ -1,0 +1,42 @@
+import { viewChanged } from '../owner/changed.ts';
+import type { Activity } from '../owner/view.ts';
+import { GROUP_TITLE, NO_GROUP } from './group.ts';
+import { heldTab, heldTabs, tabReleased } from './held.ts';
+
+// Redrawing the tab strip costs more than most actions do, so it follows them at a distance.
+const REDRAW_AFTER_MS = 150;
+const COLOURS = { running: 'blue', done: 'green', failed: 'red' } as const;
+
+const activities = new Map<string, Activity>();
+const staleGroups = new Map<number, Activity>();
+const shown = new Map<number, Activity>();
+
+tabReleased.on(({ id }) => activities.delete(id));
+
+export function activityOf(tab: string): Activity | undefined {
+  return activities.get(tab);
+}
+
+function redraw(): void {
+  const held = heldTabs();
+  for (const [groupId, latest] of staleGroups) {
+    const busy = held.some((tab) => tab.groupId === groupId && activities.get(tab.id) === 'running');
+    const activity = busy ? 'running' : latest;
+    if (groupId === NO_GROUP || shown.get(groupId) === activity) continue;
+    shown.set(groupId, activity);
+    chrome.tabGroups
+      .update(groupId, { title: `${GROUP_TITLE} · ${activity}`, color: COLOURS[activity] })
+      .catch(() => shown.delete(groupId));
+  }
+  staleGroups.clear();
+  viewChanged.emit();
+}
+
+/** Shows in the group's title, and in the popup, how the tab's latest action stands. */
+export function showActivity(tab: string, activity: Activity): void {
+  const held = heldTab(tab);
+  if (!held) return;
+  activities.set(tab, activity);
+  if (staleGroups.size === 0) setTimeout(redraw, REDRAW_AFTER_MS);
+  staleGroups.set(held.groupId, activity);
+}

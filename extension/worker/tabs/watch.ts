@@ -1,0 +1,56 @@
+import { originOf } from '../../../authz/origins.ts';
+import { viewChanged } from '../owner/changed.ts';
+import { record } from '../owner/record.ts';
+import { ready } from '../ready.ts';
+import { isOurGroup, leaveGroup } from './group.ts';
+import { heldByChromeId, isJoining, releaseTab, shareTab, updateTab } from './held.ts';
+import { watchOffspring } from './offspring.ts';
+
+/** How long a tab that appeared inside the group has to turn out to be an agent's. */
+const ADOPTION_MS = 1000;
+
+const bornInGroup = new Set<number>();
+
+function isStranger(chromeId: number): boolean {
+  return !heldByChromeId(chromeId) && !isJoining(chromeId);
+}
+
+/** Chrome puts a tab opened from a grouped one into the same group. That is not the owner's consent. */
+function onCreated({ id, groupId }: chrome.tabs.Tab): void {
+  if (id === undefined || !isOurGroup(groupId)) return;
+  bornInGroup.add(id);
+  setTimeout(async () => {
+    if (isStranger(id)) await leaveGroup(id, groupId);
+    bornInGroup.delete(id);
+  }, ADOPTION_MS);
+}
+
+async function onRegrouped(chromeId: number, groupId: number): Promise<void> {
+  const held = heldByChromeId(chromeId);
+  if (held && held.groupId !== groupId) {
+    releaseTab(held.id);
+    record({ action: 'take_back_tab', agent: held.owner ?? undefined, site: held.origin, decision: 'deny: owner' });
+  }
+  if (!isOurGroup(groupId) || !isStranger(chromeId) || bornInGroup.has(chromeId)) return;
+  await shareTab(chromeId).catch(() => leaveGroup(chromeId, groupId));
+}
+
+function onGone(chromeId: number): void {
+  const held = heldByChromeId(chromeId);
+  if (held) releaseTab(held.id);
+}
+
+/** Keeps what is held in step with the tab strip. */
+export function watchTabs(): void {
+  watchOffspring();
+  chrome.tabs.onCreated.addListener((tab) => void ready.then(() => onCreated(tab)));
+  chrome.tabs.onRemoved.addListener((chromeId) => void ready.then(() => onGone(chromeId)));
+  chrome.tabs.onReplaced.addListener((_added, removed) => void ready.then(() => onGone(removed)));
+  chrome.tabs.onUpdated.addListener(async (chromeId, { groupId, url, title }) => {
+    await ready;
+    if (groupId !== undefined) await onRegrouped(chromeId, groupId);
+    const held = heldByChromeId(chromeId);
+    if (held && url !== undefined) updateTab(held.id, { origin: originOf(url) });
+    if (held && title !== undefined) viewChanged.emit();
+  });
+}
