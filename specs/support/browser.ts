@@ -1,0 +1,60 @@
+import type { Browser } from '../../cli/browser/browser.ts';
+import { type LaunchOptions, launchBrowser } from '../../cli/browser/launch.ts';
+import { Owner } from '../../cli/browser/owner.ts';
+import { defer, temporaryFolder } from './cleanup.ts';
+import { displayEnv } from './display.ts';
+
+export interface BrowserOptions extends Pick<LaunchOptions, 'headed' | 'hosts' | 'certificate' | 'args'> {
+  /** Folders of other unpacked extensions. */
+  extensions?: string[];
+  /** Needed for `restart`. It loads the extension in a way that branded Chrome lacks. */
+  restartable?: boolean;
+}
+
+/** One browser profile. `restart` replaces `browser` and `owner`, so read them afresh after it. */
+export interface TestBrowser {
+  browser: Browser;
+  owner: Owner;
+  /** Holds the `DISPLAY` of a headed browser, for `xdotool`. */
+  env: NodeJS.ProcessEnv;
+  /** Closes the browser unless it has died, and starts it again on the same profile. */
+  restart(): Promise<void>;
+}
+
+/** `HEADED=1` makes every browser headed. */
+export async function startBrowser(extension: string, options: BrowserOptions = {}): Promise<TestBrowser> {
+  const { restartable, extensions = [], headed = Boolean(process.env.HEADED), ...rest } = options;
+  const env = headed ? await displayEnv() : {};
+  const profile = temporaryFolder('profile');
+  // Chromium keeps crash reports and certificates outside its profile.
+  const homes = { XDG_CONFIG_HOME: profile, XDG_CACHE_HOME: profile, XDG_DATA_HOME: profile };
+  const launch = async (): Promise<Pick<TestBrowser, 'browser' | 'owner'>> => {
+    const browser = await launchBrowser({
+      ...rest,
+      headed,
+      profile,
+      env: { ...homes, ...env },
+      extensions: [extension, ...extensions],
+      load: restartable ? 'flag' : 'pipe',
+    });
+    return { browser, owner: new Owner(browser) };
+  };
+  const running: TestBrowser = {
+    ...(await launch()),
+    env,
+    async restart() {
+      if (!restartable) throw new Error('Start this browser with `restartable: true`.');
+      await running.browser.close();
+      Object.assign(running, await launch());
+    },
+  };
+  defer(() => running.browser.close());
+  return running;
+}
+
+/** Stops the extension's service worker, as Chrome does when it is idle. Any event starts it again. */
+export async function stopWorker(browser: Browser): Promise<void> {
+  const worker = await browser.worker();
+  await worker.detach();
+  await browser.send('Target.closeTarget', { targetId: worker.targetId });
+}
