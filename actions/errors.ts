@@ -1,4 +1,6 @@
-import * as z from 'zod';
+import type { Failure } from './failure.ts';
+
+// Code that is injected into pages imports this file, so it stays free of zod.
 
 /** Every error code, with the next step to suggest when the thrower knows no better one. */
 export const NEXT_STEPS = {
@@ -32,18 +34,7 @@ export const NEXT_STEPS = {
 
 export type ErrorCode = keyof typeof NEXT_STEPS;
 
-export const errorCodeSchema = z.enum(Object.keys(NEXT_STEPS) as ErrorCode[]);
-
-export const failureSchema = z.strictObject({
-  error: errorCodeSchema,
-  message: z.string(),
-  next: z.string(),
-  /** More keys for the error's JSON line, such as which fields landed. */
-  details: z.record(z.string(), z.unknown()).optional(),
-  /** Page content, shown inside the untrusted boundary. */
-  page: z.string().optional(),
-});
-export type Failure = z.infer<typeof failureSchema>;
+export type { Failure };
 
 type Extras = Partial<Pick<Failure, 'next' | 'details' | 'page'>>;
 

@@ -10,6 +10,8 @@ export interface AccessRequest {
   /** How the site's profile sorts the control. Only the extension sees the page, so the bridge leaves it out. */
   control?: ControlClass;
   submitsPost?: boolean;
+  /** A `move` through the tab's history, which may start anywhere. The extension judges where it would land. */
+  throughHistory?: boolean;
 }
 
 export type Decision =
@@ -54,6 +56,7 @@ export function decide(policy: Policy, request: AccessRequest, now: number): Dec
   const refusal = refusalBySwitch(policy.switches, effect);
   if (refusal) return refusal;
   if (effect === 'none') return allow('touches no page');
+  if (effect === 'move' && request.throughHistory) return allow('judged where it lands');
 
   const site = allowedSite(policy, origin, now);
   if (!site) return deny('site_not_allowed', `The owner has not allowed ${origin}.`);

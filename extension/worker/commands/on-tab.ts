@@ -2,6 +2,7 @@ import type { Effect } from '../../../actions/action.ts';
 import { failureOf, PosternError } from '../../../actions/errors.ts';
 import type { LoadedFile } from '../../../actions/files.ts';
 import { LIMITS } from '../../../actions/limits.ts';
+import type { AccessRequest } from '../../../authz/decide.ts';
 import { Authority, permit } from '../consent/authority.ts';
 import { policyChanged, siteAt } from '../consent/policy.ts';
 import type { TabContext } from '../context.ts';
@@ -15,6 +16,12 @@ import { claimTab, lookAt, tabNotFound, wentDark } from './tab-access.ts';
 /** After an abort, how long the work has to say how far it got. It can start no more input. */
 const LAST_WORD_MS = 1000;
 
+export interface Caller {
+  agent: string;
+  withinMs: number;
+  signal: AbortSignal;
+}
+
 export interface TabWork {
   tab: string;
   agent: string;
@@ -25,6 +32,7 @@ export interface TabWork {
   files?: readonly LoadedFile[];
   /** The origin that the tab is being sent to, which is judged in place of where it is. */
   destination?: string;
+  throughHistory?: boolean;
   /** Tells this call from others, so that repeating it picks up the owner's answer. */
   callKey?: () => string;
 }
@@ -41,11 +49,11 @@ class Run {
   #inputStarted = false;
 
   constructor(work: TabWork, held: HeldTab, connection: Connection) {
-    const { agent, effect, files = [], callKey = () => crypto.randomUUID() } = work;
+    const { agent, files = [], callKey = () => crypto.randomUUID() } = work;
     this.#work = work;
     this.#held = held;
     this.#connection = connection;
-    this.#authority = new Authority(agent, effect, callKey);
+    this.#authority = new Authority(callKey);
     this.context = {
       tab: { id: held.id, chromeId: held.chromeId },
       agent,
@@ -97,17 +105,17 @@ class Run {
     );
   }
 
-  get #origin(): string {
-    return this.#work.destination ?? this.#held.origin;
+  get #request(): AccessRequest {
+    const { effect, agent, destination, throughHistory } = this.#work;
+    return { effect, agent, origin: destination ?? this.#held.origin, throughHistory };
   }
 
   #permit(): void {
-    const { effect, agent, destination } = this.#work;
     try {
-      permit({ effect, agent, origin: this.#origin });
+      permit(this.#request);
     } catch (refusal) {
-      const dark = !destination && refusal instanceof PosternError && refusal.code === 'site_not_allowed';
-      throw dark ? wentDark(this.#held) : refusal;
+      const dark = !this.#work.destination && refusal instanceof PosternError && refusal.code === 'site_not_allowed';
+      throw dark ? wentDark(this.#held.id, this.#held.origin) : refusal;
     }
   }
 
@@ -117,7 +125,7 @@ class Run {
     this.#abort.signal.throwIfAborted();
     if (this.#connection.closed.aborted)
       throw new PosternError('browser_disconnected', 'The link to the bridge was lost.');
-    this.#authority.confirm(this.#origin);
+    this.#authority.confirm(this.#request);
     this.#inputStarted = true;
   }
 

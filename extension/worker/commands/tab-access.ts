@@ -4,17 +4,14 @@ import { siteAt } from '../consent/policy.ts';
 import { chromePermits, pruneSites } from '../consent/sites.ts';
 import { type HeldTab, heldTab, releaseTab, updateTab } from '../tabs/held.ts';
 
-const TITLE_CHARS = 300;
-const URL_CHARS = 2000;
-
 export function tabNotFound(tab: string): PosternError {
   return new PosternError('tab_not_found', `${tab} is not one of your tabs. It may have been closed or taken back.`);
 }
 
-export function wentDark({ id, origin }: HeldTab): PosternError {
+export function wentDark(tab: string, origin: string): PosternError {
   return new PosternError('site_not_allowed', `The tab is at ${origin}, which the owner has not allowed.`, {
     next: 'If this is a sign-in page, call `handoff`. Otherwise `navigate` away, or `open` the site to ask for it.',
-    details: { tab: id, origin },
+    details: { tab, origin },
   });
 }
 
@@ -41,14 +38,4 @@ export async function lookAt(held: HeldTab): Promise<chrome.tabs.Tab> {
   if (!tab || !heldTab(held.id)) throw tabNotFound(held.id);
   updateTab(held.id, { origin: originOf(tab.url ?? '') });
   return tab;
-}
-
-/** All that an agent is told of where a tab is. */
-export function whereabouts({
-  url = '',
-  title = '',
-}: chrome.tabs.Tab): { url: string; title: string } | { origin: string } {
-  const origin = originOf(url);
-  if (!siteAt(origin)) return { origin };
-  return { url: url.slice(0, URL_CHARS), title: title.slice(0, TITLE_CHARS).toWellFormed() };
 }

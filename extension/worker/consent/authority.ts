@@ -1,4 +1,3 @@
-import type { Effect } from '../../../actions/action.ts';
 import { PosternError } from '../../../actions/errors.ts';
 import { type AccessRequest, type Decision, decide } from '../../../authz/decide.ts';
 import type { Change, TabContext } from '../context.ts';
@@ -19,14 +18,10 @@ function mustAsk(request: AccessRequest): boolean {
 
 /** The owner's consent to one action, from the asking to the last input. */
 export class Authority {
-  readonly #agent: string;
-  readonly #effect: Effect;
   readonly #callKey: () => string;
   #authorized?: { request: AccessRequest; byOwner: boolean };
 
-  constructor(agent: string, effect: Effect, callKey: () => string) {
-    this.#agent = agent;
-    this.#effect = effect;
+  constructor(callKey: () => string) {
     this.#callKey = callKey;
   }
 
@@ -35,7 +30,7 @@ export class Authority {
       const change = await describe();
       const { origin, control, submits, summary, values } = change;
       const submitsPost = submits?.method.toUpperCase() === 'POST';
-      const request: AccessRequest = { effect: 'change', agent: this.#agent, origin, control, submitsPost };
+      const request: AccessRequest = { effect: 'change', agent: context.agent, origin, control, submitsPost };
       const decision = permit(request);
       if (submits && (await hasUnsettledSubmit(submits.target))) {
         throw new PosternError('unresolved_send', 'A sealed submit to the same target is not settled yet.');
@@ -48,7 +43,7 @@ export class Authority {
       const { reason, hour } = decision;
       const card = {
         kind: 'action',
-        agent: this.#agent,
+        agent: context.agent,
         tab: context.tab.id,
         origin,
         summary,
@@ -69,9 +64,8 @@ export class Authority {
     }
   }
 
-  /** Throws unless input may go ahead at this instant. `origin` is the tab's, or where it is being sent. */
-  confirm(origin: string): void {
-    const onTab: AccessRequest = { effect: this.#effect, agent: this.#agent, origin };
+  /** Throws unless input may go ahead at this instant. */
+  confirm(onTab: AccessRequest): void {
     permit(onTab);
     const { request = onTab, byOwner = false } = this.#authorized ?? {};
     if (permit(request).verdict === 'ask' && request.effect === 'change' && !byOwner) {

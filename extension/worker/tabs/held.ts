@@ -123,15 +123,23 @@ export function releaseTab(id: string): void {
   void leaveGroup(held.chromeId, held.groupId);
 }
 
+export function takeBackTab(id: string): void {
+  const held = tabs.get(id);
+  if (held)
+    record({ action: 'take_back_tab', agent: held.owner ?? undefined, site: held.origin, decision: 'deny: owner' });
+  releaseTab(id);
+}
+
 export function releaseAllTabs(): void {
   for (const id of [...tabs.keys()]) releaseTab(id);
 }
 
 /** The tab gets a new ID, so that nothing of the last agent's (refs, seals, queued calls) carries over. */
-export async function handTab(id: string, agent: string): Promise<void> {
+export async function handTab(id: string, agent: string): Promise<HeldTab> {
   const held = tabs.get(id);
-  if (!held || held.owner === agent) return;
-  forget(held);
-  await holdTab(held.chromeId, { owner: agent, shared: true });
+  if (!held) throw new PosternError('tab_not_found', 'That tab is no longer shared.');
+  if (held.owner === agent) return held;
   record({ action: 'hand_tab', agent, site: held.origin, decision: 'allow: owner' });
+  forget(held);
+  return holdTab(held.chromeId, { owner: agent, shared: true });
 }

@@ -1,9 +1,8 @@
 import { originOf } from '../../../authz/origins.ts';
 import { viewChanged } from '../owner/changed.ts';
-import { record } from '../owner/record.ts';
 import { ready } from '../ready.ts';
 import { isOurGroup, leaveGroup } from './group.ts';
-import { heldByChromeId, isJoining, releaseTab, shareTab, updateTab } from './held.ts';
+import { heldByChromeId, isJoining, releaseTab, shareTab, takeBackTab, updateTab } from './held.ts';
 import { watchOffspring } from './offspring.ts';
 
 /** How long a tab that appeared inside the group has to turn out to be an agent's. */
@@ -27,10 +26,7 @@ function onCreated({ id, groupId }: chrome.tabs.Tab): void {
 
 async function onRegrouped(chromeId: number, groupId: number): Promise<void> {
   const held = heldByChromeId(chromeId);
-  if (held && held.groupId !== groupId) {
-    releaseTab(held.id);
-    record({ action: 'take_back_tab', agent: held.owner ?? undefined, site: held.origin, decision: 'deny: owner' });
-  }
+  if (held && held.groupId !== groupId) takeBackTab(held.id);
   if (!isOurGroup(groupId) || !isStranger(chromeId) || bornInGroup.has(chromeId)) return;
   await shareTab(chromeId).catch(() => leaveGroup(chromeId, groupId));
 }

@@ -1,0 +1,78 @@
+import { currentPolicy } from '../consent/policy.ts';
+import { linkStatus } from '../link/link.ts';
+import { ready } from '../ready.ts';
+import { viewChanged } from './changed.ts';
+import { currentCards } from './current-view.ts';
+
+const NOTIFICATION = 'waiting';
+/** However many requests come, the owner is interrupted no more often than this. */
+const NOTIFY_EVERY_MS = 10_000;
+
+interface Badge {
+  text: string;
+  color: string;
+  title: string;
+}
+
+let shown = '';
+let announced = new Set<string>();
+let notifiedAt = 0;
+
+function waitingWords(count: number): string {
+  return count === 1 ? '1 request is waiting for you' : `${count} requests are waiting for you`;
+}
+
+function badgeFor(waiting: number, on: boolean): Badge {
+  if (waiting > 0) return { text: String(waiting), color: '#b45309', title: `Postern: ${waitingWords(waiting)}` };
+  return on
+    ? { text: 'ON', color: '#15803d', title: 'Postern is on' }
+    : { text: 'OFF', color: '#57606a', title: 'Postern is off' };
+}
+
+/** The notification has no word of a page's or an agent's in it: it shows on a locked screen too. */
+function announce(ids: string[]): void {
+  const fresh = ids.some((id) => !announced.has(id));
+  if (ids.length === 0 && announced.size > 0) void chrome.notifications.clear(NOTIFICATION);
+  announced = new Set(ids);
+  if (!fresh || Date.now() - notifiedAt < NOTIFY_EVERY_MS) return;
+  notifiedAt = Date.now();
+  const message = `${waitingWords(ids.length)}.`;
+  void chrome.notifications.create(NOTIFICATION, {
+    type: 'basic',
+    iconUrl: 'icons/128.png',
+    title: 'Postern',
+    message,
+  });
+}
+
+function redraw(): void {
+  const ids = currentCards().map(({ id }) => id);
+  announce(ids);
+  const on = linkStatus().state === 'connected' && currentPolicy().switches.enabled;
+  const { text, color, title } = badgeFor(ids.length, on);
+  if (shown === `${text} ${on}`) return;
+  shown = `${text} ${on}`;
+  const prefix = on ? 'icons/' : 'icons/off-';
+  void chrome.action.setBadgeText({ text });
+  void chrome.action.setBadgeBackgroundColor({ color });
+  void chrome.action.setBadgeTextColor({ color: '#ffffff' });
+  void chrome.action.setTitle({ title });
+  void chrome.action.setIcon({ path: { 16: `${prefix}16.png`, 32: `${prefix}32.png` } });
+}
+
+async function openApprovals(): Promise<void> {
+  const url = chrome.runtime.getURL('approvals.html');
+  const [open] = await chrome.tabs.query({ url });
+  const tab =
+    open?.id === undefined ? await chrome.tabs.create({ url }) : await chrome.tabs.update(open.id, { active: true });
+  if (tab) await chrome.windows.update(tab.windowId, { focused: true });
+}
+
+/** Keeps the badge and the notification in step with what waits. */
+export function showBadge(): void {
+  viewChanged.on(() => void ready.then(redraw));
+  chrome.notifications.onClicked.addListener((id) => {
+    if (id === NOTIFICATION) void openApprovals();
+  });
+  void ready.then(redraw);
+}
