@@ -1,0 +1,187 @@
+import * as z from 'zod';
+
+function compiles(source: string): boolean {
+  try {
+    return Boolean(new RegExp(source, 'u'));
+  } catch {
+    return false;
+  }
+}
+
+const words = z.string().min(1).max(200);
+/** The `format` marks every selector, so that a tool can find them all by walking the schema. */
+const selector = z.string().min(1).max(2000).meta({ format: 'css-selector' });
+const selectors = z.array(selector).max(200);
+const pattern = z.string().min(1).max(500).refine(compiles, 'expected a regular expression');
+const path = z
+  .string()
+  .max(500)
+  .regex(/^(\?|\.\/|\/(?![/\\]))\S*$/, 'expected an address on the same site, starting with "/", "./" or "?"');
+
+const valueSchema = z.strictObject({
+  in: z.enum(['page', 'url']).optional().describe('Read the whole page, or its address, and not the enclosing part.'),
+  selector: selector.optional().describe('The element to read. Without it, the enclosing part itself.'),
+  attribute: words.optional().describe("Read this attribute, and not the element's value or text."),
+  pattern: pattern.optional().describe('The value is what its first group matches. No match is no value.'),
+});
+export type ValueHook = z.infer<typeof valueSchema>;
+
+const accountSchema = z.strictObject({
+  page: path.optional().describe("A page that names the account, if the composer's does not. Fetched at each check."),
+  parts: z
+    .array(
+      z
+        .array(valueSchema.extend({ optional: z.boolean().optional().describe('The page may lack this source.') }))
+        .min(1)
+        .max(8)
+        .describe('The sources of one part. At least one must be found, and all that are found must agree.'),
+    )
+    .min(1)
+    .max(4)
+    .describe('The account is these parts joined by "/": an address, say, or a workspace and then a member.'),
+  unknownAt: pattern.optional().describe('Addresses at which the sources do not name the sender.'),
+});
+
+const openerSchema = z.strictObject({
+  go: path.optional().describe('An address that shows a fresh composer.'),
+  click: selectors.optional().describe('Controls to click, in order.'),
+});
+export type Opener = z.infer<typeof openerSchema>;
+
+const recipientsSchema = z.strictObject({
+  input: selector.describe('The box in which a person types addresses.'),
+  optional: z.boolean().optional().describe('The box is not in the page until it is revealed.'),
+  reveal: selectors.optional().describe('Controls to click, in order, while the box is hidden.'),
+  chips: z
+    .strictObject({
+      chip: selector.describe('One accepted recipient of this field.'),
+      address: valueSchema.describe('Its address, read within the chip.'),
+      remove: selector.optional().describe('The control, within the chip, that removes it.'),
+    })
+    .optional()
+    .describe('Set where typed addresses turn into chips. Text left in the box then prevents a seal.'),
+  submitted: selector.optional().describe('A hidden field that holds what is sent. `draft` writes to it.'),
+});
+export type RecipientsHooks = z.infer<typeof recipientsSchema>;
+
+const bodySchema = z.strictObject({
+  editor: selector.describe('A textarea, an editable element, or a frame whose body is editable. One is visible.'),
+  insert: z
+    .enum(['typing', 'nodes'])
+    .optional()
+    .describe('How text enters an editable element: as if typed (the default), or as one <div> for each line.'),
+  kept: selector.optional().describe('Signature and quote, within the editor. `draft` writes above them.'),
+  hint: selector.optional().describe('Placeholder text within the editor, which is never sent.'),
+  trimmed: valueSchema.optional().describe('The HTML of a quote that is sent but kept outside the editor.'),
+  mention: z
+    .strictObject({ selector, attribute: words.describe('The attribute that says who is meant.') })
+    .optional()
+    .describe('A resolved mention, within the editor.'),
+  refuse: z
+    .array(z.strictObject({ pattern, reason: words.describe('Follows "The body".') }))
+    .max(20)
+    .optional()
+    .describe('Bodies that the site would not send as a plain message.'),
+});
+
+const attachmentsSchema = z.strictObject({
+  input: selector.describe('The file input.'),
+  row: selector.describe('One attached file, finished or not.'),
+  name: valueSchema.describe("The file's name, read within the row."),
+  size: valueSchema.optional().describe('Its size as shown. A row without one has not finished.'),
+  busy: selector.optional().describe('Present in the composer while an upload runs, or after one failed.'),
+  remove: selector.optional().describe('The control, within the row, that removes the file.'),
+});
+export type AttachmentsHooks = z.infer<typeof attachmentsSchema>;
+
+const composerSchema = z.strictObject({
+  root: selector.describe("The editor's nearest ancestor that matches is the composer. Other hooks are within it."),
+  reply: selector.optional().describe('Matches the root of a composer that answers a message or is in a thread.'),
+  from: valueSchema.optional().describe("The sender's address. Empty means the account's own."),
+  to: recipientsSchema.optional(),
+  cc: recipientsSchema.optional(),
+  bcc: recipientsSchema.optional(),
+  reply_to: recipientsSchema.optional(),
+  followup_to: recipientsSchema.optional(),
+  recipientMarks: selector
+    .optional()
+    .describe('Anything that stands for a recipient. One that the fields above do not explain prevents a seal.'),
+  subject: selector.optional().describe('The subject field.'),
+  channel: valueSchema.optional().describe('The ID of the conversation that a chat message goes to.'),
+  channelName: valueSchema.optional().describe('The name that the page shows for that conversation.'),
+  thread: valueSchema.optional().describe('The ID of the thread. It must be found in a `reply` composer.'),
+  alsoToChannel: selector.optional().describe('The checkbox that also posts a thread reply to the channel.'),
+  body: bodySchema,
+  attachments: attachmentsSchema.optional(),
+  options: selector.optional().describe('Other fields that affect the message. A seal covers their values.'),
+  send: selector.describe('The control that sends. Exactly one is visible.'),
+});
+
+const noticeSchema = z.strictObject({
+  type: z.literal('notice'),
+  selector: selector.describe('The notice that a message was sent. Its text must be made after the click.'),
+  text: pattern.optional().describe('What its text must match, where the selector also fits other notices.'),
+  progress: selector.optional().describe('The notice that a message is on its way.'),
+  closes: z.boolean().describe('A composer goes away once its message is sent. This ties the notice to it.'),
+});
+export type NoticeHooks = z.infer<typeof noticeSchema>;
+
+const logSchema = z.strictObject({
+  type: z.literal('log'),
+  row: selector.describe('One message in the conversation.'),
+  text: selector.describe('Its text, within the row.'),
+  sender: valueSchema.describe("Who wrote it. It must equal the account's last part."),
+  grouped: z.boolean().optional().describe('A row that names no sender has the sender of the row before it.'),
+  key: valueSchema.optional().describe('An ID that grows with time. Needed where old rows can be drawn anew.'),
+  channel: valueSchema.optional().describe("The row's conversation, to compare with the composer's."),
+  unsettled: selector.optional().describe('Matches a row, or something in it, that the server has not confirmed.'),
+});
+export type LogHooks = z.infer<typeof logSchema>;
+
+const controlsSchema = z.strictObject({
+  browsing: selectors.describe('Search, open, start a reply. Free under "Ask". The composer\'s fields are implied.'),
+  housekeeping: selectors.describe('Archive, label, move. Follows the mode.'),
+  sending: selectors.describe("Refused without a seal, with all that is in them. The composer's `send` is implied."),
+  search: selectors.optional().describe('Text fields in which typing and Enter only search.'),
+});
+
+export const siteProfileSchema = z
+  .strictObject({
+    $schema: z.string().optional(),
+    version: z.literal(1).describe('The version of this format.'),
+    id: z.string().regex(/^[a-z][a-z0-9-]{0,39}$/, 'expected lower-case letters, digits and hyphens'),
+    name: words.describe("The site's name, as the owner is shown it."),
+    origins: z
+      .array(z.string().regex(/^https?:\/\/[^/*\s]+$/, 'expected an origin such as https://chat.example.com'))
+      .max(20)
+      .describe('The exact origins that it is for. Empty for software that anyone can host.'),
+    recognise: selectors.min(1).optional().describe('For such software: each of its pages matches all of these.'),
+    account: accountSchema.describe('Who is signed in.'),
+    open: z
+      .strictObject({
+        message: selector.optional().describe('One received message. A reply control is sought in it first.'),
+        new: openerSchema.optional(),
+        reply: openerSchema.optional(),
+        reply_all: openerSchema.optional(),
+        forward: openerSchema.optional(),
+      })
+      .optional()
+      .describe('How `draft` opens a composer. Leave it out where one is always there.'),
+    composer: composerSchema.describe('Where a message is written. Mail has `to`; chat has `channel`.'),
+    acknowledgement: z.discriminatedUnion('type', [noticeSchema, logSchema]).describe('What shows that it was sent.'),
+    failure: selector.optional().describe('An error notice or a question that the site shows in its place.'),
+    controls: controlsSchema.describe('What the controls do. One that is in no list asks the owner each time.'),
+  })
+  .refine(({ origins, recognise }) => origins.length > 0 || recognise, {
+    path: ['origins'],
+    message: 'expected an origin, or `recognise`',
+  })
+  .refine(({ composer }) => composer.to || composer.channel, {
+    path: ['composer'],
+    message: 'expected `to` or `channel`, so that a seal can say where the message goes',
+  })
+  .describe('A Postern site profile: where a mail or chat site keeps its account, composer and controls.');
+export type SiteProfile = z.infer<typeof siteProfileSchema>;
+
+export const RECIPIENT_FIELDS = ['to', 'cc', 'bcc', 'reply_to', 'followup_to'] as const;
+export type RecipientField = (typeof RECIPIENT_FIELDS)[number];

@@ -1,0 +1,3 @@
+import { recogniseSite } from './recognise.ts';
+
+export const siteCalls = { recogniseSite };

@@ -1,0 +1,96 @@
+import type { ControlClass } from '../../../actions/policy.ts';
+import { RECIPIENT_FIELDS, type SiteProfile } from '../../../actions/profile.ts';
+import { isTextField } from '../dom/state.ts';
+import { closest, referencedBy } from '../dom/tree.ts';
+import { contentOf } from './hooks.ts';
+
+export type Interaction =
+  'click' | 'double' | 'context' | 'hover' | 'fill' | 'upload' | 'drag' | 'drop' | { key: string };
+
+const BY_STRICTNESS: readonly ControlClass[] = ['browsing', 'housekeeping', 'unknown', 'sending'];
+const CONTROL_ROLES = 'button link checkbox radio switch option tab treeitem combobox textbox slider'.split(' ');
+/** What acts by itself, so that the class of a row or panel around it says nothing about it. */
+const CONTROL = [
+  'a[href], button, input, select, textarea, summary, label, iframe, [contenteditable], [onclick], [jsaction]',
+  '[tabindex]:not([tabindex="-1"]), [role^=menuitem]',
+  ...CONTROL_ROLES.map((role) => `[role=${role}]`),
+].join();
+
+export function strictest(classes: readonly ControlClass[]): ControlClass {
+  return BY_STRICTNESS.findLast((each) => classes.includes(each)) ?? 'unknown';
+}
+
+function matchesAny(element: Element, selectors: readonly (string | undefined)[]): boolean {
+  return selectors.some((selector) => selector && element.matches(selector));
+}
+
+function isWithin(element: Element, selectors: readonly (string | undefined)[]): boolean {
+  return closest(element, (each) => matchesAny(each, selectors)) !== undefined;
+}
+
+function takesText(element: Element): boolean {
+  return isTextField(element) || (element instanceof HTMLElement && element.isContentEditable);
+}
+
+function isSending({ composer, controls }: SiteProfile, element: Element): boolean {
+  if (isWithin(element, [composer.send, ...controls.sending])) return true;
+  const submit = element.closest<HTMLButtonElement>('button, input');
+  return /^(submit|image)$/.test(submit?.type ?? '') && Boolean(submit?.form?.querySelector(composer.body.editor));
+}
+
+function isComposerField({ composer }: SiteProfile, element: Element): boolean {
+  const { root, body, subject, from, alsoToChannel, options, attachments } = composer;
+  if (!element.closest(root)) return false;
+  const recipients = RECIPIENT_FIELDS.flatMap((name) => [composer[name]?.input, composer[name]?.submitted]);
+  const others = [subject, alsoToChannel, options, attachments?.input, from?.selector];
+  const isField = element.matches('input, select, textarea') || takesText(element);
+  return isWithin(element, [body.editor]) || (isField && matchesAny(element, [...recipients, ...others]));
+}
+
+/** Enter turns a typed address into a chip. Anywhere else in a composer it may send. */
+function makesChip({ composer }: SiteProfile, element: Element): boolean {
+  const boxes = RECIPIENT_FIELDS.map((name) => composer[name]?.chips && composer[name].input);
+  return matchesAny(element, boxes) && contentOf(element).trim() !== '';
+}
+
+function listedClass({ controls: { browsing, housekeeping } }: SiteProfile, element: Element): ControlClass {
+  const control = closest(element, (each) => matchesAny(each, [CONTROL, ...housekeeping, ...browsing]));
+  if (control && matchesAny(control, housekeeping)) return 'housekeeping';
+  return control && matchesAny(control, browsing) ? 'browsing' : 'unknown';
+}
+
+function classOfKey(profile: SiteProfile, element: Element, key: string): ControlClass {
+  const own = listedClass(profile, element);
+  if (takesText(element) || element.matches('input, select')) return key === 'Enter' ? 'unknown' : own;
+  if (key === 'Delete' || key === 'Backspace') return strictest([own, 'housekeeping']);
+  if (key !== 'Enter' && key !== 'Space') return own;
+  // While a menu is open, the key works its highlighted item, though the focus stays on the button.
+  const highlighted = referencedBy(element, 'aria-activedescendant').map((item) => classify(profile, item, 'click'));
+  const hidesItem = highlighted.length === 0 && element.matches('[aria-haspopup][aria-expanded=true]');
+  return strictest([own, ...highlighted, hidesItem ? 'unknown' : 'browsing']);
+}
+
+function classInEditorFrame({ composer }: SiteProfile, key: string | undefined): ControlClass | undefined {
+  if (!frameElement?.matches(composer.body.editor) || !frameElement.closest(composer.root)) return undefined;
+  return key === 'Enter' ? 'sending' : 'browsing';
+}
+
+/** How the profile sorts doing this to this element. Whatever it does not name is `unknown`. */
+export function classify(profile: SiteProfile, target: Element, interaction: Interaction): ControlClass {
+  if (interaction === 'hover') return 'browsing';
+  const key = typeof interaction === 'object' ? interaction.key : undefined;
+  const label = target.closest(CONTROL);
+  const element = (label instanceof HTMLLabelElement && label.control) || target;
+  if (isSending(profile, target) || isSending(profile, element)) return 'sending';
+
+  const framed = classInEditorFrame(profile, key);
+  if (framed) return framed;
+  if (isComposerField(profile, element))
+    return key === 'Enter' && !makesChip(profile, element) ? 'sending' : 'browsing';
+  if (takesText(element) && isWithin(element, profile.controls.search ?? [])) return 'browsing';
+  if (key) return classOfKey(profile, element, key);
+
+  const own = listedClass(profile, element);
+  if (interaction === 'drag' || interaction === 'drop') return strictest([own, 'housekeeping']);
+  return interaction === 'upload' && !element.closest(profile.composer.root) ? strictest([own, 'unknown']) : own;
+}

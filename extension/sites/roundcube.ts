@@ -1,0 +1,93 @@
+import type { RecipientsHooks, SiteProfile } from '../../actions/profile.ts';
+
+/** A value in the hidden textarea is delivered even when no chip shows it. */
+function recipients(header: string): RecipientsHooks {
+  return {
+    input: `#compose_${header} .recipient-input input`,
+    chips: { chip: `#compose_${header} li.recipient`, address: {} },
+    submitted: `textarea#_${header}`,
+  };
+}
+
+/** Roundcube 1.6 with the Elastic skin. Another skin is recognised too, and gets the gate alone. */
+export const roundcube: SiteProfile = {
+  version: 1,
+  id: 'roundcube',
+  name: 'Roundcube',
+  origins: [],
+  recognise: ['script[src*="program/js/app."]', 'script[src*="program/js/common."]'],
+  account: { page: '?_task=mail', parts: [[{ selector: '.header-title.username' }]] },
+  open: {
+    new: { go: '?_task=mail&_action=compose' },
+    reply: { click: ['#mailtoolbar a.reply:not(.disabled)'] },
+    reply_all: { click: ['#mailtoolbar a.reply-all:not(.disabled)'] },
+    forward: { click: ['#mailtoolbar a.forward:not(.disabled)'] },
+  },
+  composer: {
+    root: 'body.task-mail.action-compose',
+    from: { selector: '#_from' },
+    to: recipients('to'),
+    cc: recipients('cc'),
+    bcc: recipients('bcc'),
+    reply_to: recipients('replyto'),
+    followup_to: recipients('followupto'),
+    recipientMarks: 'li.recipient',
+    subject: '#compose-subject',
+    body: {
+      editor: 'textarea#composebody, iframe#composebody_ifr',
+      insert: 'nodes',
+      kept: '#_rc_sig, #reply-intro, blockquote[type=cite], [id^=forwardbody], table',
+    },
+    attachments: {
+      input: 'input#uploadformInput',
+      row: '#attachment-list > li',
+      name: { selector: '.attachment-name' },
+      size: { selector: '.attachment-size', pattern: '^\\(?(.*?)\\)?$' },
+      busy: '#attachment-list .uploading',
+      remove: 'a.delete',
+    },
+    options: '#compose-options :is(input, select), input[name=_is_html], input[name=_id]',
+    send: '.formbuttons button.send',
+  },
+  // Saving a draft shows the same kind of notice, but only a sent message leaves the page.
+  acknowledgement: { type: 'notice', selector: '#messagestack > .confirmation', closes: true },
+  failure: '#messagestack > :is(.error, .warning), .ui-dialog',
+  controls: {
+    browsing: [
+      '#taskmenu a:is(.compose, .mail, .contacts, .settings, .theme, .about)',
+      '#mailboxlist :is(li, a, .treetoggle)',
+      '#messagelist :is(tr, td.subject a, td.selection, td.selection input, td.threads div)',
+      '#mailtoolbar a:is(.compose, .reply, .reply-all, .forward, .prev, .next)',
+      'a[data-popup]',
+      ':is(#replyall-menu, #listselect-menu, #threadselect-menu, #headers-menu, #responses-menu) :is(li, a)',
+      '#forward-menu a:is(.inline, .attachment)',
+      '#message-menu a:is(.edit, .move, .copy)',
+      'a.button:is(.refresh, .task-menu-button, .toolbar-menu-button, .sidebar-menu, [class*="back-"])',
+      '.searchbar a.button',
+      '#searchmenu :is(label, input, select, a.dropdown, button.search)',
+      '.pagenav a',
+      '#message-header .header-links a',
+      ':is(#contacts-table, #directorylist, #settings-menu, #sections-table) :is(tr, li, a)',
+      '#compose-headers :is(.recipient-input, a.remove, a.delete)',
+      '#rcmKSearchpane li',
+      'body.action-compose :is(.attach, a.options, a.signature, .mce-i-html, #attachment-list a.delete)',
+      '.tox-toolbar-overlord button',
+      '.ui-dialog :is(.ui-dialog-titlebar-close, .ui-dialog-buttonset button.cancel)',
+    ],
+    housekeeping: [
+      '#mailtoolbar a:is(.delete, .archive, .junk)',
+      ':is(#markmessage-menu, #folder-selector, #dragmessage-menu) :is(li, a)',
+      '#mailboxoptions-menu a.read',
+      '#messagelist :is(.flag, .status, .msgicon)',
+      '#messagetoolbar a.save.draft',
+    ],
+    sending: [
+      'button.send',
+      // The questions asked on the way to sending: no subject, and too many visible recipients.
+      'body.action-compose .ui-dialog.warning :is(input, .ui-dialog-buttonset button:not(.cancel))',
+      '.ui-dialog button.bounce',
+      '#forward-menu a.bounce',
+    ],
+    search: ['.searchbar input'],
+  },
+};
