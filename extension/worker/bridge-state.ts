@@ -6,7 +6,7 @@ import type { Connection } from './link/link.ts';
 import { viewChanged } from './owner/changed.ts';
 import { flushRecords } from './owner/record.ts';
 import { ready } from './ready.ts';
-import { heldTabs, tabsChanged, useBrowserNumber } from './tabs/held.ts';
+import { adoptBrowserNumber, heldTabs, tabsChanged } from './tabs/held.ts';
 
 let told: Connection | undefined;
 let connectedAgents: string[] = [];
@@ -31,7 +31,7 @@ function tellBridge(): void {
 /** The bridge sends no command until it has the first state, so a pause that it kept is in force by then. */
 export async function greet(connection: Connection): Promise<void> {
   await ready;
-  await useBrowserNumber(connection.browser);
+  await adoptBrowserNumber(connection.browser);
   if (connection.pause) await pause();
   if (connection.closed.aborted) return;
   told = connection;

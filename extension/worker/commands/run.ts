@@ -15,7 +15,7 @@ const GRANTS_REMEMBERED = 4096;
 
 const usedGrants = new Set<string>();
 
-function useGrant(grant: string): void {
+function spendGrant(grant: string): void {
   if (usedGrants.has(grant)) throw new PosternError('denied', 'The grant for this operation was already used.');
   usedGrants.add(grant);
   const [oldest] = usedGrants;
@@ -35,7 +35,7 @@ function callOf({ action, version, args }: Command): Call {
 /** One command from the bridge. Whatever the bridge decided, everything is decided again here. */
 export async function run(command: Command, { signal }: Exchange): Promise<Reply> {
   await ready;
-  useGrant(command.grant);
+  spendGrant(command.grant);
   const call = callOf(command);
   const { agent, tab = '', files = [], withinMs } = command;
   permit({ effect: 'none', agent, origin: '' });

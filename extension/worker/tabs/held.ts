@@ -61,7 +61,7 @@ export function isJoining(chromeId: number): boolean {
 }
 
 /** Tab IDs hold the number that the bridge gave this browser, so a new number ends every hold. */
-export async function useBrowserNumber(browser: number): Promise<void> {
+export async function adoptBrowserNumber(browser: number): Promise<void> {
   if (numbers?.browser === browser) return;
   releaseAllTabs();
   numbers = { browser, serial: numbers?.serial ?? 0 };
@@ -102,7 +102,7 @@ export async function shareTab(chromeId: number): Promise<HeldTab> {
   return held;
 }
 
-export function updateTab(id: string, change: Partial<Pick<HeldTab, 'owner' | 'origin'>>): void {
+export function updateTab(id: string, change: Partial<Pick<HeldTab, 'owner' | 'origin' | 'chromeId'>>): void {
   const held = tabs.get(id);
   if (!held || Object.entries(change).every(([key, value]) => held[key as keyof HeldTab] === value)) return;
   Object.assign(held, change);

@@ -36,12 +36,18 @@ function onGone(chromeId: number): void {
   if (held) releaseTab(held.id);
 }
 
+/** Chrome may give a tab a new ID when it discards it to save memory. */
+function onReplaced(added: number, removed: number): void {
+  const held = heldByChromeId(removed);
+  if (held) updateTab(held.id, { chromeId: added });
+}
+
 /** Keeps what is held in step with the tab strip. */
 export function watchTabs(): void {
   watchOffspring();
   chrome.tabs.onCreated.addListener((tab) => void ready.then(() => onCreated(tab)));
   chrome.tabs.onRemoved.addListener((chromeId) => void ready.then(() => onGone(chromeId)));
-  chrome.tabs.onReplaced.addListener((_added, removed) => void ready.then(() => onGone(removed)));
+  chrome.tabs.onReplaced.addListener((added, removed) => void ready.then(() => onReplaced(added, removed)));
   chrome.tabs.onUpdated.addListener(async (chromeId, { groupId, url, title }) => {
     await ready;
     if (groupId !== undefined) await onRegrouped(chromeId, groupId);
