@@ -1,0 +1,41 @@
+import { ACTIONS, type Call, parseCall } from '../../actions/catalog.ts';
+import { failureOf } from '../../actions/errors.ts';
+import type { Answer } from '../../actions/wire/agent.ts';
+import type { Exchange } from '../../actions/wire/method.ts';
+import type { Bridge } from '../with-bridge.ts';
+import type { ArtifactFolder } from './artifact-folder.ts';
+
+interface Means extends Partial<Exchange> {
+  bridge(): Promise<Bridge>;
+  folder?: ArtifactFolder;
+}
+
+function hashesWithoutBytes(call: Call): string[] {
+  const files = call.action === 'upload' ? call.args.files : call.action === 'draft' ? call.args.attachments : [];
+  return (files ?? []).filter(({ base64 }) => base64 === undefined).map(({ sha256 }) => sha256);
+}
+
+async function withFolderListed(answer: Answer, folder: ArtifactFolder): Promise<Answer> {
+  if (!('reply' in answer)) return answer;
+  const staged = ACTIONS.artifacts.result.parse(answer.reply.head).artifacts;
+  const others = (await folder.list()).filter(
+    (file) => !staged.some(({ sha256, name }) => sha256 === file.sha256 && name === file.name),
+  );
+  return { ...answer, reply: { ...answer.reply, head: { ...answer.reply.head, artifacts: [...staged, ...others] } } };
+}
+
+/** Runs one tool, once. Never throws: whatever goes wrong is the answer's failure. */
+export async function runTool(tool: string, args: unknown, { bridge, folder, ...exchange }: Means): Promise<Answer> {
+  let mayHaveLeft = false;
+  try {
+    const call = parseCall(tool, args);
+    const files = await folder?.load(hashesWithoutBytes(call));
+    const connection = await bridge();
+    exchange.signal?.throwIfAborted();
+    mayHaveLeft = true;
+    const answer = await connection.call(call.action, call.args, { ...exchange, files });
+    return folder && call.action === 'artifacts' ? await withFolderListed(answer, folder) : answer;
+  } catch (error) {
+    return { failure: failureOf(error, mayHaveLeft ? 'outcome_unknown' : 'bridge_unavailable') };
+  }
+}

@@ -1,0 +1,17 @@
+import type { Command } from 'commander';
+import { examples } from '../help.ts';
+import { BUILT_EXTENSION } from '../installation.ts';
+import { print, printJson, type ReportOptions } from '../output.ts';
+
+export function registerExtension(program: Command): void {
+  const help = examples('postern extension path');
+  program
+    .command('extension')
+    .description('Find the Chrome extension')
+    .addHelpText('after', help)
+    .command('path')
+    .description('Print the folder to choose under "Load unpacked" on chrome://extensions')
+    .option('--json', 'print JSON')
+    .addHelpText('after', help)
+    .action(({ json }: ReportOptions) => (json ? printJson({ path: BUILT_EXTENSION }) : print(BUILT_EXTENSION)));
+}

@@ -1,0 +1,13 @@
+import type { Command } from 'commander';
+import { examples } from '../help.ts';
+
+export function registerServe(program: Command): void {
+  program
+    .command('serve')
+    .description('Run the bridge in the foreground. Other commands start it by themselves')
+    .addHelpText('after', examples('postern serve'))
+    .action(async () => {
+      const { serve } = await import('../../bridge/serve.ts');
+      await serve();
+    });
+}

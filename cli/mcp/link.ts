@@ -1,0 +1,62 @@
+import { connect } from '../../bridge/client.ts';
+import { type Bridge, closedOf } from '../with-bridge.ts';
+
+const WATCH_MS = 3000;
+
+type Identity = Omit<Parameters<typeof connect>[0], 'start'>;
+
+/** One agent's connection to the bridge, made again whenever it is needed. It never repeats a request. */
+export class Link {
+  readonly #identity: () => Identity;
+  #bridge?: Bridge;
+  #attempt?: Promise<Bridge>;
+  #watch?: NodeJS.Timeout;
+  #ended = false;
+
+  constructor(identity: () => Identity) {
+    this.#identity = identity;
+  }
+
+  /** The live connection. Starts the bridge if need be, and throws `bridge_unavailable` when it cannot. */
+  async bridge(): Promise<Bridge> {
+    // An attempt under way may be one that would not start the bridge, so its failure is not the last word.
+    await this.#attempt?.catch(() => {});
+    return this.#bridge && !this.#bridge.closed.aborted ? this.#bridge : this.#connect(true);
+  }
+
+  /** Lets an attempt finish first, so that no bridge comes up after this process has gone. */
+  async end(): Promise<void> {
+    this.#ended = true;
+    clearTimeout(this.#watch);
+    await this.#attempt?.catch(() => {});
+    this.#bridge?.close();
+  }
+
+  #connect(mayStart: boolean): Promise<Bridge> {
+    clearTimeout(this.#watch);
+    this.#attempt ??= this.#try(mayStart).finally(() => {
+      this.#attempt = undefined;
+    });
+    return this.#attempt;
+  }
+
+  async #try(mayStart: boolean): Promise<Bridge> {
+    const identity = this.#identity();
+    try {
+      // A binding lives only as long as the bridge that made it.
+      this.#bridge = await connect({ ...identity, start: mayStart && !identity.binding });
+      void closedOf(this.#bridge).then(() => this.#watchForBridge());
+      return this.#bridge;
+    } catch (error) {
+      this.#watchForBridge();
+      throw error;
+    }
+  }
+
+  /** Rejoins a bridge that someone else starts, and so does not undo `postern stop`. */
+  #watchForBridge(): void {
+    if (this.#ended) return;
+    clearTimeout(this.#watch);
+    this.#watch = setTimeout(() => this.#connect(false).catch(() => {}), WATCH_MS).unref();
+  }
+}

@@ -1,0 +1,98 @@
+import type { Readable, Writable } from 'node:stream';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
+import { PosternError } from '../../actions/errors.ts';
+import { LIMITS } from '../../actions/limits.ts';
+import { toolResult } from './tool-result.ts';
+
+const NEWLINE = 0x0a;
+/** Clients write a request's `id` before its `params` or after them, so it is near one end of the line. */
+const EDGE_BYTES = 256;
+const ID = /"id"\s*:\s*(\d+|"[^"\\]*")/;
+
+/**
+ * MCP's stdio transport. The SDK's own copies its whole buffer for each chunk, and closes for good at 10 MB,
+ * so one inline attachment would be slow or would end the server.
+ */
+export class StdioTransport implements Transport {
+  onclose?: () => void;
+  onmessage?: (message: JSONRPCMessage) => void;
+  readonly #input: Readable;
+  readonly #output: Writable;
+  #chunks: Buffer[] = [];
+  #lineBytes = 0;
+
+  constructor(input: Readable, output: Writable) {
+    this.#input = input;
+    this.#output = output;
+  }
+
+  async start(): Promise<void> {
+    this.#input.on('data', (chunk: Buffer) => {
+      let rest = chunk;
+      for (let end = rest.indexOf(NEWLINE); end >= 0; end = rest.indexOf(NEWLINE)) {
+        this.#keep(rest.subarray(0, end));
+        this.#endLine();
+        rest = rest.subarray(end + 1);
+      }
+      this.#keep(rest);
+    });
+    this.#input.on('end', () => this.#endLine());
+  }
+
+  send(message: object): Promise<void> {
+    return new Promise((resolve) => this.#output.write(`${JSON.stringify(message)}\n`, () => resolve()));
+  }
+
+  async close(): Promise<void> {
+    this.#input.destroy();
+    this.onclose?.();
+  }
+
+  #keep(part: Buffer): void {
+    this.#chunks.push(part);
+    this.#lineBytes += part.length;
+    if (this.#lineBytes <= LIMITS.messageBytes) return;
+    const tail = Buffer.concat(this.#chunks.slice(-2)).subarray(-EDGE_BYTES);
+    this.#chunks = [Buffer.concat(this.#chunks, EDGE_BYTES), tail];
+  }
+
+  #endLine(): void {
+    const line = Buffer.concat(this.#chunks).toString().trim();
+    const isTooLong = this.#lineBytes > LIMITS.messageBytes;
+    this.#chunks = [];
+    this.#lineBytes = 0;
+    if (isTooLong) this.#refuseTooLong(line);
+    else if (line) this.#deliver(line);
+  }
+
+  #deliver(line: string): void {
+    let value: { id?: unknown } | null;
+    try {
+      value = JSON.parse(line);
+    } catch {
+      this.#refuse(null, ErrorCode.ParseError, 'That line is not JSON.');
+      return;
+    }
+    const parsed = JSONRPCMessageSchema.safeParse(value);
+    const id = typeof value?.id === 'number' || typeof value?.id === 'string' ? value.id : null;
+    if (parsed.success) this.onmessage?.(parsed.data);
+    else this.#refuse(id, ErrorCode.InvalidRequest, 'That line is not a JSON-RPC 2.0 message.');
+  }
+
+  #refuseTooLong(edges: string): void {
+    const id = ID.exec(edges)?.[1];
+    const { failure } = new PosternError('too_large', `A request may hold ${LIMITS.messageBytes} bytes.`);
+    if (!id) this.#refuse(null, ErrorCode.InvalidRequest, failure.message);
+    else
+      void this.send({
+        jsonrpc: '2.0',
+        id: id[0] === '"' ? id.slice(1, -1) : Number(id),
+        result: toolResult({ failure }),
+      });
+  }
+
+  #refuse(id: string | number | null, code: ErrorCode, message: string): void {
+    void this.send({ jsonrpc: '2.0', id, error: { code, message } });
+  }
+}

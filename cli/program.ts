@@ -1,0 +1,37 @@
+import { Command } from 'commander';
+import { VERSION } from '../actions/version.ts';
+import { printable } from './text.ts';
+
+type Register = (program: Command) => void;
+
+/** In the order of `postern --help`. Each loads only when it is run, so that `mcp` and `serve` stay small. */
+const COMMANDS: Record<string, () => Promise<Register>> = {
+  pair: async () => (await import('./commands/pair.ts')).registerPair,
+  extension: async () => (await import('./commands/extension.ts')).registerExtension,
+  mcp: async () => (await import('./commands/mcp.ts')).registerMcp,
+  call: async () => (await import('./commands/call.ts')).registerCall,
+  copilot: async () => (await import('./commands/copilot.ts')).registerCopilot,
+  artifact: async () => (await import('./commands/artifact.ts')).registerArtifact,
+  status: async () => (await import('./commands/status.ts')).registerStatus,
+  site: async () => (await import('./commands/site.ts')).registerSite,
+  receipts: async () => (await import('./commands/receipts.ts')).registerReceipts,
+  journal: async () => (await import('./commands/journal.ts')).registerJournal,
+  pause: async () => (await import('./commands/pause.ts')).registerPause,
+  unpair: async () => (await import('./commands/unpair.ts')).registerUnpair,
+  rotate: async () => (await import('./commands/rotate.ts')).registerRotate,
+  stop: async () => (await import('./commands/stop.ts')).registerStop,
+  serve: async () => (await import('./commands/serve.ts')).registerServe,
+};
+
+/** The command line with just the command `only`, or with all of them when there is no such command. */
+export async function buildProgram(only = ''): Promise<Command> {
+  const program = new Command('postern')
+    .description('Lets an AI assistant work in the Chrome you are signed in to. Nothing is sent until you approve it.')
+    .version(VERSION)
+    .showHelpAfterError('Add --help to see what the command takes.')
+    .configureOutput({ outputError: (text, write) => write(printable(text)) })
+    .addHelpText('after', '\nStart with `postern demo` to see it work, or `postern setup` to connect your own Chrome.');
+  const wanted = Object.entries(COMMANDS).filter(([name]) => name === only || !Object.hasOwn(COMMANDS, only));
+  for (const register of await Promise.all(wanted.map(([, load]) => load()))) register(program);
+  return program;
+}
