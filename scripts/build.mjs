@@ -24,6 +24,7 @@ async function buildCli() {
     },
   });
   chmodSync('dist/cli/main.js', 0o755);
+  cpSync('cli/demo/mailbox/public', 'dist/cli/public', { recursive: true });
 }
 
 async function buildExtension() {
