@@ -10,10 +10,18 @@ export const LIMITS = {
   commandMs: 32 * SECOND,
   /** The longest that a call waits. No input starts after it. */
   callMs: 25 * SECOND,
+  /** How much sooner the extension ends a call, so that its answer arrives in time. */
+  replyMarginMs: 500,
+  /** How long a call waits for a paired browser, after the bridge starts or the link drops. */
+  reconnectMs: 5 * SECOND,
+  /** Between the extension's signs of life. Chrome stops a worker that is idle for 30 seconds. */
+  keepAliveMs: 20 * SECOND,
   /** A handshake, from connecting to the first authenticated message. */
-  handshakeMs: 5 * SECOND,
+  handshakeMs: 10 * SECOND,
   /** A pairing proof's life. */
   proofMs: 5 * MINUTE,
+  /** A pairing code's life. */
+  codeMs: 10 * MINUTE,
   /** How long the same call can pick up the owner's answer. */
   answerMs: 10 * MINUTE,
   /** "Allow for 1 hour" and "Read for 1 hour". */
@@ -24,6 +32,12 @@ export const LIMITS = {
   acknowledgementMs: 15 * SECOND,
   /** A shared page's life. */
   shareMs: 24 * HOUR,
+  /** A copilot agent's start. */
+  copilotStartMs: MINUTE,
+  /** How long a stopped copilot agent has to wind down before it is ended. */
+  copilotStopMs: 3 * SECOND,
+  /** How long a finished copilot conversation is kept. */
+  copilotArchiveMs: 30 * 24 * HOUR,
 
   /** A snapshot or `read`, unless `max_bytes` says otherwise. */
   snapshotBytes: 16 * KB,
@@ -37,6 +51,10 @@ export const LIMITS = {
   messageBytes: 72 * MB,
   /** Nesting in one message. */
   messageDepth: 32,
+  /** Values in one message. */
+  messageItems: 2_000_000,
+  /** The body of a request to the pairing page. */
+  pairBodyBytes: KB,
   /** A field's value, or a message's body. */
   valueChars: 1_000_000,
   /** A URL. */
@@ -47,6 +65,12 @@ export const LIMITS = {
   nameChars: 200,
   /** A shared page. */
   shareChars: 120_000,
+  /** One part of a shared page. */
+  sharePageChars: 30_000,
+  /** A prompt to a copilot. */
+  copilotPromptChars: 20_000,
+  /** One entry of a copilot conversation. */
+  copilotEntryChars: 100_000,
 
   /** Files in one call. */
   files: 20,
@@ -54,6 +78,14 @@ export const LIMITS = {
   fields: 200,
   /** Entries in each of `to`, `cc` and `bcc`. */
   recipients: 500,
+  /** Connections that have not authenticated yet. One more closes the oldest. */
+  strangers: 256,
+  /** Wrong proofs in a minute, after which a wrong one gets 429. The right one still works. */
+  wrongProofs: 5,
+  /** Unanswered requests on one connection. */
+  requestsInFlight: 1024,
+  /** Late results that an agent is told of in one call. */
+  lateResults: 20,
   /** Commands waiting on one tab. */
   queuedPerTab: 64,
   /** Tabs that one agent holds in one browser. */
@@ -66,6 +98,12 @@ export const LIMITS = {
   waitingSendsPerAgent: 20,
   /** Sites on the card that asks to allow them. */
   requestedSites: 25,
+  /** Shared pages kept. */
+  shares: 50,
+  /** Entries kept of one copilot conversation. */
+  copilotEntries: 500,
+  /** Copilot agent processes at once. */
+  copilotAgents: 8,
   /** Journal entries kept. Send receipts are never pruned. */
   journalEntries: 50_000,
 } as const;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { sha256Hex, shortName } from '../action.ts';
-import { failureSchema } from '../errors.ts';
+import { failureSchema } from '../failure.ts';
 import { fileFacts, loadedFile } from '../files.ts';
 import { journalEntrySchema } from '../journal.ts';
 import { switchesSchema } from '../policy.ts';
@@ -52,7 +52,11 @@ export const coreFromAgent = {
     result: answerSchema,
   },
   status: { params: nothing, result: statusSchema },
-  proof: { params: nothing, result: z.object({ proof: z.string(), page: z.string(), expires_at: z.string() }) },
+  /** `port` is the browser's end of an SSH forward, where that differs from the bridge's own port. */
+  proof: {
+    params: z.strictObject({ port: z.number().int().min(1).max(65_535).optional() }),
+    result: z.object({ proof: z.string(), page: z.string(), expires_at: z.string() }),
+  },
   journal: {
     params: z.strictObject({ limit: z.number().int().min(1), agent: z.string().optional() }),
     result: z.array(journalEntrySchema),

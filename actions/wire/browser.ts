@@ -50,7 +50,7 @@ export const coreFromBrowser = {
   /** The first message. The bridge sends no command before the first `state` that follows it. */
   hello: {
     params: z.object(versions),
-    result: z.object({ ...versions, browser: z.number().int(), bridgeOrigin: z.string(), pause: z.boolean() }),
+    result: z.object({ ...versions, browser: z.number().int(), pause: z.boolean() }),
   },
   state: { params: browserStateSchema, result: z.void() },
   keepAlive: { params: z.strictObject({}), result: z.void() },

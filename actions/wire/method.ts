@@ -29,6 +29,7 @@ export type Handlers<Table extends Methods> = {
 
 /** The other end of one connection. */
 export interface Remote<Table extends Methods> {
+  /** Aborting `signal` asks the handler to stop. The promise still settles with its answer. */
   request<Name extends keyof Table & string>(
     name: Name,
     params: z.input<Table[Name]['params']>,

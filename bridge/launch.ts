@@ -1,0 +1,50 @@
+import { spawn } from 'node:child_process';
+import { closeSync, openSync, statSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import * as z from 'zod';
+import { type Failure, PosternError } from '../actions/errors.ts';
+import { failureSchema } from '../actions/failure.ts';
+import { LIMITS } from '../actions/limits.ts';
+import { prepareFolder } from './state-files.ts';
+import type { StatePaths } from './state-folder.ts';
+
+const LOG_BYTES = 1024 * 1024;
+/** V8 would let short-lived garbage take 48 MB. */
+const NODE_FLAGS = ['--max-semi-space-size=1'];
+
+/** What a bridge that was started on demand tells its starter. */
+const reportSchema = z.object({ failure: failureSchema.optional() });
+export type StartReport = z.infer<typeof reportSchema>;
+
+/** Starts `postern serve`, detached. Gives nothing once it listens, or why it does not: another may have won. */
+export function launchBridge(paths: StatePaths): Promise<Failure | undefined> {
+  prepareFolder(paths);
+  // The build puts every chunk beside the command.
+  const entry = fileURLToPath(new URL('main.js', import.meta.url));
+  const logged = statSync(paths.log, { throwIfNoEntry: false })?.size ?? 0;
+  const log = openSync(paths.log, logged > LOG_BYTES ? 'w' : 'a', 0o600);
+  const child = spawn(process.execPath, [...NODE_FLAGS, entry, 'serve'], {
+    cwd: paths.folder,
+    env: { ...process.env, POSTERN_HOME: paths.folder },
+    stdio: ['ignore', 'ignore', log, 'ipc'],
+    detached: true,
+    windowsHide: true,
+  });
+  closeSync(log);
+
+  return new Promise((resolve) => {
+    function finish(failure: Failure | undefined): void {
+      clearTimeout(timer);
+      resolve(failure);
+      if (child.connected) child.disconnect();
+      child.unref();
+    }
+    const fail = (): void =>
+      finish(
+        new PosternError('bridge_unavailable', 'The bridge did not start.', { next: `See ${paths.log}.` }).failure,
+      );
+    const timer = setTimeout(fail, LIMITS.callMs);
+    child.once('message', (report) => finish(reportSchema.safeParse(report).data?.failure));
+    child.once('disconnect', fail).once('error', fail);
+  });
+}

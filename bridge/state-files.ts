@@ -1,0 +1,97 @@
+import { randomUUID } from 'node:crypto';
+import { chmodSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { bytesToHex, hexToBytes } from '@noble/hashes/utils.js';
+import * as z from 'zod';
+import { messageOf, PosternError } from '../actions/errors.ts';
+import { type KeyPair, keyPair } from './channel/handshake.ts';
+import type { StatePaths } from './state-folder.ts';
+
+export interface Keys {
+  bridge: KeyPair;
+  agent: KeyPair;
+}
+
+const key = z
+  .string()
+  .regex(/^[0-9a-f]{64}$/)
+  .transform((hex) => hexToBytes(hex));
+const pair = z.object({ secret: key, public: key });
+const keysSchema = z.object({ format: z.literal(1), bridge: pair, agent: pair });
+
+export function hasCode(error: unknown, code: string): boolean {
+  return error instanceof Error && 'code' in error && error.code === code;
+}
+
+function unusable(path: string, why: string, next: string): PosternError {
+  return new PosternError('bridge_unavailable', `${path} ${why}.`, { next });
+}
+
+/** Makes the state folder, and closes it to other users. On Windows the profile's own access list does that. */
+export function prepareFolder({ folder }: StatePaths): void {
+  const next = 'Set POSTERN_HOME to a folder of your own.';
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw unusable(folder, `cannot be made (${messageOf(error)})`, next);
+  }
+  if (!process.getuid) return;
+  if (statSync(folder).uid !== process.getuid()) throw unusable(folder, 'belongs to another user', next);
+  chmodSync(folder, 0o700);
+}
+
+/** Readers see the whole file or none. With `exclusive`, gives false if it is already there. */
+export function writeWhole(path: string, content: string | Uint8Array, { exclusive = false } = {}): boolean {
+  const draft = `${path}.${randomUUID()}`;
+  try {
+    writeFileSync(draft, content, { mode: 0o600, flush: true });
+    (exclusive ? linkSync : renameSync)(draft, path);
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'EEXIST')) return false;
+    throw unusable(path, `cannot be written (${messageOf(error)})`, 'Check that the disk has room.');
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+function readIfThere(path: string): string | undefined {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return undefined;
+    throw unusable(path, `cannot be read (${messageOf(error)})`, 'Run Postern as the user who owns that folder.');
+  }
+}
+
+/** Nothing before the first start. */
+export function readPort({ port: path }: StatePaths): number | undefined {
+  const text = readIfThere(path)?.trim();
+  if (text === undefined) return undefined;
+  if (/^[1-9]\d{0,4}$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw unusable(path, 'does not hold a port', 'Delete it, then run `postern pair` again.');
+}
+
+/** Nothing before the first start. */
+export function readKeys({ keys: path }: StatePaths): Keys | undefined {
+  const text = readIfThere(path);
+  if (text === undefined) return undefined;
+  try {
+    return keysSchema.parse(JSON.parse(text));
+  } catch {
+    throw unusable(path, 'is damaged, or from a newer Postern', 'Update Postern, or delete it and pair again.');
+  }
+}
+
+/** With `exclusive`, keys that another process wrote first win. */
+export function writeNewKeys(paths: StatePaths, options: { exclusive: boolean }): Keys {
+  const inHex = (pair: KeyPair): object => ({ secret: bytesToHex(pair.secret), public: bytesToHex(pair.public) });
+  writeWhole(paths.keys, JSON.stringify({ format: 1, bridge: inHex(keyPair()), agent: inHex(keyPair()) }), options);
+  return readKeys(paths) as Keys;
+}
+
+export function portTaken(paths: StatePaths, port: number): PosternError {
+  return new PosternError('bridge_unavailable', `Another program holds the bridge's port, ${port}.`, {
+    next: `Stop that program, or delete ${paths.port} to get a new port and run \`postern pair\` again.`,
+    details: { port },
+  });
+}
