@@ -33,12 +33,12 @@ export const sendingActions = {
     description:
       'Ask the owner to approve a seal, then send it at most once. Outcome: sent, not_sent, unknown (never resend) or pending (repeat the same call; that is always safe).',
     args: z.strictObject({ idempotency_key: shortName, snapshot_id: shortName, digest: sha256Hex, wait_ms: waitMs }),
-    result: receiptSchema,
+    result: receiptSchema.extend({ next: z.string().optional() }),
   },
   receipts: {
     version: 1,
     effect: 'none',
-    description: 'List your sends and their outcomes.',
+    description: 'List your latest sends and their outcomes, or the one with this key.',
     args: z.strictObject({ idempotency_key: shortName.optional() }),
     result: z.object({ receipts: z.array(receiptSchema) }),
   },

@@ -1,0 +1,93 @@
+import { randomUUID } from 'node:crypto';
+import type { Args } from '../../actions/catalog.ts';
+import { failureOf, PosternError } from '../../actions/errors.ts';
+import { LIMITS } from '../../actions/limits.ts';
+import type { Reply } from '../../actions/reply.ts';
+import type { sendsFromAgent, sendsFromBrowser } from '../../actions/wire/sends.ts';
+import { decide } from '../../authz/decide.ts';
+import { SendStore, type StoredSend } from '../../receipts/sends.ts';
+import type { Plugin, ToolContext } from '../plugin.ts';
+import type { Services } from '../services.ts';
+import { refuseCrowding, refuseDuplicate, repeatedSend, requestedSeal } from './admission.ts';
+import { Lifecycle, UNHEARD } from './lifecycle.ts';
+import { receiptOf, replyFor } from './receipt.ts';
+
+/** How often a waiting call says that it is still waiting. */
+const PROGRESS_MS = 5000;
+
+/** What the send is waiting for, if waiting can still change the answer without the owner's help. */
+function awaited({ state, reason }: StoredSend): string | undefined {
+  if (state === 'pending') return 'Waiting for the owner to press "Approve and send".';
+  if (state === 'dispatched') return 'Approved. Waiting for the site to confirm.';
+  const isUnheard = reason === UNHEARD.link || reason === UNHEARD.restart;
+  return isUnheard ? 'Waiting for the browser to reconnect and say what happened.' : undefined;
+}
+
+export function createSends(
+  services: Services,
+): Plugin<typeof sendsFromAgent, typeof sendsFromBrowser, 'send' | 'receipts'> {
+  const store = new SendStore(services.database);
+  const lifecycle = new Lifecycle(store, services);
+
+  /** Makes sure that the request is a send, which an identical request may have made already. */
+  async function admit(agent: string, args: Args<'send'>): Promise<void> {
+    lifecycle.catchUp();
+    if (repeatedSend(store, args)) return;
+    const seal = requestedSeal(store, args);
+    refuseDuplicate(store, seal, agent);
+    const browser = await services.awaitBrowser(seal.browser);
+
+    // Others ran during the wait. From here to the insert, nothing else does.
+    if (repeatedSend(store, args)) return;
+    refuseDuplicate(store, seal, agent);
+    const decision = decide(browser.state.policy, { effect: 'send', agent, origin: seal.site }, Date.now());
+    if (decision.verdict === 'deny') throw new PosternError(decision.code, decision.reason);
+    refuseCrowding(store, seal, agent);
+    const request = { ...seal, agent, id: randomUUID(), key: args.idempotency_key, requestedAt: Date.now() };
+    store.add(request);
+    lifecycle.journal(request, { decision: `ask: ${decision.reason}`, outcome: 'pending' });
+    await Promise.race([lifecycle.offer(browser), lifecycle.changed(request.id, AbortSignal.timeout(PROGRESS_MS))]);
+  }
+
+  async function send({ agent, signal, deadline, progress }: ToolContext, args: Args<'send'>): Promise<Reply> {
+    const started = Date.now();
+    const until = Math.min(deadline, started + (args.wait_ms ?? LIMITS.callMs));
+    await admit(agent, args).catch((refusal: unknown) => {
+      const outcome = failureOf(refusal, 'bridge_unavailable').error;
+      services.journal({ action: 'send', agent, decision: `deny: ${outcome}`, outcome });
+      throw refusal;
+    });
+    for (;;) {
+      const current = store.byKey(args.idempotency_key) as StoredSend;
+      const message = awaited(current);
+      const left = until - Date.now();
+      if (!message || left <= 0 || signal.aborted) return replyFor(current);
+      progress({ message, done: Date.now() - started, total: until - started });
+      await lifecycle.changed(current.id, AbortSignal.timeout(Math.min(left, PROGRESS_MS)));
+    }
+  }
+
+  function receipts({ agent }: ToolContext, { idempotency_key: key }: Args<'receipts'>): Reply {
+    lifecycle.catchUp();
+    const found = key === undefined ? store.list(LIMITS.listedReceipts, agent) : [store.byKey(key) ?? []].flat();
+    return { head: { receipts: found.filter((send) => send.agent === agent).map(receiptOf) } };
+  }
+
+  return {
+    tools: { send, receipts },
+    fromAgent: () => ({
+      receipts({ limit, agent }) {
+        lifecycle.catchUp();
+        return store.list(limit, agent).map(receiptOf);
+      },
+    }),
+    fromBrowser: (browser) => ({
+      sealed: (facts) => store.addSeal({ ...facts, browser: browser.id }, Date.now()),
+      sendApproved: ({ id, digest }) => lifecycle.approved(browser, id, digest),
+      sendSettled: ({ id, settlement }) => lifecycle.settled(id, settlement),
+    }),
+    browserConnected: (browser) => lifecycle.connected(browser),
+    browserUnpaired: (id) => lifecycle.unpaired(id),
+    drain: () => lifecycle.drain(),
+  };
+}

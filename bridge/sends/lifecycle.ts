@@ -1,0 +1,150 @@
+import { EventEmitter, once } from 'node:events';
+import { messageOf } from '../../actions/errors.ts';
+import type { JournalEntry } from '../../actions/journal.ts';
+import { LIMITS } from '../../actions/limits.ts';
+import type { OpenSend, Settlement } from '../../actions/wire/sends.ts';
+import { decide } from '../../authz/decide.ts';
+import type { SendStore, StoredSend } from '../../receipts/sends.ts';
+import type { Browser, Services } from '../services.ts';
+
+type Entry = Pick<JournalEntry, 'decision' | 'outcome'>;
+
+/** Why a send is `unknown` while the extension, which may know better, has not been heard. */
+export const UNHEARD = { restart: 'bridge_restarted', link: 'connection_lost' } as const;
+
+/** Takes a send from pending to its outcome. It dispatches only on an approval, and never a second time. */
+export class Lifecycle {
+  readonly #store: SendStore;
+  readonly #services: Services;
+  readonly #changes = new EventEmitter().setMaxListeners(0);
+  readonly #inFlight = new Map<string, Promise<void>>();
+  #stopping = false;
+
+  constructor(store: SendStore, services: Services) {
+    this.#store = store;
+    this.#services = services;
+    this.#quietly(() => this.#giveUpDispatched(UNHEARD.restart));
+  }
+
+  /** Resolves when the send next changes, or when `signal` aborts. */
+  async changed(id: string, signal: AbortSignal): Promise<void> {
+    await once(this.#changes, id, { signal }).catch(() => {});
+  }
+
+  /** Stores what time has done: a request can expire, and a dispatch can end while the database is unwritable. */
+  catchUp(): void {
+    const lapsedBefore = Date.now() - LIMITS.approvalMs;
+    this.#abandon(({ requestedAt }) => requestedAt <= lapsedBefore, 'expired');
+    this.#giveUpDispatched(UNHEARD.link);
+  }
+
+  /** Tells a browser which of its sends are open. If this fails, its next connection is told. */
+  async offer(browser: Browser): Promise<void> {
+    const unsettled = this.#store.unsettled();
+    const sends = unsettled
+      .filter((send) => send.browser === browser.id && send.state !== 'unknown')
+      .map((send) => this.#describe(send, unsettled));
+    await browser.remote.request('openSends', { sends }).catch(() => {});
+  }
+
+  connected(browser: Browser): void {
+    this.offer(browser).catch((error: unknown) => this.#complain(error));
+  }
+
+  approved(browser: Browser, id: string, digest: string): void {
+    this.catchUp();
+    const send = this.#store.byId(id);
+    // A stopping bridge leaves the send pending, and the next one hears of the approval again.
+    if (this.#stopping || send?.state === 'dispatched') return;
+    if (send?.state === 'pending' && send.browser === browser.id && send.digest === digest) {
+      const decision = decide(
+        browser.state.policy,
+        { effect: 'send', agent: send.agent, origin: send.site },
+        Date.now(),
+      );
+      if (decision.verdict !== 'deny') return this.#dispatch(browser, send);
+      this.#settle(send, { outcome: 'not_sent', reason: decision.code }, `deny: ${decision.reason}`);
+    }
+    this.connected(browser);
+  }
+
+  /** The extension's word. A browser that was paired anew may give it too: only that profile knows the ID. */
+  settled(id: string, settlement: Settlement): void {
+    const send = this.#store.byId(id);
+    if (!send || send.settledAt !== null) return;
+    // Only a database put back from a copy still has as pending what the extension has attempted.
+    if (send.state === 'pending' && settlement.outcome !== 'not_sent') this.#store.dispatch(id, Date.now());
+    const byOwner = send.state === 'pending' ? 'deny: owner' : 'settled: owner';
+    this.#settle(send, settlement, settlement.byOwner && byOwner);
+    // The warnings on other cards may have rested on this send.
+    if (!this.#store.unsettled().some(({ state, audience }) => state === 'pending' && audience === send.audience))
+      return;
+    for (const browser of this.#services.browsers()) this.connected(browser);
+  }
+
+  unpaired(browser: number): void {
+    this.#quietly(() => this.#abandon((send) => send.browser === browser, 'unpaired'));
+  }
+
+  async drain(): Promise<void> {
+    this.#stopping = true;
+    await Promise.all(this.#inFlight.values());
+  }
+
+  journal({ id, agent, site, browser }: Pick<StoredSend, 'id' | 'agent' | 'site' | 'browser'>, entry: Entry): void {
+    const name = this.#services.browsers().find((connected) => connected.id === browser)?.name;
+    this.#services.journal({ action: 'send', grant: id, agent, site, browser: name, ...entry });
+  }
+
+  #describe(send: StoredSend, unsettled: StoredSend[]): OpenSend {
+    const { id, snapshotId, digest, agent, tab, requestedAt, intent, audience } = send;
+    const sentAt = this.#store.lastSentAt(intent);
+    const sentBeforeAt = sentAt !== undefined && Date.now() - sentAt < LIMITS.repeatWarningMs ? sentAt : undefined;
+    const audienceUnsettled = unsettled.some((other) => other.id !== id && other.audience === audience);
+    return { id, snapshotId, digest, agent, tab, requestedAt, sentBeforeAt, audienceUnsettled };
+  }
+
+  #dispatch(browser: Browser, send: StoredSend): void {
+    const { id, digest } = send;
+    if (!this.#store.dispatch(id, Date.now())) return;
+    const ended = (): void => {
+      this.#inFlight.delete(id);
+      this.#quietly(() => this.#giveUpDispatched(UNHEARD.link));
+    };
+    this.#inFlight.set(id, browser.remote.request('dispatchSend', { id, digest }).then(ended, ended));
+    this.journal(send, { decision: 'allow: owner', outcome: 'dispatched' });
+    this.#changes.emit(id);
+  }
+
+  #giveUpDispatched(reason: string): void {
+    for (const send of this.#store.unsettled()) {
+      if (send.state === 'dispatched' && !this.#inFlight.has(send.id))
+        this.#settle(send, { outcome: 'unknown', reason });
+    }
+  }
+
+  #abandon(matches: (send: StoredSend) => boolean, reason: string): void {
+    for (const send of this.#store.unsettled()) {
+      if (send.state === 'pending' && matches(send)) this.#settle(send, { outcome: 'not_sent', reason });
+    }
+  }
+
+  #settle(send: StoredSend, settlement: Settlement, decision?: string): void {
+    this.#store.settle(send.id, settlement, Date.now());
+    this.journal(send, { decision, outcome: settlement.outcome });
+    this.#changes.emit(send.id);
+  }
+
+  /** For work that no caller waits on. `catchUp` does it again, and its caller hears of the fault. */
+  #quietly(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.#complain(error);
+    }
+  }
+
+  #complain(error: unknown): void {
+    console.error(`A send's state could not be read or stored: ${messageOf(error)}`);
+  }
+}
