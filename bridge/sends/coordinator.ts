@@ -86,7 +86,7 @@ export function createSends(
       sendApproved: ({ id, digest }) => lifecycle.approved(browser, id, digest),
       sendSettled: ({ id, settlement }) => lifecycle.settled(id, settlement),
     }),
-    browserConnected: (browser) => lifecycle.connected(browser),
+    browserConnected: (browser) => lifecycle.refresh(browser),
     browserUnpaired: (id) => lifecycle.unpaired(id),
     drain: () => lifecycle.drain(),
   };

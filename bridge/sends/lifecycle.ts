@@ -47,7 +47,8 @@ export class Lifecycle {
     await browser.remote.request('openSends', { sends }).catch(() => {});
   }
 
-  connected(browser: Browser): void {
+  /** As `offer`, where no caller waits. */
+  refresh(browser: Browser): void {
     this.offer(browser).catch((error: unknown) => this.#complain(error));
   }
 
@@ -56,16 +57,16 @@ export class Lifecycle {
     const send = this.#store.byId(id);
     // A stopping bridge leaves the send pending, and the next one hears of the approval again.
     if (this.#stopping || send?.state === 'dispatched') return;
-    if (send?.state === 'pending' && send.browser === browser.id && send.digest === digest) {
-      const decision = decide(
-        browser.state.policy,
-        { effect: 'send', agent: send.agent, origin: send.site },
-        Date.now(),
-      );
-      if (decision.verdict !== 'deny') return this.#dispatch(browser, send);
-      this.#settle(send, { outcome: 'not_sent', reason: decision.code }, `deny: ${decision.reason}`);
+    if (send?.state !== 'pending' || send.browser !== browser.id || send.digest !== digest) {
+      this.refresh(browser);
+      return;
     }
-    this.connected(browser);
+    const request = { effect: 'send', agent: send.agent, origin: send.site } as const;
+    const decision = decide(browser.state.policy, request, Date.now());
+    if (decision.verdict === 'deny') {
+      this.#settle(send, { outcome: 'not_sent', reason: decision.code }, `deny: ${decision.reason}`);
+      this.refresh(browser);
+    } else this.#dispatch(browser, send);
   }
 
   /** The extension's word. A browser that was paired anew may give it too: only that profile knows the ID. */
@@ -79,7 +80,7 @@ export class Lifecycle {
     // The warnings on other cards may have rested on this send.
     if (!this.#store.unsettled().some(({ state, audience }) => state === 'pending' && audience === send.audience))
       return;
-    for (const browser of this.#services.browsers()) this.connected(browser);
+    for (const browser of this.#services.browsers()) this.refresh(browser);
   }
 
   unpaired(browser: number): void {
