@@ -6,6 +6,7 @@ type Register = (program: Command) => void;
 
 /** In the order of `postern --help`. Each loads only when it is run, so that `mcp` and `serve` stay small. */
 const COMMANDS: Record<string, () => Promise<Register>> = {
+  demo: async () => (await import('./commands/demo.ts')).registerDemo,
   pair: async () => (await import('./commands/pair.ts')).registerPair,
   extension: async () => (await import('./commands/extension.ts')).registerExtension,
   mcp: async () => (await import('./commands/mcp.ts')).registerMcp,

@@ -1,7 +1,8 @@
-// Builds dist/cli (the `postern` command) and dist/extension (the folder that Chrome loads).
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// Builds dist/cli (the `postern` command), dist/extension (the folder that Chrome loads) and a zip of it for the store.
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { zipSync } from 'fflate';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
@@ -45,6 +46,15 @@ async function buildExtension() {
   cpSync('extension/icons', `${outdir}/icons`, { recursive: true });
   const manifest = { ...readJson('extension/manifest.json'), version: readJson('package.json').version };
   writeFileSync(`${outdir}/manifest.json`, JSON.stringify(manifest, null, 2));
+  writeFileSync('dist/postern-extension.zip', storeZip(outdir, manifest));
+}
+
+/** The Chrome Web Store refuses a manifest with a `key`, since it assigns the ID itself. */
+function storeZip(folder, { key: _key, ...manifest }) {
+  const names = readdirSync(folder, { recursive: true }).filter((name) => statSync(`${folder}/${name}`).isFile());
+  const files = names.sort().map((name) => [name.replaceAll('\\', '/'), readFileSync(`${folder}/${name}`)]);
+  const entries = { ...Object.fromEntries(files), 'manifest.json': Buffer.from(JSON.stringify(manifest, null, 2)) };
+  return zipSync(entries, { level: 1, mtime: '2020-01-01T12:00:00' });
 }
 
 rmSync('dist', { recursive: true, force: true });

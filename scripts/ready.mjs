@@ -1,0 +1,95 @@
+// Makes a fresh clone ready to run: installs the packages, builds, and finds or gets a browser.
+//   --browser  also Xvfb, where there is no display for the headed tests
+//   --real     also the Debian packages that specs/real needs
+// It imports only Node's own modules until the packages are there.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { installWithApt, missingDebianPackages } from './apt.mjs';
+
+const REAL_PACKAGES = [
+  'roundcube-core',
+  'roundcube-sqlite3',
+  'php-cli',
+  'dovecot-imapd',
+  'dokuwiki',
+  'openssh-server',
+  'openssh-client',
+  'xdotool',
+  'xvfb',
+];
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
+
+function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
+
+function npm(...args) {
+  // On Windows npm is a batch file, which only a shell can run.
+  const { status } = spawnSync('npm', args, { stdio: 'inherit', shell: process.platform === 'win32' });
+  if (status === 0) return;
+  fail(
+    `\`npm ${args.join(' ')}\` failed. Where SQLite has no prebuilt binary it needs python3, make and a C++ compiler.`,
+  );
+}
+
+function checkNode() {
+  const oldest = readJson('package.json').engines.node.replace('>=', '');
+  if (process.versions.node.localeCompare(oldest, 'en', { numeric: true }) < 0) {
+    fail(`Postern needs Node ${oldest} or later, and this is ${process.versions.node}. Install a newer Node.`);
+  }
+}
+
+function arePackagesCurrent() {
+  const isInstalled = (path, version) =>
+    existsSync(`${path}/package.json`) && readJson(`${path}/package.json`).version === version;
+  return Object.entries(readJson('package-lock.json').packages).every(
+    ([path, { version, optional, devOptional }]) => !path || optional || devOptional || isInstalled(path, version),
+  );
+}
+
+function doesSqliteLoad() {
+  return spawnSync(process.execPath, ['-e', "new (require('better-sqlite3'))(':memory:')"]).status === 0;
+}
+
+function installPackages() {
+  if (!arePackagesCurrent()) {
+    console.log('Installing packages. If SQLite has to be compiled, this takes about two minutes.');
+    npm('ci', '--include=dev', '--no-audit', '--no-fund');
+  }
+  if (doesSqliteLoad()) return;
+  console.log('Building SQLite for this version of Node.');
+  npm('rebuild', 'better-sqlite3', '--ignore-scripts=false');
+}
+
+function getFromDebian(packages, purpose) {
+  if (packages.length === 0 || installWithApt(packages)) return;
+  fail(
+    `${purpose} Run \`sudo apt-get install --no-install-recommends ${packages.join(' ')}\`, or your system's equal.`,
+  );
+}
+
+async function getPrograms() {
+  const { tsImport } = await import('tsx/esm/api');
+  const { findBrowser, hasDisplay } = await tsImport('../cli/browser/find.ts', import.meta.url);
+  const { findProgram } = await tsImport('../cli/programs.ts', import.meta.url);
+  try {
+    findBrowser();
+  } catch ({ message, fix }) {
+    if (process.env.POSTERN_BROWSER || !installWithApt(['chromium', 'fonts-dejavu-core'])) fail(`${message}\n${fix}`);
+  }
+  if (process.argv.includes('--browser') && process.platform === 'linux' && !hasDisplay() && !findProgram('Xvfb')) {
+    getFromDebian(['xvfb'], 'The headed tests need a display or Xvfb.');
+  }
+  if (process.argv.includes('--real')) {
+    getFromDebian(missingDebianPackages(REAL_PACKAGES), 'These tests run as root, on Debian packages.');
+  }
+}
+
+checkNode();
+installPackages();
+await import('./build.mjs');
+await getPrograms();
