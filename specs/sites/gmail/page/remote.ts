@@ -14,7 +14,7 @@ function compose(): Compose {
   return one;
 }
 
-/** What a test can do to the page. Calls about a compose go to the newest open one, unless `useComposer` said otherwise. */
+/** What a test can do to the page. Calls about a compose go to the newest open one, unless `chooseComposer` said otherwise. */
 export const remote = {
   ...commonCalls,
   acknowledgeWith,
@@ -27,7 +27,7 @@ export const remote = {
   openComposer(prefill: Prefill = {}): void {
     new Compose({ place: 'popup' }).prefill(prefill);
   },
-  useComposer(index: number): void {
+  chooseComposer(index: number): void {
     chosen = index;
   },
   /** What each open compose would send, oldest first. */

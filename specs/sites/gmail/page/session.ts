@@ -15,7 +15,7 @@ const href = 'https://accounts.google.com/SignOutOptions?hl=en&continue=https://
 export const accountLink = h('a.gb_B.x-icon[role=button]', { href });
 
 /** `shown` is whom the account control names. What the real site shows in a delegated mailbox is not known. */
-export function useAccount(next: Account, shown = next): void {
+export function showAccount(next: Account, shown = next): void {
   account = next;
   meta.setAttribute('content', shown.address);
   accountLink.ariaLabel = `${t('Google Account', 'Google-Konto')}: ${shown.name}  \n(${shown.address})`;
@@ -25,7 +25,7 @@ export function useAccount(next: Account, shown = next): void {
 export function switchAccount(): void {
   const next = (ACCOUNTS.indexOf(account) + 1) % ACCOUNTS.length;
   history.replaceState(null, '', `/mail/u/${next}/${location.search}${location.hash}`);
-  useAccount(ACCOUNTS[next]);
+  showAccount(ACCOUNTS[next]);
 }
 
 export function deliver(mail: Omit<SentMail, 'account'>): Promise<void> {
@@ -38,4 +38,4 @@ export function update(thread: Thread, change: Partial<Thread>): void {
 }
 
 document.head.append(meta);
-useAccount(delegate ? DELEGATED : signedIn, signedIn);
+showAccount(delegate ? DELEGATED : signedIn, signedIn);

@@ -10,7 +10,7 @@ function openSearch(): void {
   const onkeydown = (event: KeyboardEvent): void => {
     if (event.key !== 'Enter') return;
     event.preventDefault();
-    const found = messages.filter(({ text }) => text.includes(query.innerText.trim())).slice(0, 5);
+    const found = messages.filter(({ text }) => text.includes(query.textContent.trim())).slice(0, 5);
     fill(results, ...found.map(({ text }) => h('li', {}, text)));
   };
   // The search box is an editor of the same make as the composer.

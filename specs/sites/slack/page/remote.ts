@@ -2,7 +2,7 @@ import { commonCalls } from '../../page/dom.ts';
 import type { Composer } from './composer.ts';
 import { composers } from './panes.ts';
 import { acknowledgeWith } from './sending.ts';
-import { openChannel, openThread, switchAccount, useAccount } from './session.ts';
+import { openChannel, openThread, switchAccount, showAccount } from './session.ts';
 
 let chosen: keyof typeof composers | undefined;
 
@@ -12,16 +12,16 @@ function composer(): Composer {
   return one;
 }
 
-/** What a test can do to the page. Calls about a composer go to an open thread's, unless `useComposer` said otherwise. */
+/** What a test can do to the page. Calls about a composer go to an open thread's, unless `chooseComposer` said otherwise. */
 export const remote = {
   ...commonCalls,
   acknowledgeWith,
   switchAccount,
   /** Another member of the same workspace. */
-  switchMember: (): void => useAccount({ member: 'U01CAROL001' }),
+  switchMember: (): void => showAccount({ member: 'U01CAROL001' }),
   openChannel,
   openThread,
-  useComposer(which: keyof typeof composers): void {
+  chooseComposer(which: keyof typeof composers): void {
     chosen = which;
   },
   /** What the composer would send. */

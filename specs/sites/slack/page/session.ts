@@ -24,14 +24,14 @@ export const userButton = h(
   avatar,
 );
 
-export function useAccount(next: Partial<typeof account>): void {
+export function showAccount(next: Partial<typeof account>): void {
   Object.assign(account, next);
   avatar.setAttribute('src', `https://ca.slack-edge.com/${account.team}-${account.member}-g0123456789a-48`);
 }
 
 /** Switching workspace does not reload the page. */
 export function switchAccount({ keepUrl = false } = {}): void {
-  useAccount(ACCOUNTS.find((one) => one.team !== account.team) ?? {});
+  showAccount(ACCOUNTS.find((one) => one.team !== account.team) ?? {});
   if (!keepUrl) history.replaceState(null, '', `/client/${account.team}/${shown.channel}`);
 }
 
@@ -59,4 +59,4 @@ export function openChannel(channel: string): void {
   dispatchEvent(new Event('channel'));
 }
 
-useAccount({});
+showAccount({});
