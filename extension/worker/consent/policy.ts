@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { shortName } from '../../../actions/action.ts';
+import { LIMITS } from '../../../actions/limits.ts';
 import { type Policy, policySchema, type Site, type Switches } from '../../../actions/policy.ts';
 import { allowedSite } from '../../../authz/decide.ts';
 import { Signal } from '../signal.ts';
@@ -22,6 +23,7 @@ const FIRST_SETTINGS: Settings = {
 };
 
 const stored = lasting('settings', settingsSchema);
+const unexamined = new Map<string, number>();
 
 // Until the stored settings have loaded, nothing is allowed.
 let settings: Settings = {
@@ -80,11 +82,21 @@ export function renameBrowser(name: string): Promise<void> {
   return update({ name });
 }
 
+/**
+ * The owner allowed this site from its own tab, but left before it could be recognised. The next look at it, if it
+ * comes soon, stands in for that moment.
+ */
+export function deferRecognition(origin: string): void {
+  unexamined.set(origin, Date.now() + LIMITS.answerMs);
+}
+
 /** Binds a profile to an allowed origin, or unbinds it. */
 export function bindProfile(
   origin: string,
   profile: string | undefined,
   { gateOnly }: { gateOnly: boolean },
 ): Promise<void> {
-  return updateSite(origin, { profile, gateOnly: gateOnly || undefined });
+  const onTime = Date.now() < (unexamined.get(origin) ?? 0);
+  unexamined.delete(origin);
+  return updateSite(origin, { profile, gateOnly: (gateOnly && !onTime) || undefined });
 }

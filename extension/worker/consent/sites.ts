@@ -6,10 +6,19 @@ import { isAllowable, isLoopback, originOf } from '../../../authz/origins.ts';
 import { bridgeOrigins } from '../bridge-origins.ts';
 import { hostPattern } from '../owner/protocol.ts';
 import { record } from '../owner/record.ts';
+import { allProfiles } from '../profiles/store.ts';
 import { ready } from '../ready.ts';
 import { recogniseTab } from '../sites/recognise.ts';
 import { untilBrowserCloses } from '../storage.ts';
-import { bindProfile, currentPolicy, policyChanged, siteAt, updatePolicy, updateSite } from './policy.ts';
+import {
+  bindProfile,
+  currentPolicy,
+  deferRecognition,
+  policyChanged,
+  siteAt,
+  updatePolicy,
+  updateSite,
+} from './policy.ts';
 import { dropSiteRequests } from './site-requests.ts';
 
 const LAPSE_ALARM = 'lapse';
@@ -36,11 +45,15 @@ export function chromePermits(origin: string): Promise<boolean> {
 }
 
 async function recognise(origin: string, chromeId?: number): Promise<void> {
-  const candidates = await chrome.tabs.query({ url: hostPattern(origin) });
-  const open = candidates.filter((tab) => originOf(tab.url ?? '') === origin);
+  const byOrigin = allProfiles().find(({ origins }) => origins.includes(origin));
+  if (byOrigin) return bindProfile(origin, byOrigin.id, { gateOnly: false });
+  const open = (await chrome.tabs.query({ url: hostPattern(origin) })).filter(
+    (tab) => originOf(tab.url ?? '') === origin,
+  );
   const tab = open.find(({ id }) => id === chromeId) ?? open[0];
-  const profile = tab?.id === undefined ? undefined : await recogniseTab(tab.id).catch(() => undefined);
+  const profile = tab?.id === undefined ? null : await recogniseTab(tab.id).catch(() => null);
   if (profile) await bindProfile(origin, profile, { gateOnly: false });
+  else if (profile === null && chromeId !== undefined) deferRecognition(origin);
 }
 
 async function grantWish(): Promise<void> {
