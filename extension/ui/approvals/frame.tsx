@@ -1,0 +1,138 @@
+import { ExternalLink, type LucideIcon } from 'lucide-preact';
+import { type ComponentChildren, createContext, type VNode } from 'preact';
+import { useContext, useEffect, useId, useState } from 'preact/hooks';
+import { order } from '../../worker/owner/protocol.ts';
+import type { TabView } from '../../worker/owner/view.ts';
+import { headlineOf } from '../common/headline.ts';
+import { oneLine } from '../common/reveal.ts';
+import { attempt } from '../common/toast.tsx';
+import { clockTime } from '../common/words.ts';
+import type { Slot } from './slots.ts';
+
+/** Longer than a double click, and than it takes to notice a change and hold back a finger. */
+const ARMING_MS = 800;
+
+export interface Place {
+  slot: Slot;
+  tab?: TabView;
+  release(): void;
+}
+
+export const PlaceContext = createContext<Place | undefined>(undefined);
+
+export interface Answer {
+  label: string;
+  isPrimary?: boolean;
+  isUnavailable?: boolean;
+  give(): Promise<void>;
+  /** What to tell the owner afterwards. */
+  told: string;
+}
+
+/** False from the render in which the card moved or changed, until it has been still and in sight for a moment. */
+function useArmed(revision: number): boolean {
+  const [armedRevision, setArmedRevision] = useState(0);
+  useEffect(() => {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    function count(): void {
+      clearTimeout(timer);
+      if (!document.hidden) timer = setTimeout(() => setArmedRevision(revision), ARMING_MS);
+    }
+    count();
+    document.addEventListener('visibilitychange', count);
+    return () => {
+      clearTimeout(timer);
+      document.removeEventListener('visibilitychange', count);
+    };
+  }, [revision]);
+  return armedRevision === revision;
+}
+
+function Answers({ answers, place: { slot, release } }: { answers: Answer[]; place: Place }): VNode {
+  const isArmed = useArmed(slot.revision);
+  const [isBusy, setBusy] = useState(false);
+
+  async function choose({ give, told }: Answer): Promise<void> {
+    setBusy(true);
+    release();
+    // Focus must not pass to another card's button, where a repeated key would answer it.
+    document.querySelector('h1')?.focus({ preventScroll: true });
+    await attempt(give(), told);
+    setBusy(false);
+  }
+
+  return (
+    <>
+      {answers.map((answer) => (
+        <button
+          key={answer.label}
+          type="button"
+          class={answer.isPrimary ? 'primary' : undefined}
+          disabled={!isArmed || isBusy || answer.isUnavailable}
+          onClick={() => choose(answer)}
+        >
+          {answer.label}
+        </button>
+      ))}
+    </>
+  );
+}
+
+interface FrameProps {
+  icon: LucideIcon;
+  where?: ComponentChildren;
+  answers: Answer[];
+  children: ComponentChildren;
+}
+
+/** What every request has: who wants what and where, then its details, then the answers. */
+export function Frame({ icon: Icon, where, answers, children }: FrameProps): VNode | null {
+  const id = useId();
+  const place = useContext(PlaceContext);
+  if (!place) return null;
+  const { slot, tab, release } = place;
+  const { who, what } = headlineOf(slot.card);
+  return (
+    <article class={`card panel ${slot.card.kind} ${slot.isGone ? 'gone' : ''}`} aria-labelledby={id}>
+      <div class="request">
+        <div class="heading">
+          <span class="emblem">
+            <Icon />
+          </span>
+          <div class="grow">
+            <h2 id={id}>
+              <bdi class="who">{who}</bdi> {what}
+            </h2>
+            <p class="where muted">{where}</p>
+          </div>
+          <time class="hint">{clockTime(slot.card.at)}</time>
+        </div>
+        <div class="details stack">{children}</div>
+        <div class="answers row">
+          <div class="grow">
+            {tab && (
+              <button
+                type="button"
+                class="quiet"
+                title={oneLine(tab.title)}
+                onClick={() => attempt(order('revealTab', { tab: tab.id }))}
+              >
+                <ExternalLink />
+                Show tab
+              </button>
+            )}
+          </div>
+          <Answers answers={answers} place={place} />
+        </div>
+      </div>
+      {slot.isGone && (
+        <div class="ended muted">
+          <p>This request is no longer waiting.</p>
+          <button type="button" onClick={release}>
+            Dismiss
+          </button>
+        </div>
+      )}
+    </article>
+  );
+}

@@ -1,0 +1,173 @@
+import { Paperclip } from 'lucide-preact';
+import type { VNode } from 'preact';
+import type { MarkupNotes, Payload, SealedFile, SendExternal, SubmitForm } from '../../../actions/payload.ts';
+import { Exact } from '../common/text.tsx';
+import { fileSize } from '../common/words.ts';
+import { hasUnusualLetters, isAnotherSender, isMisleading } from './cautions.ts';
+import { Bounded, Fact, Value } from './facts.tsx';
+
+const HASH_DIGITS = 12;
+const INLINE_IMAGE = /^(data:[^,]{0,60},).{60,}$/s;
+
+function Addresses({ label, list, note }: { label: string; list?: string[]; note?: string }): VNode | null {
+  if (!list?.length) return null;
+  return (
+    <Fact label={label}>
+      <ul>
+        {list.map((address) => (
+          <li key={address}>
+            <Exact text={address} /> {note && <span class="tag warn">{note}</span>}{' '}
+            {hasUnusualLetters(address) && <span class="tag warn">unusual letters</span>}
+          </li>
+        ))}
+      </ul>
+    </Fact>
+  );
+}
+
+function Files({ files }: { files: SealedFile[] }): VNode {
+  return (
+    <ul class="files">
+      {files.map(({ name, size, sha256 }) => (
+        <li key={name}>
+          <Paperclip class="muted" /> <Exact text={name} />{' '}
+          <span class="hint">
+            <Exact text={typeof size === 'number' ? fileSize(size) : size} />
+            {sha256 && <span title={sha256}> · SHA-256 {sha256.slice(0, HASH_DIGITS)}…</span>}
+          </span>{' '}
+          {!sha256 && <span class="tag warn">unverified</span>}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Markup({ notes: { links, images, hiddenText } }: { notes: MarkupNotes }): VNode {
+  return (
+    <>
+      {hiddenText.map((text) => (
+        <Fact key={text} label="Hidden text">
+          <div class="concealed warn">
+            <Exact text={text} />
+          </div>
+        </Fact>
+      ))}
+      {links.map((link) => (
+        <Fact key={link} label="Link">
+          {link.text !== link.target && (
+            <>
+              <Value text={link.text} /> <span class="muted">leads to</span>{' '}
+            </>
+          )}
+          <Exact text={link.target} /> {isMisleading(link) && <span class="tag bad">different site</span>}
+        </Fact>
+      ))}
+      {images.map((source) => (
+        <Fact key={source} label="Image">
+          <Exact text={source.replace(INLINE_IMAGE, `$1… (embedded, ${source.length} characters)`)} />
+        </Fact>
+      ))}
+    </>
+  );
+}
+
+function Message({ message, notes }: { message: SendExternal; notes?: MarkupNotes }): VNode {
+  const { from, channel, channel_name, thread, subject, attachments } = message;
+  const hasExtras = attachments.length > 0 || Object.values(notes ?? {}).some((list) => list.length > 0);
+  return (
+    <>
+      <dl class="facts">
+        {from && (
+          <Addresses
+            label="From"
+            list={[from]}
+            note={isAnotherSender(from, message.account) ? "not the account's own address" : undefined}
+          />
+        )}
+        <Addresses label="To" list={message.to} />
+        <Addresses label="Cc" list={message.cc} />
+        <Addresses label="Bcc" list={message.bcc} note="hidden from the others" />
+        <Addresses label="Reply-To" list={message.reply_to} note="replies go here" />
+        <Addresses label="Followup-To" list={message.followup_to} />
+        {channel !== undefined && (
+          <Fact label="Channel">
+            <Exact text={channel_name ?? channel} />{' '}
+            {channel_name && (
+              <span class="hint">
+                <Exact text={channel} />
+              </span>
+            )}
+          </Fact>
+        )}
+        {thread !== undefined && (
+          <Fact label="Thread">
+            <Exact text={thread} /> {message.also_to_channel && <span class="tag warn">also sent to the channel</span>}
+          </Fact>
+        )}
+        {subject !== undefined && (
+          <Fact label="Subject">
+            <strong>
+              <Value text={subject} />
+            </strong>
+          </Fact>
+        )}
+      </dl>
+      <Bounded label="Message">
+        <Value text={message.body} />
+      </Bounded>
+      {hasExtras && (
+        <dl class="facts">
+          {attachments.length > 0 && (
+            <Fact label="Attachments">
+              <Files files={attachments} />
+            </Fact>
+          )}
+          {notes && <Markup notes={notes} />}
+        </dl>
+      )}
+    </>
+  );
+}
+
+function Form({ form }: { form: SubmitForm }): VNode {
+  return (
+    <>
+      {form.fields.length > 0 && (
+        <Bounded label="Fields">
+          <dl class="facts fields">
+            {form.fields.map((field) => (
+              <Fact key={field} label={field.label}>
+                {field.files?.length ? <Files files={field.files} /> : <Value text={field.value} />}{' '}
+                {field.secret && <span class="tag">secret</span>}
+              </Fact>
+            ))}
+          </dl>
+        </Bounded>
+      )}
+      <dl class="facts">
+        {form.context && (
+          <Fact label="Page says">
+            <Exact text={form.context} />
+          </Fact>
+        )}
+        <Fact label="Button">
+          <Exact text={form.control} />
+        </Fact>
+        <Fact label="Goes to">
+          <Exact text={`${form.method.toUpperCase()} ${form.target}`} />
+        </Fact>
+        {form.hidden_fields > 0 && <Fact label="Hidden fields">{form.hidden_fields}, sealed with the rest</Fact>}
+        {form.expect && (
+          <Fact label="Confirmed by">
+            <Exact text={form.expect} />
+          </Fact>
+        )}
+      </dl>
+    </>
+  );
+}
+
+/** What the extension read from the page, as plain text. None of the message's markup is rendered or fetched. */
+export function ReadBack({ payload, notes }: { payload: Payload; notes?: MarkupNotes }): VNode {
+  return payload.type === 'SubmitForm' ? <Form form={payload} /> : <Message message={payload} notes={notes} />;
+}

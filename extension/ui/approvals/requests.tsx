@@ -1,0 +1,122 @@
+import { FileUp, Hand, MousePointerClick } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { LIMITS } from '../../../actions/limits.ts';
+import { order } from '../../worker/owner/protocol.ts';
+import type { ActionCard, FileCard, HandoffCard } from '../../worker/owner/view.ts';
+import { base64Of } from '../common/files.ts';
+import { Exact, Host } from '../common/text.tsx';
+import { toast } from '../common/toast.tsx';
+import { fileSize } from '../common/words.ts';
+import { Bounded, Fact, Value } from './facts.tsx';
+import { type Answer, Frame } from './frame.tsx';
+
+const WHY_ASKED: Record<string, string> = {
+  'mode ask': 'You are asked because this site is in Ask mode.',
+  'submits a form': 'This submits a form, so you are asked each time.',
+  "unknown to the site's profile": "The site's profile does not know this control, so it might send something.",
+};
+
+function denial(id: string): Answer {
+  return { label: 'Deny', give: () => order('answer', { id, answer: 'deny' }), told: 'Denied.' };
+}
+
+function AgentsWords({ text }: { text: string }): VNode {
+  return (
+    <Bounded label="The agent's words">
+      <p class="hint">The agent says:</p>
+      <Exact text={text} />
+    </Bounded>
+  );
+}
+
+export function ActionRequest({ card: { id, origin, values, submits, reason, hour } }: { card: ActionCard }): VNode {
+  const allow = (answer: 'once' | 'hour') => (): Promise<void> => order('answer', { id, answer });
+  const answers: Answer[] = [
+    denial(id),
+    ...(hour ? [{ label: 'Allow for 1 hour', give: allow('hour'), told: 'Allowed on this site for an hour.' }] : []),
+    { label: 'Allow once', isPrimary: true, give: allow('once'), told: 'Allowed this once.' },
+  ];
+  const where = (
+    <>
+      on <Host origin={origin} /> as whoever is signed in there
+    </>
+  );
+  return (
+    <Frame icon={MousePointerClick} where={where} answers={answers}>
+      {values.length > 0 && (
+        <Bounded label="Values">
+          <dl class="facts fields">
+            {values.map((field) => (
+              <Fact key={field} label={field.label}>
+                <Value text={field.value} />
+              </Fact>
+            ))}
+          </dl>
+        </Bounded>
+      )}
+      {submits && (
+        <dl class="facts">
+          <Fact label="Goes to">
+            <Exact text={`${submits.method.toUpperCase()} ${submits.target}`} />
+          </Fact>
+        </dl>
+      )}
+      <p class="hint">{WHY_ASKED[reason] ?? reason}</p>
+    </Frame>
+  );
+}
+
+export function HandoffRequest({ card: { id, origin, reason } }: { card: HandoffCard }): VNode {
+  const give = (): Promise<void> => order('answer', { id, answer: 'once' });
+  const where = (
+    <>
+      on <Host origin={origin} />
+    </>
+  );
+  return (
+    <Frame
+      icon={Hand}
+      where={where}
+      answers={[denial(id), { label: 'Done', isPrimary: true, give, told: 'The agent carries on.' }]}
+    >
+      <AgentsWords text={reason} />
+      <p class="hint">Go to the tab, do what is needed, then come back. Check its address before you sign in.</p>
+    </Frame>
+  );
+}
+
+function faultOf(files: File[]): string | undefined {
+  const large = files.find(({ size }) => size > LIMITS.fileBytes);
+  if (large) return `${large.name} is over ${fileSize(LIMITS.fileBytes)}. Choose a smaller file.`;
+  if (files.length > LIMITS.files) return `Choose at most ${LIMITS.files} files.`;
+  const total = files.reduce((sum, { size }) => sum + size, 0);
+  return total > LIMITS.fileBytes ? `Together they are over ${fileSize(LIMITS.fileBytes)}. Choose fewer.` : undefined;
+}
+
+export function FileRequest({ card: { id, reason } }: { card: FileCard }): VNode {
+  const [files, setFiles] = useState<File[]>([]);
+
+  function pick(input: HTMLInputElement): void {
+    const fault = faultOf([...(input.files ?? [])]);
+    if (fault) {
+      toast('bad', fault);
+      input.value = '';
+    }
+    setFiles([...(input.files ?? [])]);
+  }
+
+  async function give(): Promise<void> {
+    const loaded = await Promise.all(files.map(async (file) => ({ name: file.name, base64: await base64Of(file) })));
+    await order('answerFile', { id, files: loaded });
+  }
+
+  const handOver = { label: 'Give file', isPrimary: true, isUnavailable: files.length === 0, give, told: 'Given.' };
+  return (
+    <Frame icon={FileUp} where="to upload on a site that you allow" answers={[denial(id), handOver]}>
+      {reason && <AgentsWords text={reason} />}
+      <input type="file" multiple aria-label="Choose a file" onChange={(event) => pick(event.currentTarget)} />
+      <p class="hint">The agent learns its name, size and hash, and not where it is kept.</p>
+    </Frame>
+  );
+}

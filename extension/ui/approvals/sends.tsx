@@ -1,0 +1,85 @@
+import { CircleQuestionMark, ClipboardCheck, type LucideIcon, Mail, MessageSquare } from 'lucide-preact';
+import type { VNode } from 'preact';
+import type { Payload } from '../../../actions/payload.ts';
+import { order } from '../../worker/owner/protocol.ts';
+import type { SendCard, UnsettledCard } from '../../worker/sends/cards.ts';
+import { Exact, Host, Notice } from '../common/text.tsx';
+import { cautionsFor } from './cautions.ts';
+import { Fact } from './facts.tsx';
+import { type Answer, Frame } from './frame.tsx';
+import { ReadBack } from './read-back.tsx';
+
+function iconOf(payload: Payload): LucideIcon {
+  if (payload.type === 'SubmitForm') return ClipboardCheck;
+  return payload.channel === undefined ? Mail : MessageSquare;
+}
+
+function Sender({ payload }: { payload: Payload }): VNode {
+  return (
+    <>
+      on <Host origin={payload.site} /> as{' '}
+      {payload.type === 'SendExternal' ? (
+        <strong>
+          <Exact text={payload.account} />
+        </strong>
+      ) : (
+        <>
+          whoever is signed in there <span class="tag warn">account unverified</span>
+        </>
+      )}
+    </>
+  );
+}
+
+export function SendRequest({ card: { id, digest, payload, notes, warnings } }: { card: SendCard }): VNode {
+  const answer = (approve: boolean) => (): Promise<void> => order('answerSend', { id, digest, approve });
+  const answers: Answer[] = [
+    { label: 'Deny', give: answer(false), told: 'Denied. Nothing was sent.' },
+    {
+      label: 'Approve and send',
+      isPrimary: true,
+      give: answer(true),
+      told: 'Approved. It goes out once, if the page still matches what you saw.',
+    },
+  ];
+  return (
+    <Frame icon={iconOf(payload)} where={<Sender payload={payload} />} answers={answers}>
+      {[...warnings, ...cautionsFor(payload, notes)].map((warning) => (
+        <Notice key={warning} tone="warn">
+          <Exact text={warning} />
+        </Notice>
+      ))}
+      <ReadBack payload={payload} notes={notes} />
+    </Frame>
+  );
+}
+
+export function UnsettledSend({ card: { id, payload, notes, reason, appeared } }: { card: UnsettledCard }): VNode {
+  const settle = (sent: boolean) => (): Promise<void> => order('settleSend', { id, sent });
+  const answers: Answer[] = [
+    { label: 'It was not sent', give: settle(false), told: 'Recorded as not sent. The agent may ask again.' },
+    { label: 'It was sent', give: settle(true), told: 'Recorded as sent.' },
+  ];
+  return (
+    <Frame icon={CircleQuestionMark} where={<Sender payload={payload} />} answers={answers}>
+      <Notice tone="warn">
+        You approved this, but Postern saw no confirmation and will not try again. Look on the site, then say what
+        happened.
+      </Notice>
+      <dl class="facts">
+        <Fact label="Cause">
+          <Exact text={reason.replaceAll('_', ' ')} />
+        </Fact>
+        {appeared && (
+          <Fact label="Page showed">
+            <strong>
+              <Exact text={appeared} />
+            </strong>
+          </Fact>
+        )}
+      </dl>
+      <hr />
+      <ReadBack payload={payload} notes={notes} />
+    </Frame>
+  );
+}

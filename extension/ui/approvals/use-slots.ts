@@ -1,0 +1,35 @@
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Card } from '../../worker/owner/view.ts';
+import { arrange, firstSlots, type Slot, shaken } from './slots.ts';
+
+interface Layout {
+  slots: Slot[];
+  /** Lets this card's place close up once its request has ended. */
+  release(key: string): void;
+}
+
+/** While the pointer is on the page, a request that ends by itself leaves a gap. `above` is whatever tops the list. */
+export function useSlots(cards: Card[], above: string | undefined): Layout {
+  const [released, setReleased] = useState<ReadonlySet<string>>(new Set());
+  const [isPointerHere, setPointerHere] = useState(false);
+  const last = useRef({ slots: firstSlots(cards), above });
+
+  useEffect(() => {
+    const { documentElement: page } = document;
+    const listening = new AbortController();
+    page.addEventListener('pointermove', () => setPointerHere(true), { signal: listening.signal });
+    page.addEventListener('pointerleave', () => setPointerHere(false), { signal: listening.signal });
+    return () => listening.abort();
+  }, []);
+
+  const before = last.current.above === above ? last.current.slots : shaken(last.current.slots);
+  const slots = arrange(before, cards, ({ key }) => isPointerHere && !released.has(key));
+  last.current = { slots, above };
+
+  useEffect(() => {
+    const waiting = [...released].filter((key) => slots.some((slot) => slot.key === key));
+    if (waiting.length < released.size) setReleased(new Set(waiting));
+  });
+
+  return { slots, release: (key) => setReleased((keys) => new Set(keys).add(key)) };
+}

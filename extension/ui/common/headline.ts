@@ -1,0 +1,32 @@
+import type { Payload } from '../../../actions/payload.ts';
+import type { Card } from '../../worker/owner/view.ts';
+import { oneLine } from './reveal.ts';
+import { counted } from './words.ts';
+
+function deedOf(payload: Payload): string {
+  if (payload.type === 'SubmitForm') return 'submit a form';
+  return payload.channel === undefined ? 'send an email' : 'send a message';
+}
+
+/** Who wants what. `who` is an agent's own choice of name, so it is kept apart from Postern's words. */
+export function headlineOf(card: Card): { who: string; what: string } {
+  if (card.kind === 'sites') {
+    const agents = [...new Set(card.sites.flatMap((site) => site.agents))];
+    const sites = counted(card.sites.length, 'new site');
+    if (agents.length === 1) return { who: oneLine(agents.join()), what: `wants to open ${sites}` };
+    return { who: counted(agents.length, 'agent'), what: `want to open ${sites}` };
+  }
+  const who = oneLine(card.agent);
+  switch (card.kind) {
+    case 'send':
+      return { who, what: `wants to ${deedOf(card.payload)}` };
+    case 'unsettled':
+      return { who, what: `tried to ${deedOf(card.payload)}. Did it go out?` };
+    case 'action':
+      return { who, what: `wants to ${oneLine(card.summary)}` };
+    case 'file':
+      return { who, what: 'asks you for a file' };
+    case 'handoff':
+      return { who, what: 'needs you to step in' };
+  }
+}

@@ -1,0 +1,182 @@
+import type { VNode } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { ImportVerdict, ProfileSummary } from '../../../actions/profile-orders.ts';
+import { order } from '../../worker/owner/protocol.ts';
+import { base64Of } from '../common/files.ts';
+import { oneLine } from '../common/reveal.ts';
+import { Exact, Name, Notice } from '../common/text.tsx';
+import { attempt } from '../common/toast.tsx';
+import { hostOf } from '../common/words.ts';
+import { Section } from './section.tsx';
+
+const SOURCES: Record<ProfileSummary['source'], string> = {
+  'built-in': 'built in',
+  imported: 'imported',
+  replacement: 'replaces the built-in',
+};
+
+interface Candidate {
+  fileName: string;
+  base64: string;
+  verdict: ImportVerdict;
+}
+
+async function download(id: string): Promise<void> {
+  const { fileName, text } = await order('exportProfile', { id });
+  const link = document.createElement('a');
+  link.href = `data:application/json;charset=utf-8,${encodeURIComponent(text)}`;
+  link.download = fileName;
+  link.click();
+}
+
+function Summary({ profile: { name, source, origins } }: { profile: ProfileSummary }): VNode {
+  return (
+    <div class="grow">
+      <p class="row wrap">
+        <strong>
+          <Name text={name} />
+        </strong>
+        <span class={`tag ${source === 'built-in' ? '' : 'good'}`}>{SOURCES[source]}</span>
+      </p>
+      <p class="hint">{origins.map(hostOf).join(', ') || 'Any site that it recognises, once you allow that site'}</p>
+    </div>
+  );
+}
+
+function Allowances({ allows }: Pick<ProfileSummary, 'allows'>): VNode {
+  return (
+    <ul class="allows stack">
+      {allows.map(({ text, selectors }) => (
+        <li key={text}>
+          <Exact text={text} />
+          <p class="row wrap">
+            {selectors.map((selector) => (
+              <code key={selector}>
+                <Exact text={selector} />
+              </code>
+            ))}
+          </p>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+interface PreviewProps {
+  candidate: Candidate;
+  onAccept(): void;
+  onClose(): void;
+}
+
+function Preview({ candidate: { fileName, verdict }, onAccept, onClose }: PreviewProps): VNode {
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => heading.current?.focus(), []);
+  const profile = 'profile' in verdict ? verdict.profile : undefined;
+  return (
+    <div class="entry stack preview">
+      <h3 ref={heading} tabIndex={-1}>
+        <Name text={fileName} /> {profile ? 'would allow this' : 'cannot be imported'}
+      </h3>
+      {('problems' in verdict ? verdict.problems : verdict.profile.warnings).map((text) => (
+        <Notice key={text} tone={profile ? 'warn' : 'bad'}>
+          <Exact text={text} />
+        </Notice>
+      ))}
+      {profile && <Summary profile={profile} />}
+      {profile && <Allowances allows={profile.allows} />}
+      <div class="row">
+        {profile && (
+          <button type="button" class="primary" onClick={onAccept}>
+            Import this profile
+          </button>
+        )}
+        <button type="button" onClick={onClose}>
+          Cancel
+        </button>
+      </div>
+    </div>
+  );
+}
+
+export function Profiles(): VNode {
+  const [profiles, setProfiles] = useState<ProfileSummary[]>([]);
+  const [candidate, setCandidate] = useState<Candidate>();
+  const picker = useRef<HTMLInputElement>(null);
+  const refresh = (): Promise<void> => order('listProfiles', {}).then(setProfiles);
+  useEffect(() => void attempt(order('listProfiles', {}).then(setProfiles)), []);
+
+  async function preview(input: HTMLInputElement): Promise<void> {
+    const file = input.files?.[0];
+    if (!file) return;
+    // Cleared so that choosing the same file again, once mended, counts as a change.
+    const base64 = await base64Of(file).finally(() => input.form?.reset());
+    setCandidate({ fileName: file.name, base64, verdict: await order('previewProfile', { base64 }) });
+  }
+
+  async function accept({ fileName, base64 }: Candidate): Promise<void> {
+    const verdict = await order('importProfile', { base64 });
+    setCandidate('problems' in verdict ? { fileName, base64, verdict } : undefined);
+    await refresh();
+  }
+
+  const importer = (
+    <form>
+      <input
+        ref={picker}
+        hidden
+        type="file"
+        accept=".json,application/json"
+        onChange={(event) => attempt(preview(event.currentTarget))}
+      />
+      <button type="button" onClick={() => picker.current?.click()}>
+        Import profile
+      </button>
+    </form>
+  );
+
+  return (
+    <Section
+      title="Site profiles"
+      about="A profile tells Postern how a mail or chat site drafts and sends. It is data, and runs no code."
+      action={importer}
+    >
+      {candidate && (
+        <Preview
+          key={candidate}
+          candidate={candidate}
+          onAccept={() => attempt(accept(candidate))}
+          onClose={() => setCandidate(undefined)}
+        />
+      )}
+      <ul>
+        {profiles.map((profile) => {
+          const { id, source } = profile;
+          const name = oneLine(profile.name);
+          return (
+            <li key={id} class="entry">
+              <div class="row">
+                <Summary profile={profile} />
+                <button type="button" aria-label={`Export ${name}`} onClick={() => attempt(download(id))}>
+                  Export
+                </button>
+                {source !== 'built-in' && (
+                  <button
+                    type="button"
+                    aria-label={`Remove ${name}`}
+                    onClick={() => attempt(order('removeProfile', { id }).then(refresh), 'Removed the profile.')}
+                  >
+                    Remove
+                  </button>
+                )}
+              </div>
+              <details>
+                <summary>What it allows</summary>
+                <Allowances allows={profile.allows} />
+              </details>
+            </li>
+          );
+        })}
+      </ul>
+    </Section>
+  );
+}

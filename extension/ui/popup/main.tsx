@@ -1,0 +1,63 @@
+import './popup.css';
+import { Settings } from 'lucide-preact';
+import type { VNode } from 'preact';
+import type { OwnerView } from '../../worker/owner/view.ts';
+import { showPage } from '../common/chrome.ts';
+import { Masthead, mount } from '../common/screen.tsx';
+import { Notice, Sentence } from '../common/text.tsx';
+import { attempt } from '../common/toast.tsx';
+import { Agents } from './agents.tsx';
+import { PairForm, usePairing } from './pairing.tsx';
+import { ThisSite } from './site.tsx';
+import { Switches } from './switches.tsx';
+import { Waiting } from './waiting.tsx';
+
+const OFFLINE = 'The bridge is not running. It starts with your assistant, or with `postern serve`.';
+
+const [currentTab] = await chrome.tabs.query({ active: true, currentWindow: true });
+
+function Popup({ view }: { view: OwnerView }): VNode {
+  const { link } = view;
+  const pairing = usePairing(link);
+  const isFirstRun = link.state === 'unpaired' || pairing.isFirst;
+  return (
+    <>
+      <Masthead title="Postern" link={link}>
+        <button
+          type="button"
+          class="icon"
+          aria-label="Settings"
+          title="Settings"
+          onClick={() => attempt(showPage('options.html'))}
+        >
+          <Settings />
+        </button>
+      </Masthead>
+      <main class="stack">
+        {isFirstRun && (
+          <section class="panel stack" aria-labelledby="pairing">
+            <h2 id="pairing">Get started</h2>
+            <PairForm pairing={pairing} />
+          </section>
+        )}
+        {!isFirstRun && link.state !== 'connected' && (
+          <Notice tone="warn">
+            <Sentence text={link.problem ?? OFFLINE} />
+          </Notice>
+        )}
+        {view.cards.length > 0 && <Waiting cards={view.cards} />}
+        <Switches view={view} />
+        {currentTab?.id !== undefined && <ThisSite view={view} chromeId={currentTab.id} url={currentTab.url ?? ''} />}
+        {(view.agents.length > 0 || view.tabs.length > 0) && <Agents view={view} />}
+        {!isFirstRun && link.state !== 'connected' && (
+          <section class="panel stack" aria-labelledby="pairing">
+            <h2 id="pairing">Pair again</h2>
+            <PairForm pairing={pairing} />
+          </section>
+        )}
+      </main>
+    </>
+  );
+}
+
+mount(Popup);

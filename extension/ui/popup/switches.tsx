@@ -1,0 +1,38 @@
+import type { VNode } from 'preact';
+import type { Switches as SwitchStates } from '../../../actions/policy.ts';
+import { order } from '../../worker/owner/protocol.ts';
+import type { OwnerView } from '../../worker/owner/view.ts';
+import { Switch } from '../common/settings.tsx';
+import { Sentence } from '../common/text.tsx';
+
+function masterHint({ switches, paused }: OwnerView): string {
+  if (switches.enabled) return 'Agents work in the tabs and sites you allow.';
+  return paused ? 'Paused by `postern pause`. Turn on to resume.' : 'No agent can see or do anything.';
+}
+
+export function Switches({ view }: { view: OwnerView }): VNode {
+  const { enabled, pageControl, sending } = view.switches;
+  const toggle = (name: keyof SwitchStates, label: string, hint: string): VNode => (
+    <Switch
+      label={label}
+      hint={<Sentence text={hint} />}
+      on={view.switches[name]}
+      save={(on) => order('setSwitch', { name, on })}
+    />
+  );
+  return (
+    <section class={`panel stack switches ${enabled ? '' : 'off'}`} aria-label="Switches">
+      {toggle('enabled', 'Enabled', masterHint(view))}
+      {toggle(
+        'pageControl',
+        'Allow page control',
+        pageControl ? 'Agents can open, click and type.' : 'Agents can only look.',
+      )}
+      {toggle(
+        'sending',
+        'Allow sending',
+        sending ? 'Each send still waits for your approval.' : 'Agents can draft, but not ask to send.',
+      )}
+    </section>
+  );
+}
