@@ -2,7 +2,7 @@ import { commonCalls } from '../../page/dom.ts';
 import type { Composer } from './composer.ts';
 import { composers } from './panes.ts';
 import { acknowledgeWith } from './sending.ts';
-import { openChannel, openThread, switchAccount, showAccount } from './session.ts';
+import { openChannel, openThread, showAccount, switchAccount } from './session.ts';
 
 let chosen: keyof typeof composers | undefined;
 
