@@ -110,7 +110,11 @@ export class Lifecycle {
     if (!this.#store.dispatch(id, Date.now())) return;
     const ended = (): void => {
       this.#inFlight.delete(id);
-      this.#quietly(() => this.#giveUpDispatched(UNHEARD.link));
+      this.#quietly(() => {
+        if (this.#store.byId(id)?.state !== 'dispatched') return;
+        this.#giveUpDispatched(UNHEARD.link);
+        this.refresh(browser);
+      });
     };
     this.#inFlight.set(id, browser.remote.request('dispatchSend', { id, digest }).then(ended, ended));
     this.journal(send, { decision: 'allow: owner', outcome: 'dispatched' });

@@ -32,8 +32,8 @@ export function startSends(): void {
 }
 
 export const sendWireHandlers: Handlers<typeof sendsToBrowser> = {
-  openSends: ({ sends }) => update((draft, now) => matchBridge(draft, sends, now)),
-  dispatchSend: ({ id, digest }) => dispatch(id, digest),
+  openSends: ({ sends }) => ready.then(() => update((draft, now) => matchBridge(draft, sends, now))),
+  dispatchSend: ({ id, digest }) => ready.then(() => dispatch(id, digest)),
 };
 
 /** The owner's "Approve and send" or "Deny". Nothing else in the extension makes an approval. */

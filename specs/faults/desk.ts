@@ -1,0 +1,58 @@
+import { type Browser, extensionUrl } from '../../cli/browser/browser.ts';
+import type { Page } from '../../cli/browser/page.ts';
+import type { Seal, Send } from '../../extension/worker/sends/ledger.ts';
+
+const READ_STORE = `(name) => new Promise((resolve, reject) => {
+  const opening = indexedDB.open('postern-sends');
+  opening.onerror = () => reject(opening.error);
+  opening.onsuccess = () => {
+    const reading = opening.result.transaction(name).objectStore(name).getAll();
+    reading.onsuccess = () => resolve(reading.result);
+    opening.result.close();
+  };
+})`;
+
+const FIND_BUTTON = `(name) => {
+  const button = [...document.querySelectorAll('button')].find((each) => each.innerText.trim() === name);
+  if (!button || button.disabled || button.ariaDisabled === 'true') return;
+  button.scrollIntoView({ block: 'nearest' });
+  const { x, y, width, height } = button.getBoundingClientRect();
+  return { x: x + width / 2, y: y + height / 2 };
+}`;
+
+/** The approvals page, left open. It never waits for a card, since a fault may take one away at any moment. */
+export class Desk {
+  readonly #page: Page;
+
+  static async open(browser: Browser): Promise<Desk> {
+    return new Desk(await browser.open(extensionUrl('approvals.html')));
+  }
+
+  private constructor(page: Page) {
+    this.#page = page;
+  }
+
+  text(): Promise<string> {
+    return this.#page.eval('() => document.body.innerText');
+  }
+
+  /** Clicks the button if it is there now, and says whether it was. */
+  async press(name: string): Promise<boolean> {
+    const point = await this.#page.eval<object | undefined>(FIND_BUTTON, name);
+    if (!point) return false;
+    for (const type of ['mousePressed', 'mouseReleased']) {
+      await this.#page.send('Input.dispatchMouseEvent', { type, ...point, button: 'left', clickCount: 1 });
+    }
+    return true;
+  }
+
+  /** What the extension has on disk of a seal's first send. It only reads. */
+  async stored(snapshotId: string): Promise<{ stage?: Send['stage']['name']; marker: boolean }> {
+    const sends = await this.#page.eval<Send[]>(READ_STORE, 'sends');
+    const seals = await this.#page.eval<Seal[]>(READ_STORE, 'seals');
+    return {
+      stage: sends.find((send) => send.snapshotId === snapshotId)?.stage.name,
+      marker: seals.some((seal) => seal.snapshotId === snapshotId && seal.attempted),
+    };
+  }
+}

@@ -1,0 +1,64 @@
+// FAULT_SEEDS=0-539 chooses the runs. A seed fixes the fault, the phase, the delays and the owner's answers.
+import { expect, test } from 'vitest';
+import { type Fault, startRig } from '../faults/rig.ts';
+import { brokenPromises, chance, PHASES, type Plan, perform, type Story } from '../faults/run.ts';
+import { cleanUp } from '../support/index.ts';
+
+const FAULTS: Fault[] = ['bridge', 'mcp', 'worker', 'tab', 'browser', 'cut', 'stall'];
+const PAIRS = FAULTS.length * PHASES.length;
+/** A stall past the 32-second deadline is slow, so only this round has them. */
+const FREEZING_ROUND = 1;
+
+function planOf(seed: number): Plan {
+  const phase = PHASES[Math.floor(seed / FAULTS.length) % PHASES.length];
+  const fault = FAULTS[seed % FAULTS.length];
+  const freezes = fault === 'stall' && Math.floor(seed / PAIRS) === FREEZING_ROUND;
+  const unwilling = phase === 'waiting' && chance(seed, 'owner') < 0.5;
+  return { seed, phase, fault: freezes ? 'freeze' : fault, unwilling };
+}
+
+function tally(stories: Story[]): Record<string, Record<string, number>> {
+  const table: Record<string, Record<string, number>> = {};
+  for (const { fault, receipts } of stories) {
+    for (const row of [fault, 'all']) {
+      table[row] ??= { runs: 0, sent: 0, not_sent: 0, unknown: 0 };
+      table[row].runs++;
+      table[row][receipts[0].outcome]++;
+    }
+  }
+  return table;
+}
+
+test('no fault at any phase breaks a promise', async () => {
+  const [first, last = first] = (process.env.FAULT_SEEDS ?? `0-${11 * PAIRS - 1}`).split('-').map(Number);
+  const failures: string[] = [];
+  const stories: Story[] = [];
+  let rig = await startRig();
+  let unjudged: Story[] = [];
+  // Judged late, so that a delivery that trails its run is counted too.
+  function judge(): void {
+    for (const story of unjudged) {
+      failures.push(...brokenPromises(rig, story).map((promise) => `${promise}: ${JSON.stringify(story)}`));
+    }
+    stories.push(...unjudged);
+    unjudged = [];
+  }
+
+  for (let seed = first; seed <= last; seed++) {
+    const plan = planOf(seed);
+    try {
+      const story = await perform(rig, plan);
+      unjudged.push(story);
+      process.stdout.write(`${JSON.stringify({ ...story, broken: brokenPromises(rig, story) })}\n`);
+    } catch (error) {
+      failures.push(`did not finish: ${JSON.stringify(plan)} ${error}`);
+      process.stdout.write(`${failures.at(-1)}\n`);
+      judge();
+      await cleanUp();
+      rig = await startRig();
+    }
+  }
+  judge();
+  console.table(tally(stories));
+  expect(failures).toEqual([]);
+});
