@@ -1,0 +1,97 @@
+import Sqlite from 'better-sqlite3';
+import { expect, test } from 'vitest';
+import { LIMITS } from '../actions/limits.ts';
+import { SendStore } from './sends.ts';
+import { SENDS_SCHEMA } from './sends-schema.ts';
+
+const STATES = ['pending', 'dispatched', 'unknown', 'sent', 'not_sent'];
+const LEGAL = {
+  pending: ['dispatched', 'not_sent'],
+  dispatched: ['unknown', 'sent', 'not_sent'],
+  unknown: ['unknown', 'sent', 'not_sent'],
+  sent: [],
+  not_sent: [],
+};
+const seal = { snapshotId: 's', digest: 'd', intent: 'i', audience: 'a', browser: 1, agent: 'a', tab: 't', site: 'o' };
+const request = { ...seal, summary: '', id: 'one', key: 'one', requestedAt: 0 };
+
+function storeWith(state) {
+  const database = new Sqlite(':memory:').exec(SENDS_SCHEMA);
+  const store = new SendStore(database);
+  store.add(request);
+  if (state !== 'pending') store.dispatch('one', 1);
+  if (state !== 'pending' && state !== 'dispatched') store.settle('one', { outcome: state }, 2);
+  return { database, store };
+}
+
+/** Whether any values at all for the other columns get this transition past the schema. */
+function canMove(from, to) {
+  const rows = [null, 'why'].flatMap((reason) =>
+    [null, 1].flatMap((dispatched) => [null, 2].map((settled) => [to, reason, dispatched, settled])),
+  );
+  return rows.some((row) => {
+    const { database } = storeWith(from);
+    try {
+      return database.prepare('UPDATE sends SET state = ?, reason = ?, dispatched_at = ?, settled_at = ?').run(row);
+    } catch (error) {
+      expect(error.code).toMatch(/^SQLITE_CONSTRAINT/);
+      return false;
+    }
+  });
+}
+
+test.each(STATES)('the schema lets a %s send move only forward', (from) => {
+  expect(STATES.filter((to) => canMove(from, to))).toEqual(LEGAL[from]);
+});
+
+test('the schema keeps every receipt, and what it was about', () => {
+  const { database } = storeWith('unknown');
+  expect(() => database.exec('DELETE FROM sends')).toThrow('never deleted');
+  expect(() => database.exec("UPDATE sends SET digest = 'other'")).toThrow('never changes');
+  expect(() => database.exec("UPDATE sends SET state = 'not_sent', settled_at = 3, dispatched_at = NULL")).toThrow();
+});
+
+test('the schema refuses a send that does not start as pending', () => {
+  const { database } = storeWith('sent');
+  const copy = `INSERT INTO sends SELECT 2, 'two', 'two', 's2', digest, intent, audience, browser, agent, tab, site,
+    summary, requested_at, state, reason, appeared, dispatched_at, settled_at FROM sends`;
+  expect(() => database.exec(copy)).toThrow('starts as pending');
+});
+
+test.each(['pending', 'dispatched', 'unknown'])('the schema refuses a second send of an intent that is %s', (state) => {
+  const { store } = storeWith(state);
+  expect(() => store.add({ ...request, id: 'two', key: 'two', snapshotId: 's2' })).toThrow('sends.intent');
+});
+
+test('the schema refuses a second use of a key, and a second dispatch of a seal', () => {
+  const { store } = storeWith('sent');
+  expect(() => store.add({ ...request, id: 'two', intent: 'other' })).toThrow('sends.idempotency_key');
+  expect(store.dispatch('one', 3)).toBe(false);
+  store.add({ ...request, id: 'two', key: 'two' });
+  expect(() => store.dispatch('two', 3)).toThrow('sends.snapshot_id');
+});
+
+test('old seals are forgotten, and receipts are not', () => {
+  const { store } = storeWith('sent');
+  store.addSeal({ ...seal, summary: '' }, 0);
+  store.addSeal({ ...seal, summary: '', snapshotId: 'new' }, LIMITS.approvalMs);
+  expect(store.seal('s')).toBeUndefined();
+  expect(store.seal('new')).toBeDefined();
+  expect(store.dispatchOf('s')).toMatchObject({ key: 'one', state: 'sent' });
+});
+
+test('no look-up on the path of a send reads the settled receipts', () => {
+  const statements = [];
+  const database = new Sqlite(':memory:', { verbose: (sql) => statements.push(sql) }).exec(SENDS_SCHEMA);
+  const store = new SendStore(database);
+  statements.length = 0;
+  store.addSeal({ ...seal, summary: '' }, 0);
+  for (const lookUp of ['seal', 'byId', 'byKey', 'dispatchOf', 'lastSentAt', 'unsettled']) store[lookUp]('x');
+  store.dispatch('x', 1);
+  store.settle('x', { outcome: 'sent' }, 2);
+  store.list(50, 'x');
+  const steps = [...statements].flatMap((sql) => database.prepare(`EXPLAIN QUERY PLAN ${sql}`).all());
+  expect(steps.map(({ detail }) => detail).filter((detail) => !/^SEARCH .* USING .*INDEX/.test(detail))).toEqual([
+    'SCAN sends USING INDEX one_unsettled_per_intent',
+  ]);
+});
