@@ -30,6 +30,16 @@ export const LIMITS = {
   approvalMs: 24 * HOUR,
   /** How long a send waits for the site's acknowledgement. */
   acknowledgementMs: 15 * SECOND,
+  /** How long after its last action a tab keeps the debugger. */
+  debuggerIdleMs: 45 * SECOND,
+  /** How long an action waits for the requests that it set off. */
+  settleMs: 3 * SECOND,
+  /** How long a page that is already readable may go on loading before its snapshot is taken. */
+  lateLoadMs: 3 * SECOND,
+  /** How long a moving target has to come to rest. */
+  restMs: 5 * SECOND,
+  /** How long an approval warns that the same thing was already sent. */
+  repeatWarningMs: 7 * 24 * HOUR,
   /** A shared page's life. */
   shareMs: 24 * HOUR,
   /** A copilot agent's start. */
@@ -63,6 +73,10 @@ export const LIMITS = {
   phraseChars: 4000,
   /** The name of an agent, a browser or a file, or an idempotency key. */
   nameChars: 200,
+  /** A site profile file. */
+  profileBytes: 256 * KB,
+  /** The text around a form's control that a seal covers. */
+  formContextChars: 4000,
   /** A shared page. */
   shareChars: 120_000,
   /** One part of a shared page. */
@@ -98,6 +112,14 @@ export const LIMITS = {
   waitingSendsPerAgent: 20,
   /** Sites on the card that asks to allow them. */
   requestedSites: 25,
+  /** Unsent seals kept for one tab. */
+  sealsPerTab: 10,
+  /** Sends that `receipts` lists. Older ones are found by key. */
+  listedReceipts: 50,
+  /** Imported site profiles. */
+  profiles: 100,
+  /** Fields in a sealed form, hidden ones included. */
+  formFields: 2000,
   /** Shared pages kept. */
   shares: 50,
   /** Entries kept of one copilot conversation. */

@@ -30,7 +30,7 @@ export interface Agent {
 export interface Services {
   /** Every commit is `synchronous=FULL`. An SQLite error thrown to an agent is put into plain words for you. */
   readonly database: Database;
-  /** Written a moment later, off the caller's path. Never throws. */
+  /** Never throws. */
   journal(entry: Omit<JournalEntry, 'at'>): void;
   /** Those connected now. */
   browsers(): Browser[];

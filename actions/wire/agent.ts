@@ -11,7 +11,8 @@ const nothing = z.strictObject({});
 const versions = { version: z.string(), actions: z.record(z.string(), z.number()) };
 
 /** The outcome of an earlier call whose reply outlived its caller. */
-export const lateResultSchema = z.object({ action: z.string(), tab: z.string().optional(), outcome: z.string() });
+const lateResultSchema = z.object({ action: z.string(), tab: z.string().optional(), outcome: z.string() });
+export type LateResult = z.infer<typeof lateResultSchema>;
 
 export const answerSchema = z.intersection(
   z.union([z.object({ reply: replySchema }), z.object({ failure: failureSchema })]),

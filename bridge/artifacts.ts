@@ -1,0 +1,97 @@
+import { createHash } from 'node:crypto';
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { PosternError } from '../actions/errors.ts';
+import type { FileArgument, FileFacts, LoadedFile } from '../actions/files.ts';
+import { LIMITS } from '../actions/limits.ts';
+import type { ArtifactIndex } from '../receipts/artifacts.ts';
+import { writeWhole } from './state-files.ts';
+
+function sha256Of(bytes: Uint8Array): string {
+  return createHash('sha256').update(bytes).digest('hex');
+}
+
+function checkSize(name: string, size: number): void {
+  if (size <= LIMITS.fileBytes) return;
+  throw new PosternError(
+    'too_large',
+    `${JSON.stringify(name)} is over the ${LIMITS.fileBytes} bytes that a file may have.`,
+  );
+}
+
+/** Node would skip what is not base64, and the error would then blame the hash. */
+function decodeBase64(base64: string, field: string): Uint8Array {
+  if (/[^\w+/=\s-]/.test(base64)) throw new PosternError('invalid_request', `${field}.base64: expected base64.`);
+  return Buffer.from(base64, 'base64');
+}
+
+/** The files that the owner staged, and the check on every file before it goes to a browser. */
+export class Artifacts {
+  readonly #folder: string;
+  readonly #index: ArtifactIndex;
+
+  constructor(folder: string, index: ArtifactIndex) {
+    this.#folder = folder;
+    this.#index = index;
+  }
+
+  list(): FileFacts[] {
+    return this.#index.all();
+  }
+
+  add({ name, bytes }: Pick<LoadedFile, 'name' | 'bytes'>): FileFacts {
+    checkSize(name, bytes.length);
+    const facts = { name, size: bytes.length, sha256: sha256Of(bytes) };
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    writeWhole(join(this.#folder, facts.sha256), bytes);
+    this.#index.add(facts);
+    return facts;
+  }
+
+  remove(sha256: string): boolean {
+    const removed = this.#index.remove(sha256);
+    rmSync(join(this.#folder, sha256), { force: true });
+    return removed;
+  }
+
+  /** The bytes of each file that `field` names: inline, from the client's folder, or staged. */
+  load(field: string, named: readonly FileArgument[], offered: readonly LoadedFile[]): LoadedFile[] {
+    let total = 0;
+    return named.map((file, index) => {
+      const found = this.#find(file, offered, `${field}[${index}]`);
+      const { name = found.name, size = found.bytes.length, sha256 } = file;
+      const { bytes } = found;
+      checkSize(name, Math.max(size, bytes.length));
+      total += bytes.length;
+      if (total > LIMITS.filesBytes) {
+        throw new PosternError('too_large', `The files of one call may hold ${LIMITS.filesBytes} bytes in all.`);
+      }
+      const label = `${field}[${index}], ${JSON.stringify(name)},`;
+      if (size !== bytes.length) {
+        throw new PosternError(
+          'digest_mismatch',
+          `${label} has ${bytes.length} bytes, but its size is given as ${size}.`,
+        );
+      }
+      if (sha256Of(bytes) !== sha256)
+        throw new PosternError('digest_mismatch', `${label} does not have its stated SHA-256.`);
+      return { name, size, sha256, bytes };
+    });
+  }
+
+  #find(file: FileArgument, offered: readonly LoadedFile[], field: string): Pick<LoadedFile, 'name' | 'bytes'> {
+    const { sha256, name = '', base64 } = file;
+    if (base64 !== undefined) return { name, bytes: decodeBase64(base64, field) };
+    const fromClient = offered.find((candidate) => candidate.sha256 === sha256);
+    if (fromClient) return fromClient;
+    const staged = this.#index.find(sha256);
+    try {
+      if (staged) return { name: staged.name, bytes: readFileSync(join(this.#folder, sha256)) };
+    } catch {
+      // Deleted behind the bridge's back, which is the same as not staged.
+    }
+    throw new PosternError('invalid_request', `${field}.sha256: no staged file has this hash.`, {
+      next: 'Call `artifacts` to see what is staged, or give the bytes inline with `name`, `size` and `base64`.',
+    });
+  }
+}

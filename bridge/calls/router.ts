@@ -1,0 +1,153 @@
+import { ACTIONS, type Call, type Result } from '../../actions/catalog.ts';
+import { PosternError } from '../../actions/errors.ts';
+import type { FileArgument, LoadedFile } from '../../actions/files.ts';
+import { addressOf } from '../../actions/ids.ts';
+import type { Reply } from '../../actions/reply.ts';
+import { checkSpoken } from '../../actions/wire/versions.ts';
+import { decide } from '../../authz/decide.ts';
+import { isAllowable, parseDestination } from '../../authz/origins.ts';
+import type { LinkedBrowser } from '../daemon/browsers.ts';
+import type { Core } from '../daemon/core.ts';
+import type { ToolContext } from '../plugin.ts';
+import { type Operation, perform } from './operation.ts';
+import { findTarget } from './target.ts';
+
+type Place = Pick<Operation, 'browser' | 'tab' | 'site'>;
+
+/** The call as the browser gets it, with file contents as checked bytes beside it. */
+function withFiles(core: Core, call: Call, offered: readonly LoadedFile[]): Pick<Operation, 'call' | 'files'> {
+  const field = call.action === 'upload' ? 'files' : 'attachments';
+  const named = (call.args as Record<string, FileArgument[] | undefined>)[field];
+  if (!named) return { call };
+  const args = { ...call.args, [field]: named.map(({ base64: _, ...facts }) => facts) };
+  return { call: { ...call, args } as Call, files: core.artifacts.load(field, named, offered) };
+}
+
+/** One tool call on its way to a browser: where it goes, whether it may, and the journal's record of a refusal. */
+export class Route {
+  readonly #core: Core;
+  readonly #context: ToolContext;
+  readonly #call: Call;
+  readonly #ownOrigins: string[];
+  /** As much as is known, for the journal. */
+  #place: Partial<Place> = {};
+  #granted = false;
+
+  constructor(core: Core, context: ToolContext, call: Call, ownOrigin: string) {
+    this.#core = core;
+    this.#context = context;
+    this.#call = call;
+    this.#ownOrigins = [ownOrigin];
+  }
+
+  async follow(offered: readonly LoadedFile[]): Promise<Reply> {
+    const call = this.#call;
+    try {
+      if (call.action === 'tabs') return await this.#listTabs();
+      if (call.action === 'artifacts') return await this.#listArtifacts(Boolean(call.args.request));
+      const contents = withFiles(this.#core, call, offered);
+      return await this.#forward(await this.#locate(), contents);
+    } catch (thrown) {
+      if (!this.#granted && thrown instanceof PosternError) {
+        const { browser, site } = this.#place;
+        const refusal = { decision: `deny: ${thrown.code}`, outcome: thrown.code };
+        this.#core.record({
+          browser: browser?.name,
+          agent: this.#context.agent,
+          site,
+          action: call.action,
+          ...refusal,
+        });
+      }
+      throw thrown;
+    }
+  }
+
+  async #locate(): Promise<Place> {
+    const call = this.#call;
+    const { url } = call.args as { url?: string };
+    const destination = url === undefined ? undefined : parseDestination(url, this.#ownOrigins).origin;
+    this.#place = { site: destination };
+    if (call.action === 'open')
+      return { browser: await this.#core.browsers.choose(call.args.browser), site: destination };
+    const { browser, tab, origin } = await findTarget(this.#core, this.#context.agent, call);
+    return { browser, tab, site: destination ?? origin };
+  }
+
+  /** `ask` goes on like `allow`: the extension decides again, and it is the one that can ask. */
+  #forward(place: Place, contents: Pick<Operation, 'call' | 'files'> = { call: this.#call }): Promise<Reply> {
+    this.#place = place;
+    const { action, args } = this.#call;
+    const { effect, version } = ACTIONS[action];
+    const { browser, site = '' } = place;
+    checkSpoken(action, version, 'extension', browser.actions[action]);
+    const { go } = args as { go?: string };
+    const request = {
+      effect,
+      agent: this.#context.agent,
+      origin: site,
+      throughHistory: go === 'back' || go === 'forward',
+    };
+    const decision = decide(browser.state.policy, request, Date.now());
+    if (decision.verdict === 'deny') {
+      throw decision.code === 'site_not_allowed'
+        ? this.#refuseSite(place, decision.reason)
+        : new PosternError(decision.code, decision.reason);
+    }
+    this.#granted = true;
+    return perform(this.#core, this.#context, {
+      ...place,
+      ...contents,
+      decision: `${decision.verdict}: ${decision.reason}`,
+    });
+  }
+
+  #refuseSite({ browser, tab, site: origin = '' }: Place, reason: string): PosternError {
+    if (isAllowable(origin, this.#ownOrigins))
+      browser.remote.notify('requestSite', { agent: this.#context.agent, origin });
+    if ((this.#call.args as { url?: string }).url !== undefined) {
+      const next = 'A request to allow it is waiting in Postern. Tell the owner, then call again.';
+      return new PosternError('site_not_allowed', reason, { next, details: { origin } });
+    }
+    return new PosternError('site_not_allowed', `The tab is at ${origin}, which the owner has not allowed.`, {
+      next: 'If this is a sign-in page, call `handoff`. Otherwise `navigate` away, or ask the owner to allow the site.',
+      details: { tab, origin },
+    });
+  }
+
+  /** A browser that is switched off or does not answer hides no other's tabs. */
+  async #listTabs(): Promise<Reply> {
+    const { browsers } = this.#core;
+    const connected = await browsers.awaitAll();
+    if (connected.length === 0) {
+      const { message, next } = browsers.absence().failure;
+      return { head: { tabs: [], browsers: [], next: `${message} ${next}` } };
+    }
+    const answers = await Promise.allSettled(connected.map((browser) => this.#tabsOf(browser)));
+    const failures = answers.filter((answer) => answer.status === 'rejected');
+    if (failures.length === answers.length) throw failures[0]?.reason;
+    const tabs = answers.flatMap((answer) => (answer.status === 'fulfilled' ? answer.value : []));
+    const unlisted = answers.flatMap((answer, index) =>
+      answer.status === 'rejected'
+        ? { browser: connected[index]?.name, error: this.#core.explain(answer.reason).error }
+        : [],
+    );
+    return { head: { tabs, browsers: connected.map(({ name }) => name), ...(unlisted.length > 0 && { unlisted }) } };
+  }
+
+  async #tabsOf(browser: LinkedBrowser): Promise<Result<'tabs'>['tabs']> {
+    const { tabs } = ACTIONS.tabs.result.parse((await this.#forward({ browser })).head);
+    return tabs.map((tab) => ({ ...tab, browser: browser.name }));
+  }
+
+  /** The owner is asked in the browser where the agent last worked, or else the first. */
+  async #listArtifacts(ask: boolean): Promise<Reply> {
+    const { artifacts, browsers, tabOwners } = this.#core;
+    if (!ask) return { head: { artifacts: artifacts.list() } };
+    const last = addressOf(tabOwners.last(this.#context.agent) ?? '');
+    const browser = (last && browsers.get(last.browser)) ?? (await browsers.awaitAll())[0];
+    if (!browser) throw browsers.absence();
+    const { head } = await this.#forward({ browser });
+    return { head: { ...head, artifacts: artifacts.list() } };
+  }
+}

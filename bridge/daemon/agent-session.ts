@@ -1,0 +1,82 @@
+import { ACTION_VERSIONS } from '../../actions/catalog.ts';
+import { PosternError } from '../../actions/errors.ts';
+import { VERSION } from '../../actions/version.ts';
+import type { coreFromAgent, Status } from '../../actions/wire/agent.ts';
+import type { Handlers } from '../../actions/wire/method.ts';
+import { createPeer } from '../../actions/wire/peer.ts';
+import { FROM_AGENT, TO_AGENT } from '../../actions/wire/tables.ts';
+import type { Channel } from '../channel/channel.ts';
+import type { Agent } from '../services.ts';
+import type { Binding } from '../sharing/binding.ts';
+import type { Core } from './core.ts';
+import type { Daemon } from './daemon.ts';
+
+function statusOf({ core, port }: Daemon): Status {
+  const browsers = core.pairings.all().map(({ id, name }) => {
+    const browser = core.browsers.get(id);
+    if (!browser) return { name, connected: false };
+    return { name, connected: true, version: browser.version, switches: browser.state.policy.switches };
+  });
+  return { pid: process.pid, port, version: VERSION, agents: core.agentNames(), browsers };
+}
+
+function announceAgents(core: Core): void {
+  for (const { remote } of core.browsers.all()) remote.notify('agents', { agents: core.agentNames() });
+}
+
+function enrol(core: Core, agent: Agent): void {
+  core.agents.add(agent);
+  if (agent.name) announceAgents(core);
+  agent.closed.addEventListener('abort', () => {
+    core.agents.delete(agent);
+    if (agent.name) announceAgents(core);
+  });
+}
+
+/** `authenticate` runs at `hello`, which is the first proof that the handshake was no replay. It throws to refuse. */
+export function serveAgent(daemon: Daemon, channel: Channel, authenticate: () => void): void {
+  const { core, plugins, owner } = daemon;
+  let greeted = false;
+  let binding: Binding | undefined;
+
+  const remote = createPeer(channel, {
+    ours: FROM_AGENT,
+    theirs: TO_AGENT,
+    other: 'agent',
+    explain: core.explain,
+    handlers: () => Object.assign({}, ...plugins.map((plugin) => plugin.fromAgent(agent)), handlers),
+    admit(method, params) {
+      if (greeted === (method === 'hello'))
+        throw new PosternError('invalid_request', 'An agent starts with one hello.');
+      if (binding && method !== 'call') throw new PosternError('denied', 'A copilot can only call tools.');
+      return params;
+    },
+  });
+  const agent: Agent = { remote, closed: channel.closed };
+
+  const handlers: Handlers<typeof coreFromAgent> = {
+    hello(hello) {
+      authenticate();
+      binding = hello.binding === undefined ? undefined : daemon.sharing.bind(hello.binding);
+      Object.assign(agent, { name: binding?.agent ?? hello.agent, binding: hello.binding });
+      greeted = true;
+      enrol(core, agent);
+      for (const plugin of plugins) core.attempt(() => plugin.agentConnected?.(agent));
+      return { version: VERSION, actions: ACTION_VERSIONS };
+    },
+    call: (request, exchange) => daemon.calls.answer(agent, binding, request, exchange),
+    status: () => statusOf(daemon),
+    proof({ port }) {
+      const { proof, until } = daemon.proofs.issue(Date.now(), port);
+      return { proof, page: `http://127.0.0.1:${port ?? daemon.port}/`, expires_at: new Date(until).toISOString() };
+    },
+    journal: (query) => core.journal.latest(query),
+    addArtifact: (file) => core.artifacts.add(file),
+    listArtifacts: () => core.artifacts.list(),
+    removeArtifact: ({ sha256 }) => core.artifacts.remove(sha256),
+    pause: () => owner.pause(),
+    unpair: ({ browser }) => owner.unpair(browser),
+    rotate: () => owner.rotate(),
+    stop: () => daemon.stop(),
+  };
+}

@@ -1,0 +1,77 @@
+import { ACTION_VERSIONS } from '../../actions/catalog.ts';
+import { PosternError } from '../../actions/errors.ts';
+import { VERSION } from '../../actions/version.ts';
+import type { BrowserState, coreFromBrowser } from '../../actions/wire/browser.ts';
+import type { Handlers } from '../../actions/wire/method.ts';
+import { createPeer } from '../../actions/wire/peer.ts';
+import { FROM_BROWSER, TO_BROWSER } from '../../actions/wire/tables.ts';
+import type { Pairing } from '../../receipts/pairings.ts';
+import type { Channel } from '../channel/channel.ts';
+import type { LinkedBrowser } from './browsers.ts';
+import type { Daemon } from './daemon.ts';
+
+const NO_STATE: BrowserState = {
+  name: '',
+  policy: { switches: { enabled: false, pageControl: false, sending: false }, sites: [], grants: [] },
+  tabs: [],
+};
+
+type Writable<Shape> = { -readonly [Key in keyof Shape]: Shape[Key] };
+
+/** `authenticate` runs at `hello`, which is the first proof that the handshake was no replay. It throws to refuse. */
+export function serveBrowser(daemon: Daemon, channel: Channel, authenticate: () => Pairing): void {
+  const { core, plugins } = daemon;
+  let awaited: 'hello' | 'state' | undefined = 'hello';
+
+  const remote = createPeer(channel, {
+    ours: FROM_BROWSER,
+    theirs: TO_BROWSER,
+    other: 'browser',
+    timed: TO_BROWSER,
+    explain: core.explain,
+    handlers: () => Object.assign({}, ...plugins.map((plugin) => plugin.fromBrowser(browser)), handlers),
+    admit(method, params) {
+      const idle = awaited === 'state' && (method === 'keepAlive' || method === 'unpair');
+      if (awaited ? method === awaited || idle : method !== 'hello') return params;
+      throw new PosternError('invalid_request', 'A browser starts with one hello, then its state.');
+    },
+  });
+  const { closed } = channel;
+  const browser: Writable<LinkedBrowser> = {
+    id: 0,
+    name: '',
+    version: '',
+    actions: {},
+    state: NO_STATE,
+    remote,
+    closed,
+  };
+
+  function arrive(): void {
+    awaited = undefined;
+    core.browsers.add(browser);
+    if (core.pairings.all().some(({ id, paused }) => id === browser.id && paused)) void daemon.owner.pauseNow(browser);
+    remote.notify('agents', { agents: core.agentNames() });
+    for (const plugin of plugins) core.attempt(() => plugin.browserConnected?.(browser));
+  }
+
+  const handlers: Handlers<typeof coreFromBrowser> = {
+    hello({ version, actions }) {
+      const { id, name, paused } = authenticate();
+      Object.assign(browser, { id, name, version, actions });
+      awaited = 'state';
+      return { version: VERSION, actions: ACTION_VERSIONS, browser: id, pause: paused === 1 };
+    },
+    state(state) {
+      const renamed = state.name !== browser.state.name;
+      browser.state = state;
+      if (renamed) browser.name = core.attempt(() => core.pairings.rename(browser.id, state.name)) ?? browser.name;
+      if (awaited) arrive();
+    },
+    keepAlive() {},
+    record: (entry) => core.record({ ...entry, browser: browser.name }),
+    activity: ({ limit }) => core.journal.latest({ limit, browser: browser.name }),
+    stage: (file) => core.artifacts.add(file),
+    unpair: () => daemon.owner.endPairing(browser, 'unpair'),
+  };
+}

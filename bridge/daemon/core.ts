@@ -1,0 +1,56 @@
+import { type Failure, failureOf } from '../../actions/errors.ts';
+import type { JournalEntry } from '../../actions/journal.ts';
+import { openArtifactIndex } from '../../receipts/artifacts.ts';
+import { type Database, explainFault } from '../../receipts/database.ts';
+import { type Grants, openGrants } from '../../receipts/grants.ts';
+import { type Journal, openJournal } from '../../receipts/journal.ts';
+import { openPairings, type Pairings } from '../../receipts/pairings.ts';
+import { openTabOwners, type TabOwners } from '../../receipts/tab-owners.ts';
+import { Artifacts } from '../artifacts.ts';
+import type { Agent } from '../services.ts';
+import type { StatePaths } from '../state-folder.ts';
+import { Browsers } from './browsers.ts';
+
+/** The daemon's stores and who is connected, which every part of it shares. */
+export class Core {
+  readonly database: Database;
+  readonly journal: Journal;
+  readonly grants: Grants;
+  readonly pairings: Pairings;
+  readonly tabOwners: TabOwners;
+  readonly artifacts: Artifacts;
+  readonly browsers: Browsers;
+  readonly agents = new Set<Agent>();
+
+  constructor(database: Database, paths: StatePaths) {
+    this.database = database;
+    this.journal = openJournal(database);
+    this.grants = openGrants(database, this.journal);
+    this.pairings = openPairings(database);
+    this.tabOwners = openTabOwners(database);
+    this.artifacts = new Artifacts(paths.artifacts, openArtifactIndex(database));
+    this.browsers = new Browsers(this.pairings);
+  }
+
+  readonly explain = (thrown: unknown): Failure =>
+    failureOf(explainFault(thrown, this.database.name), 'outcome_unknown');
+
+  /** For bookkeeping whose failure must not hide what has already happened. */
+  attempt<Result>(work: () => Result): Result | undefined {
+    try {
+      return work();
+    } catch (error) {
+      if (this.database.open) console.error(`${new Date().toISOString()} ${this.explain(error).message}`);
+      return undefined;
+    }
+  }
+
+  readonly record = (entry: Omit<JournalEntry, 'at'>): void => {
+    this.attempt(() => this.journal.add({ at: Date.now(), ...entry }));
+  };
+
+  /** A copilot is bound to its tab, so the owner is not offered it for others. */
+  agentNames(): string[] {
+    return [...new Set([...this.agents].flatMap(({ name, binding }) => (name && !binding ? name : [])))];
+  }
+}

@@ -1,0 +1,77 @@
+import { existsSync } from 'node:fs';
+import { failureOf, messageOf, PosternError } from '../actions/errors.ts';
+import { explainFault, openDatabase } from '../receipts/database.ts';
+import { connect } from './client.ts';
+import { Daemon } from './daemon/daemon.ts';
+import { guardDoor } from './daemon/door.ts';
+import { listen } from './daemon/listen.ts';
+import type { StartReport } from './launch.ts';
+import { bulkAead } from './native-aead.ts';
+import { pairingRoutes } from './pairing/routes.ts';
+import { prepareFolder, readKeys, writeNewKeys } from './state-files.ts';
+import { type StatePaths, statePaths } from './state-folder.ts';
+
+/** For the last answers to leave. */
+const EXIT_DELAY_MS = 20;
+const FOLDER_CHECK_MS = 2000;
+
+async function start(paths: StatePaths): Promise<Daemon> {
+  prepareFolder(paths);
+  const bulk = await bulkAead();
+  const keys = readKeys(paths) ?? writeNewKeys(paths, { exclusive: true });
+  const { server, port } = await listen(paths);
+  // Only the winner may open the database: opening it settles what the last bridge left in flight.
+  try {
+    function onStopped(): void {
+      server.close();
+      setTimeout(() => process.exit(0), EXIT_DELAY_MS);
+    }
+    const daemon = new Daemon({ paths, port, keys, database: openDatabase(paths.database), bulk, onStopped });
+    server.on(
+      'request',
+      pairingRoutes({ port, proofs: daemon.proofs, bridgeKey: () => daemon.gate.keys.bridge.public }),
+    );
+    server.on('error', (error) => console.error(messageOf(error)));
+    guardDoor(server, (wire, trust) => daemon.gate.welcome(wire, trust));
+    return daemon;
+  } catch (error) {
+    server.close();
+    throw explainFault(error, paths.database);
+  }
+}
+
+/** Tells a person who ran `postern serve` twice that it is their own bridge on the port. */
+async function explainToPerson(error: unknown): Promise<unknown> {
+  if (!(error instanceof PosternError) || !error.failure.details?.port) return error;
+  const running = await connect({ start: false }).catch(() => undefined);
+  if (!running) return error;
+  running.close();
+  return new PosternError('bridge_unavailable', `A bridge is already running on port ${error.failure.details.port}.`, {
+    next: 'Run `postern stop` first.',
+  });
+}
+
+function report(outcome: StartReport): Promise<unknown> {
+  // The starter may be gone, which is no reason to stop.
+  return new Promise((resolve) => process.send?.(outcome, undefined, {}, resolve));
+}
+
+/** Resolves once the bridge listens. It then runs until it is stopped, and ends the process. */
+export async function serve(): Promise<void> {
+  const paths = statePaths();
+  const onDemand = process.send !== undefined;
+  process.umask(0o077);
+  const daemon = await start(paths).catch(async (error: unknown) => {
+    if (!onDemand) throw await explainToPerson(error);
+    await report({ failure: failureOf(error, 'bridge_unavailable') });
+    throw error;
+  });
+
+  const stop = (): void => void daemon.stop();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, stop);
+  process.on('unhandledRejection', (error) => console.error(daemon.core.explain(error).message));
+  // With its port file gone, no command could find this bridge to stop it.
+  setInterval(() => existsSync(paths.port) || stop(), FOLDER_CHECK_MS);
+  if (onDemand) await report({});
+  else console.error(`The bridge is listening on 127.0.0.1:${daemon.port}. Press Ctrl+C to stop it.`);
+}

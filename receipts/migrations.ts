@@ -1,0 +1,51 @@
+import { SENDS_SCHEMA } from './sends-schema.ts';
+import { SHARING_SCHEMA } from './sharing-schema.ts';
+
+const CORE_SCHEMA = `
+-- AUTOINCREMENT, because a pairing's number is part of every tab ID and must never be reused.
+CREATE TABLE pairings (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  key BLOB NOT NULL UNIQUE CHECK (length(key) = 32),
+  name TEXT UNIQUE,
+  paused INTEGER NOT NULL DEFAULT 0 CHECK (paused IN (0, 1)),
+  paired_at INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE journal (
+  id INTEGER PRIMARY KEY,
+  at INTEGER NOT NULL,
+  browser TEXT,
+  agent TEXT,
+  site TEXT,
+  action TEXT NOT NULL,
+  "grant" TEXT,
+  decision TEXT,
+  outcome TEXT
+) STRICT;
+
+-- A row lives from the decision until its agent has been told the outcome.
+CREATE TABLE grants (
+  entry INTEGER PRIMARY KEY,
+  agent TEXT NOT NULL,
+  action TEXT NOT NULL,
+  tab TEXT,
+  late_outcome TEXT
+) STRICT;
+CREATE INDEX late_grants ON grants (agent) WHERE late_outcome IS NOT NULL;
+
+CREATE TABLE tab_owners (
+  used INTEGER PRIMARY KEY AUTOINCREMENT,
+  agent TEXT NOT NULL,
+  tab TEXT NOT NULL,
+  UNIQUE (agent, tab)
+) STRICT;
+
+CREATE TABLE artifacts (
+  sha256 TEXT PRIMARY KEY,
+  name TEXT NOT NULL,
+  size INTEGER NOT NULL
+) STRICT;
+`;
+
+/** The format version is the count of those applied. A released migration never changes: add another. */
+export const MIGRATIONS: readonly string[] = [CORE_SCHEMA + SENDS_SCHEMA + SHARING_SCHEMA];
