@@ -6,7 +6,9 @@ type Register = (program: Command) => void;
 
 /** In the order of `postern --help`. Each loads only when it is run, so that `mcp` and `serve` stay small. */
 const COMMANDS: Record<string, () => Promise<Register>> = {
+  setup: async () => (await import('./commands/setup.ts')).registerSetup,
   demo: async () => (await import('./commands/demo.ts')).registerDemo,
+  launch: async () => (await import('./commands/launch.ts')).registerLaunch,
   pair: async () => (await import('./commands/pair.ts')).registerPair,
   extension: async () => (await import('./commands/extension.ts')).registerExtension,
   mcp: async () => (await import('./commands/mcp.ts')).registerMcp,

@@ -66,7 +66,8 @@ export async function launchBrowser(options: LaunchOptions): Promise<Browser> {
   const profile = options.profile ?? mkdtempSync(join(tmpdir(), 'postern-profile-'));
   const child = spawn(program, browserArgs(options, profile), {
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
-    env: { ...process.env, ...options.env },
+    // On Linux, Chromium keeps crash reports and certificates outside its profile.
+    env: { ...process.env, XDG_CONFIG_HOME: profile, XDG_CACHE_HOME: profile, XDG_DATA_HOME: profile, ...options.env },
   });
   let log = '';
   child.stderr?.setEncoding('utf8').on('data', (chunk: string) => {

@@ -2,11 +2,11 @@ import { ACTIONS, type Call, parseCall } from '../../actions/catalog.ts';
 import { failureOf } from '../../actions/errors.ts';
 import type { Answer } from '../../actions/wire/agent.ts';
 import type { Exchange } from '../../actions/wire/method.ts';
-import type { Bridge } from '../with-bridge.ts';
+import type { BridgeClient } from '../../bridge/client.ts';
 import type { ArtifactFolder } from './artifact-folder.ts';
 
 interface Means extends Partial<Exchange> {
-  bridge(): Promise<Bridge>;
+  bridge(): Promise<BridgeClient>;
   folder?: ArtifactFolder;
 }
 

@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 import { ACTION_NAMES } from '../../actions/catalog.ts';
 import { failureOf, messageOf, PosternError } from '../../actions/errors.ts';
 import type { Answer } from '../../actions/wire/agent.ts';
+import type { BridgeClient } from '../../bridge/client.ts';
 import { connect } from '../../bridge/client.ts';
 import { ArtifactFolder } from '../calls/artifact-folder.ts';
 import { renderAnswer } from '../calls/render.ts';
@@ -12,7 +13,6 @@ import { showProgress } from '../calls/terminal-progress.ts';
 import { CommandError } from '../command-error.ts';
 import { examples, parseName } from '../help.ts';
 import { print } from '../output.ts';
-import type { Bridge } from '../with-bridge.ts';
 
 interface CallOptions {
   agent: string;
@@ -36,8 +36,8 @@ async function readArguments(json: string): Promise<unknown> {
 async function answerTo(tool: string, json: string, options: CallOptions): Promise<Answer> {
   const folder = options.artifacts === undefined ? undefined : new ArtifactFolder(options.artifacts);
   const display = showProgress(tool, options.progress);
-  let connection: Bridge | undefined;
-  const bridge = async (): Promise<Bridge> => {
+  let connection: BridgeClient | undefined;
+  const bridge = async (): Promise<BridgeClient> => {
     const binding = process.env.POSTERN_BINDING || undefined;
     connection = await connect({ agent: options.agent, binding, start: !binding });
     return connection;

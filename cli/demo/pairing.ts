@@ -1,11 +1,11 @@
 import * as z from 'zod';
+import type { BridgeClient } from '../../bridge/client.ts';
 import { CommandError } from '../command-error.ts';
-import type { Bridge } from '../with-bridge.ts';
 
 const pairingCodeSchema = z.object({ url: z.string(), code: z.string() });
 
 /** Makes a proof and redeems it, as the pairing page would. */
-export async function pairingCode({ remote }: Bridge): Promise<z.infer<typeof pairingCodeSchema>> {
+export async function pairingCode({ remote }: BridgeClient): Promise<z.infer<typeof pairingCodeSchema>> {
   const { proof, page } = await remote.request('proof', {});
   const response = await fetch(new URL('/pair', page), {
     method: 'POST',

@@ -1,15 +1,16 @@
-import { connect } from '../../bridge/client.ts';
-import { type Bridge, closedOf } from '../with-bridge.ts';
+import type { BridgeClient } from '../../bridge/client.ts';
+import { type ConnectOptions, connect } from '../../bridge/client.ts';
+import { closedOf } from '../with-bridge.ts';
 
 const WATCH_MS = 3000;
 
-type Identity = Omit<Parameters<typeof connect>[0], 'start'>;
+type Identity = Omit<ConnectOptions, 'start'>;
 
 /** One agent's connection to the bridge, made again whenever it is needed. It never repeats a request. */
 export class Link {
   readonly #identity: () => Identity;
-  #bridge?: Bridge;
-  #attempt?: Promise<Bridge>;
+  #bridge?: BridgeClient;
+  #attempt?: Promise<BridgeClient>;
   #watch?: NodeJS.Timeout;
   #ended = false;
 
@@ -18,7 +19,7 @@ export class Link {
   }
 
   /** The live connection. Starts the bridge if need be, and throws `bridge_unavailable` when it cannot. */
-  async bridge(): Promise<Bridge> {
+  async bridge(): Promise<BridgeClient> {
     // An attempt under way may be one that would not start the bridge, so its failure is not the last word.
     await this.#attempt?.catch(() => {});
     return this.#bridge && !this.#bridge.closed.aborted ? this.#bridge : this.#connect(true);
@@ -32,7 +33,7 @@ export class Link {
     this.#bridge?.close();
   }
 
-  #connect(mayStart: boolean): Promise<Bridge> {
+  #connect(mayStart: boolean): Promise<BridgeClient> {
     clearTimeout(this.#watch);
     this.#attempt ??= this.#try(mayStart).finally(() => {
       this.#attempt = undefined;
@@ -40,7 +41,7 @@ export class Link {
     return this.#attempt;
   }
 
-  async #try(mayStart: boolean): Promise<Bridge> {
+  async #try(mayStart: boolean): Promise<BridgeClient> {
     const identity = this.#identity();
     try {
       // A binding lives only as long as the bridge that made it.

@@ -4,11 +4,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { ErrorCode, ListToolsRequestSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { VERSION } from '../../actions/version.ts';
+import type { BridgeClient } from '../../bridge/client.ts';
 import type { ArtifactFolder } from '../calls/artifact-folder.ts';
 import { renderAnswer } from '../calls/render.ts';
 import { runTool } from '../calls/run-tool.ts';
 import { toolList } from '../calls/tool-list.ts';
-import type { Bridge } from '../with-bridge.ts';
 import { INSTRUCTIONS } from './instructions.ts';
 import { Link } from './link.ts';
 import { reportProgress } from './progress.ts';
@@ -42,7 +42,7 @@ export async function serveMcp({ agent, folder, binding }: McpOptions): Promise<
     agent ??= freshName(server.getClientVersion()?.name);
     return { agent, binding, handlers };
   });
-  const remote = async (): Promise<Bridge['remote']> => (await link.bridge()).remote;
+  const remote = async (): Promise<BridgeClient['remote']> => (await link.bridge()).remote;
   const handlers = binding ? undefined : serveShares(server, { remote, render: (reply) => renderAnswer({ reply }) });
   const underWay = new Set<Promise<unknown>>();
 

@@ -1,0 +1,69 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { findProgram } from '../programs.ts';
+
+/** How a client starts `postern mcp`. */
+export interface Server {
+  command: string;
+  args: string[];
+  env?: Record<string, string>;
+}
+
+export interface Client {
+  id: string;
+  name: string;
+  /** Its configuration for the user, across projects. */
+  file: string;
+  /** The key under which that file lists MCP servers. */
+  section: string;
+  isInstalled: boolean;
+  entryFor(server: Server): Record<string, unknown>;
+}
+
+const plain = (server: Server): Record<string, unknown> => ({ ...server });
+const typed = (server: Server): Record<string, unknown> => ({ type: 'stdio', ...server });
+
+function openCodeEntry({ command, args, env }: Server): Record<string, unknown> {
+  return { type: 'local', command: [command, ...args], ...(env && { environment: env }) };
+}
+
+export function knownClients(): Client[] {
+  const { env, platform } = process;
+  const home = homedir();
+  const xdgConfig = env.XDG_CONFIG_HOME || join(home, '.config');
+  const appData =
+    platform === 'win32'
+      ? env.APPDATA || join(home, 'AppData', 'Roaming')
+      : platform === 'darwin'
+        ? join(home, 'Library', 'Application Support')
+        : xdgConfig;
+  /** A client counts as installed once it has made its folder, or if its command is on PATH. */
+  const at = (folder: string, name: string, program?: string): Pick<Client, 'file' | 'isInstalled'> => ({
+    file: join(folder, name),
+    isInstalled: existsSync(folder) || Boolean(program && findProgram(program)),
+  });
+
+  const claudeFile = join(env.CLAUDE_CONFIG_DIR || home, '.claude.json');
+  const hasClaude = [claudeFile, join(home, '.claude')].some(existsSync) || Boolean(findProgram('claude'));
+  const openCode = join(xdgConfig, 'opencode');
+  const openCodeName = existsSync(join(openCode, 'opencode.jsonc')) ? 'opencode.jsonc' : 'opencode.json';
+  const places = {
+    claudeCode: { file: claudeFile, isInstalled: hasClaude },
+    claudeDesktop: at(join(appData, 'Claude'), 'claude_desktop_config.json'),
+    cursor: at(join(home, '.cursor'), 'mcp.json', 'cursor'),
+    vsCode: at(join(appData, 'Code', 'User'), 'mcp.json', 'code'),
+    codex: at(env.CODEX_HOME || join(home, '.codex'), 'config.toml', 'codex'),
+    gemini: at(join(env.GEMINI_CLI_HOME || home, '.gemini'), 'settings.json', 'gemini'),
+    openCode: at(openCode, openCodeName, 'opencode'),
+  };
+  return [
+    { id: 'claude-code', name: 'Claude Code', section: 'mcpServers', entryFor: typed, ...places.claudeCode },
+    { id: 'claude-desktop', name: 'Claude Desktop', section: 'mcpServers', entryFor: plain, ...places.claudeDesktop },
+    { id: 'cursor', name: 'Cursor', section: 'mcpServers', entryFor: typed, ...places.cursor },
+    { id: 'vscode', name: 'VS Code', section: 'servers', entryFor: typed, ...places.vsCode },
+    { id: 'codex', name: 'Codex', section: 'mcp_servers', entryFor: plain, ...places.codex },
+    { id: 'gemini', name: 'Gemini CLI', section: 'mcpServers', entryFor: plain, ...places.gemini },
+    { id: 'opencode', name: 'OpenCode', section: 'mcp', entryFor: openCodeEntry, ...places.openCode },
+  ];
+}

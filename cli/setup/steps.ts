@@ -1,0 +1,23 @@
+import { LIMITS } from '../../actions/limits.ts';
+
+export function numbered(steps: string[]): string {
+  return steps.map((step, index) => `${index + 1}. ${step}`).join('\n');
+}
+
+export function pairingSteps({ page, proof }: { page: string; proof: string }): string[] {
+  return [
+    `Open the pairing page:\n   ${page}`,
+    `Paste this proof, which works once, within ${LIMITS.proofMs / 60_000} minutes:\n   ${proof}`,
+    'Press "Show pairing code", then "Copy".',
+    'Open Postern\'s popup in Chrome, paste, and press "Pair this browser".',
+  ];
+}
+
+export function loadUnpackedSteps(folder: string): string[] {
+  const typePath = { darwin: 'Cmd+Shift+G', win32: 'Alt+D' }[process.platform as string] ?? 'Ctrl+L';
+  return [
+    'Open chrome://extensions and turn on "Developer mode".',
+    `Press "Load unpacked" and choose this folder (${typePath} lets you paste it):\n   ${folder}`,
+    'Pin Postern under the puzzle piece in the toolbar.',
+  ];
+}
