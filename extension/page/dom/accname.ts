@@ -1,0 +1,163 @@
+// The accessible name computation (https://w3c.github.io/accname/), over the flat tree. It gives the name in parts,
+// so that callers can leave out what a person cannot see, or what changes when another field is filled.
+import { CONTROL_ROLES, roleOf } from './roles.ts';
+import { shownValue } from './state.ts';
+import { childrenOf, referencedBy } from './tree.ts';
+import type { Eye } from './visibility.ts';
+
+export interface NamePart {
+  text: string;
+  kind: 'plain' | 'unseen' | 'value';
+}
+
+const VALUE_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'listbox', 'slider', 'spinbutton', 'progressbar', 'meter']);
+const NAMED_BY_CONTENT = new Set([
+  ...[...CONTROL_ROLES].filter((role) => !VALUE_ROLES.has(role)),
+  ...['cell', 'columnheader', 'gridcell', 'heading', 'row', 'rowheader', 'tooltip'],
+]);
+/** A menu that opens inside its button, or a branch inside its tree item, is not part of that name. */
+const KEPT_OUT = new Set(['menu', 'tree', 'dialog', 'alertdialog', 'tabpanel']);
+const CAPTIONS = new Map([['fieldset', 'legend'], ['table', 'caption'], ['figure', 'figcaption'], ['svg', 'title']]);
+const DEFAULT_LABELS = new Map([['submit', 'Submit'], ['reset', 'Reset']]);
+const NO_TEXT = new Set(['script', 'style', 'template', 'noscript', 'title', 'desc']);
+const MAX_NODES = 400;
+
+/** How the node was come to: as the target, through a label, or through `aria-labelledby`. */
+interface Route {
+  referenced: boolean;
+  /** The referenced node is hidden, so hidden content counts. */
+  withHidden: boolean;
+}
+
+function generatedText(element: Element, pseudo: string): string {
+  const style = getComputedStyle(element, pseudo);
+  const { content } = style;
+  if (content === 'none' || content === 'normal' || style.display === 'none') return '';
+  const tokens = content.replace(/url\("(?:[^"\\]|\\.)*"\)/g, '').match(/"(?:[^"\\]|\\.)*"|\//g) ?? [];
+  const strings = tokens.slice(tokens.indexOf('/') + 1).map((token) => token.slice(1, -1));
+  // Icon fonts draw private-use characters, which mean nothing as text.
+  const text = strings.join('').replace(/\\[0-9a-f]{1,6} ?/g, ' ').replace(/\\(.)/g, '$1').replace(/\p{Co}/gu, '');
+  return style.display === 'inline' && !tokens.includes('/') ? text : ` ${text} `;
+}
+
+class Naming {
+  readonly parts: NamePart[] = [];
+  readonly #visited = new Set<Element>();
+  readonly #target: Element;
+  readonly #eye: Eye;
+
+  constructor(target: Element, eye: Eye) {
+    this.#target = target;
+    this.#eye = eye;
+  }
+
+  /** Each step says whether it found any text, and the first that does ends the search. */
+  element(element: Element, route: Route, byContent: boolean): boolean {
+    if (!route.referenced && this.#references(element)) return true;
+    this.#visited.add(element);
+    const role = roleOf(element);
+    if (element !== this.#target && VALUE_ROLES.has(role)) return this.#embedded(element, role, route);
+    return (
+      this.#add(element.getAttribute('aria-label')) ||
+      (role !== 'none' && this.#native(element, route)) ||
+      ((byContent || NAMED_BY_CONTENT.has(role)) && this.#content(element, route)) ||
+      this.#add(element.getAttribute('title')) ||
+      this.#add(element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder') ?? element.getAttribute('data-placeholder'))
+    );
+  }
+
+  #add(text: string | null | undefined, kind: NamePart['kind'] = 'plain'): boolean {
+    if (!text || !/[^ \t\n\r\f]/.test(text)) return false;
+    this.parts.push({ text, kind });
+    return true;
+  }
+
+  #space(): void {
+    this.parts.push({ text: ' ', kind: 'plain' });
+  }
+
+  #each(elements: Iterable<Element>, referenced: boolean): boolean {
+    let found = false;
+    for (const element of elements) {
+      if (!referenced && this.#visited.has(element)) continue;
+      const withHidden = element.ariaHidden === 'true' || !(element.checkVisibility({ visibilityProperty: true }) || getComputedStyle(element).display === 'contents');
+      found = this.element(element, { referenced, withHidden }, true) || found;
+      this.#space();
+    }
+    return found;
+  }
+
+  #references(element: Element): boolean {
+    return element.hasAttribute('aria-labelledby') && this.#each(referencedBy(element, 'aria-labelledby'), true);
+  }
+
+  #embedded(element: Element, role: string, route: Route): boolean {
+    const value = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? shownValue(element);
+    if (value !== undefined || element.matches('input, textarea, [contenteditable]')) return this.#add(value, 'value');
+    const from = this.parts.length;
+    const found = role === 'listbox' ? this.#each(element.querySelectorAll('[aria-selected=true]'), route.referenced) : this.#content(element, route);
+    for (const part of this.parts.slice(from)) if (part.kind === 'plain') part.kind = 'value';
+    return found;
+  }
+
+  #native(element: Element, route: Route): boolean {
+    const { labels } = element as HTMLInputElement;
+    if (labels instanceof NodeList && labels.length > 0 && this.#each(labels, route.referenced)) return true;
+    if (element instanceof HTMLInputElement) {
+      if (element.type === 'image') return this.#add(element.alt);
+      return /^(button|submit|reset)$/.test(element.type) && this.#add(element.value || DEFAULT_LABELS.get(element.type));
+    }
+    const tag = element.localName;
+    if (tag === 'img' || tag === 'area') return this.#add(element.getAttribute('alt'));
+    if (tag === 'optgroup' || tag === 'option') return this.#add(element.getAttribute('label'));
+    const captionTag = CAPTIONS.get(tag);
+    const caption = captionTag && element.querySelector(`:scope > ${captionTag}`);
+    if (!caption) return false;
+    return tag === 'svg' ? this.#add(caption.textContent) : this.#each([caption], route.referenced);
+  }
+
+  #content(element: Element, route: Route, showsText = true): boolean {
+    let found = showsText && this.#generated(element, '::before');
+    for (const child of childrenOf(element)) {
+      if (this.#visited.size + this.parts.length > MAX_NODES) break;
+      if (child instanceof Element) found = this.#child(child, route) || found;
+      else if (child instanceof Text && showsText) found = this.#text(child, element, route) || found;
+    }
+    return (showsText && this.#generated(element, '::after')) || found;
+  }
+
+  #generated(element: Element, pseudo: string): boolean {
+    return this.#add(generatedText(element, pseudo));
+  }
+
+  #text(text: Text, parent: Element, { withHidden, referenced }: Route): boolean {
+    if (!/[^ \t\n\r\f]/.test(text.data)) {
+      this.#space();
+      return false;
+    }
+    const counts = (withHidden && referenced) || !/\S/.test(text.data) || this.#eye.textBox(text, this.#eye.sight(parent));
+    return this.#add(text.data, counts ? 'plain' : 'unseen');
+  }
+
+  #child(child: Element, route: Route): boolean {
+    if (this.#visited.has(child) || NO_TEXT.has(child.localName)) return false;
+    const { display, visibility } = getComputedStyle(child);
+    if (!route.withHidden && (display === 'none' || child.ariaHidden === 'true')) return false;
+    const role = child.getAttribute('role') ?? '';
+    if (KEPT_OUT.has(role) || (role === 'group' && this.#target.role === 'treeitem')) return false;
+    const apart = (display !== 'inline' && display !== 'contents') || child.localName === 'br' || child.localName === 'img';
+    if (apart) this.#space();
+    // A hidden target is named as it would be when shown, so that hiding it does not look like renaming it.
+    const hidden = !route.withHidden && visibility !== 'visible' && getComputedStyle(this.#target).visibility === 'visible';
+    const found = hidden ? this.#content(child, route, false) : this.element(child, route, true);
+    if (apart) this.#space();
+    return found;
+  }
+}
+
+/** `byContent` names an element by its content whatever its role. */
+export function namePartsOf(element: Element, eye: Eye, byContent: boolean): NamePart[] {
+  const naming = new Naming(element, eye);
+  naming.element(element, { referenced: false, withHidden: false }, byContent);
+  return naming.parts;
+}

@@ -1,0 +1,51 @@
+import { type NamePart, namePartsOf } from './accname.ts';
+import { drawsSomething } from './ink.ts';
+import { CONTROL_ROLES, roleOf } from './roles.ts';
+import { redact } from './secrets.ts';
+import { collapse, shorten, visibleText } from './text.ts';
+import { Eye } from './visibility.ts';
+
+const LONGEST_NAME = 300;
+/** A label for screen readers is a few words. Anything longer that nobody can see is a message for someone else. */
+const LONGEST_UNSEEN_NAME = 60;
+/** Roles that have no name in ARIA, though a page may make them clickable. */
+const NAMELESS = new Set(['generic', 'none', 'listitem', 'paragraph', 'strong', 'emphasis', 'time', 'term', 'code']);
+
+export interface Names {
+  /** For an agent or the owner to read. */
+  shown: string;
+  /** For a fingerprint: scrolling, or filling another field, does not alter it. */
+  steady: string;
+}
+
+function joined(parts: NamePart[], without?: NamePart['kind']): string {
+  let text = '';
+  for (const part of parts) if (part.kind !== without) text += part.text;
+  return collapse(text);
+}
+
+export function namesOf(element: Element, role: string, eye: Eye): Names {
+  const parts = namePartsOf(element, eye, NAMELESS.has(role));
+  let shown = joined(parts, 'unseen');
+  const steady = parts.some(({ kind }) => kind !== 'plain') ? joined(parts, 'value') : shown;
+  if (!shown && steady && drawsSomething(element)) shown = shorten(redact(steady), LONGEST_UNSEEN_NAME);
+  if (!shown && !steady && CONTROL_ROLES.has(role) && !role.endsWith('box') && element.textContent?.trim()) {
+    // All its text is hidden from screen readers, but not from a person.
+    const text = collapse(visibleText(element, eye));
+    return { shown: shorten(text, LONGEST_NAME), steady: text };
+  }
+  return { shown: shorten(redact(shown), LONGEST_NAME), steady };
+}
+
+/** The accessible name, without secrets. Text that a person cannot see is used only for an icon that has no other. */
+export function nameOf(element: Element): string {
+  return namesOf(element, roleOf(element), new Eye()).shown;
+}
+
+/** For a message: `button "Save"`. */
+export function describe(element: Element): string {
+  const role = roleOf(element);
+  const name = shorten(nameOf(element) || collapse(visibleText(element)), 80);
+  const kind = NAMELESS.has(role) ? 'element' : role;
+  return name ? `${kind} ${JSON.stringify(name)}` : `an unnamed ${kind}`;
+}

@@ -1,0 +1,144 @@
+import { type Box, EVERYWHERE, intersect, overlaps, viewportBox } from './boxes.ts';
+import type { Colour } from './colours.ts';
+
+/** What an element's own styles, and those around it, leave to be seen of it. */
+export interface Sight {
+  readonly element: Element;
+  readonly outer?: Sight;
+  readonly style: CSSStyleDeclaration;
+  readonly display: string;
+  readonly position: string;
+  /** With that of its ancestors multiplied in. */
+  readonly opacity: number;
+  /** Where its own box could be seen, after any scrolling that a person can do. */
+  readonly reach: Box;
+  /** The same for what is inside it. */
+  readonly inside: Box;
+  /** Where what is inside it shows now. */
+  readonly window: Box;
+  readonly scrolls: boolean;
+  /** Filled in on demand: the colour behind its text, or null under a picture. */
+  ground?: Colour | null;
+}
+
+const FAINTEST = 0.05;
+/** Nobody scrolls this far sideways past nothing. */
+const FAR_RIGHT = 4000;
+const LONGEST_FADE_MS = 3000;
+const NEVER_DRAWN = new Set(['defs', 'symbol', 'mask', 'clipPath', 'pattern', 'marker', 'noscript']);
+
+/** A dialog that is fading in counts as there: in a background tab its first frame may never be drawn. */
+function isAppearing(element: Element): boolean {
+  return element.getAnimations().some(({ effect, playState }) => {
+    if (playState !== 'running' || !(effect instanceof KeyframeEffect)) return false;
+    const frames = effect.getKeyframes();
+    const fades = frames.some((frame) => 'opacity' in frame) && Number(frames.at(-1)?.opacity ?? 1) > FAINTEST;
+    return fades && Number(effect.getComputedTiming().endTime) <= LONGEST_FADE_MS;
+  });
+}
+
+function ownOpacity(element: Element, { opacity, filter }: CSSStyleDeclaration): number {
+  if (opacity === '1' && filter === 'none') return 1;
+  const blurred = Number(/blur\(([\d.]+)px/.exec(filter)?.[1] ?? 0) >= 8;
+  const value = blurred ? 0 : Number(opacity) * Number(/opacity\(([\d.e-]+)\)/.exec(filter)?.[1] ?? 1);
+  return value <= FAINTEST && isAppearing(element) ? 1 : value;
+}
+
+function pixels(length: string, whole: number): number {
+  return length.endsWith('%') ? (Number.parseFloat(length) * whole) / 100 : Number.parseFloat(length);
+}
+
+function isCutToNothing(element: Element, clipPath: string): boolean {
+  const [, shape, list = ''] = /^(\w+)\(([^()]*)\)/.exec(clipPath) ?? [];
+  const { width, height } = element.getBoundingClientRect();
+  if (shape === 'circle' || shape === 'ellipse') return pixels(list.split(' ')[0] ?? '', width) < 1;
+  if (shape === 'polygon') {
+    const corners = list.split(', ').map((corner) => corner.split(' '));
+    return [0, 1].some((axis) => new Set(corners.map((corner) => pixels(corner[axis] ?? '', axis ? height : width))).size === 1);
+  }
+  if (shape !== 'inset' || width * height === 0) return false;
+  const [top = '0', right = top, bottom = top, left = right] = list.replace(/ round .*/, '').split(' ');
+  return pixels(top, height) + pixels(bottom, height) >= height - 1 || pixels(left, width) + pixels(right, width) >= width - 1;
+}
+
+function isClippedAway(element: Element, style: CSSStyleDeclaration, position: string): boolean {
+  if (position === 'absolute' || position === 'fixed') {
+    const [top = 0, right = Infinity, bottom = Infinity, left = 0] = style.clip.match(/-?[\d.]+|auto/g)?.map(Number) ?? [];
+    if (right - left <= 1 || bottom - top <= 1) return true;
+  }
+  const { clipPath } = style;
+  return clipPath !== 'none' && isCutToNothing(element, clipPath);
+}
+
+function pageBounds(): Pick<Sight, 'inside' | 'window'> {
+  const viewport = viewportBox();
+  if (viewport.right === 0) return { inside: EVERYWHERE, window: viewport };
+  const { documentElement: root, body } = document;
+  const styles = [root, body ?? root].map((element) => getComputedStyle(element));
+  const locked = styles.some(({ overflowX }) => overflowX === 'hidden' || overflowX === 'clip');
+  const backwards = styles.some(({ direction, writingMode }) => direction === 'rtl' || writingMode === 'vertical-rl');
+  const [across, down] = [scrollX + (body?.scrollLeft ?? 0), scrollY + (body?.scrollTop ?? 0)];
+  const [near, far] = locked ? [0, 0] : [Math.abs(across), Infinity];
+  // A page that locks vertical scrolling mostly does so behind a dialog, so its lower part is not hidden.
+  const inside = { left: -(backwards ? far : near), top: -down, right: viewport.right + (backwards ? near : far), bottom: Infinity };
+  return { inside, window: viewport };
+}
+
+/** A positioned box escapes the clipping of ancestors that do not contain it. */
+function containerBounds(element: Element, position: string, outer: Sight): Pick<Sight, 'inside' | 'window'> {
+  if ((position !== 'absolute' && position !== 'fixed') || !(element instanceof HTMLElement)) return outer;
+  const container = element.offsetParent;
+  if (position === 'fixed' && !container) {
+    const viewport = viewportBox();
+    return { inside: viewport.right === 0 ? EVERYWHERE : viewport, window: viewport };
+  }
+  let around = outer;
+  while (around.outer && around.element !== container && around.position === 'static') around = around.outer;
+  const { inside, window } = around;
+  if (inside.right !== Infinity && inside.left !== -Infinity) return around;
+  return { inside: intersect(inside, { ...EVERYWHERE, left: -FAR_RIGHT, right: window.right + FAR_RIGHT }), window };
+}
+
+const isScrolling = (overflow: string): boolean => overflow === 'auto' || overflow === 'scroll';
+
+function clipped(sight: Sight): Sight | undefined {
+  const { element, style, reach } = sight;
+  const [overflowX = '', overflowY = overflowX] = style.overflow.split(' ');
+  const { left, top, right, bottom } = element.getBoundingClientRect();
+  const port = { ...EVERYWHERE, ...(overflowX !== 'visible' && { left, right }), ...(overflowY !== 'visible' && { top, bottom }) };
+  const inside = intersect(reach, port);
+  const shows = overlaps(reach, port, 1);
+  const spareX = isScrolling(overflowX) && shows ? element.scrollWidth - element.clientWidth : 0;
+  const spareY = isScrolling(overflowY) && shows ? element.scrollHeight - element.clientHeight : 0;
+  // A reversed flow scrolls towards negative offsets, so allow for either end.
+  const reversed = (spareX > 0 || spareY > 0) && (style.direction === 'rtl' || style.flexDirection.endsWith('reverse'));
+  if (spareX > 0) Object.assign(inside, { left: left - (reversed ? spareX : element.scrollLeft), right: right + spareX });
+  if (spareY > 0) Object.assign(inside, { top: top - (reversed ? spareY : element.scrollTop), bottom: bottom + spareY });
+  return { ...sight, inside, window: intersect(sight.window, port), scrolls: spareX > 1 || spareY > 1 };
+}
+
+function isFoldedAway(element: Element, outer: Sight): boolean {
+  return outer.element instanceof HTMLDetailsElement && !outer.element.open && element.localName !== 'summary';
+}
+
+/** Nothing when neither the element nor anything inside it can be seen. */
+export function look(element: Element, outer: Sight | undefined): Sight | undefined {
+  const style = getComputedStyle(element);
+  const { display } = style;
+  if (display === 'none' || display === '' || NEVER_DRAWN.has(element.localName)) return undefined;
+  if (outer && isFoldedAway(element, outer)) return undefined;
+  const hasBox = display !== 'contents';
+  const position = hasBox ? style.position : 'static';
+  const opacity = (outer?.opacity ?? 1) * (hasBox ? ownOpacity(element, style) : 1);
+  if (opacity <= FAINTEST || (hasBox && isClippedAway(element, style, position))) return undefined;
+  const { inside, window } = outer ? containerBounds(element, position, outer) : pageBounds();
+  const sight: Sight = { element, outer, style, display, position, opacity, reach: inside, inside, window, scrolls: false, ground: undefined };
+  if (!hasBox || display === 'inline' || !outer) return sight;
+  if (style.contentVisibility === 'hidden') return undefined;
+  return style.overflow === 'visible' || isViewportBody(element, outer) ? sight : clipped(sight);
+}
+
+/** The body's overflow applies to the viewport, unless the root has its own. */
+function isViewportBody(element: Element, outer: Sight): boolean {
+  return element === document.body && (outer.style.overflow === 'visible' || !isScrolling(getComputedStyle(element).overflowY));
+}

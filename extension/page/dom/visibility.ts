@@ -1,0 +1,69 @@
+import { type Box, overlaps } from './boxes.ts';
+import { isInkSeen } from './ink.ts';
+import { isDrawnAsDots } from './secrets.ts';
+import { look, type Sight } from './sight.ts';
+import { childrenOf, parentOf } from './tree.ts';
+
+/** Text whose line is lower than this, in pixels, is a smudge. */
+const SMALLEST_TEXT = 4;
+const range = new Range();
+
+/** One look at the page. It remembers what it saw, so use it only while nothing can change or scroll. */
+export class Eye {
+  readonly #sights = new Map<Element, Sight | undefined>();
+
+  /** Nothing when neither the element nor anything inside it can be seen. */
+  sight(element: Element): Sight | undefined {
+    const unknown: Element[] = [];
+    let at: Element | undefined = element;
+    for (; at && !this.#sights.has(at); at = parentOf(at)) unknown.push(at);
+    let sight = at && this.#sights.get(at);
+    for (const each of unknown.reverse()) {
+      sight = sight || each === document.documentElement ? look(each, sight) : undefined;
+      this.#sights.set(each, sight);
+    }
+    return sight;
+  }
+
+  /** The same, for a walk that already knows the parent. */
+  sightWithin(element: Element, outer: Sight): Sight | undefined {
+    let sight = this.#sights.get(element);
+    if (!sight) {
+      sight = look(element, outer);
+      this.#sights.set(element, sight);
+    }
+    return sight;
+  }
+
+  /** Where the text lies, or nothing if a person could not read it. `sight` is its parent's. */
+  textBox(text: Text, sight: Sight | undefined): Box | undefined {
+    if (sight?.style.visibility !== 'visible') return undefined;
+    if (sight.element instanceof HTMLDetailsElement && !sight.element.open) return undefined;
+    range.selectNodeContents(text);
+    const box = range.getBoundingClientRect();
+    // A live range slows every later change to the text that it lies in.
+    range.selectNodeContents(document);
+    if (box.height < SMALLEST_TEXT || !overlaps(box, sight.inside, 1)) return undefined;
+    if (box.height > 2 * SMALLEST_TEXT && box.width > 0 && Number.parseFloat(sight.style.fontSize) < SMALLEST_TEXT) return undefined;
+    return !isDrawnAsDots(sight.style) && isInkSeen(sight, box) ? box : undefined;
+  }
+
+  /** Where the element lies, or nothing if it is not to be seen. One with no size of its own lies where its content does. */
+  box(element: Element, depth = 0): Box | undefined {
+    const sight = this.sight(element);
+    if (!sight) return undefined;
+    const box = element.getBoundingClientRect();
+    if (overlaps(box, sight.reach) && sight.style.visibility === 'visible') return box;
+    if (box.width * box.height > 0 || depth > 8) return undefined;
+    for (const child of childrenOf(element)) {
+      const inner = child instanceof Element ? this.box(child, depth + 1) : child instanceof Text && this.textBox(child, sight);
+      if (inner) return inner;
+    }
+    return undefined;
+  }
+}
+
+/** Whether a person could see the element, after scrolling if need be. What lies over it is not considered. */
+export function isVisible(element: Element): boolean {
+  return element.isConnected && new Eye().box(element) !== undefined;
+}

@@ -1,0 +1,46 @@
+// Runs in the extension's isolated world, and only in documents that the worker injects it into.
+import { failureOf } from '../../actions/errors.ts';
+import { pageCalls } from './calls.ts';
+import { enterEpoch, watchDocument } from './dom/refs.ts';
+import { watchSecrets } from './dom/secrets.ts';
+import { PAGE_PORT, type PageRequest, type PageResponse } from './protocol.ts';
+
+type PageCall = (params: unknown, signal: AbortSignal) => unknown;
+
+async function answer(id: number, run: () => unknown): Promise<PageResponse> {
+  try {
+    return { id, result: await run() };
+  } catch (thrown) {
+    return { id, failure: failureOf(thrown, 'not_reachable') };
+  }
+}
+
+function serve(port: chrome.runtime.Port): void {
+  const running = new Map<number, AbortController>();
+  port.onDisconnect.addListener(() => {
+    void chrome.runtime.lastError;
+    for (const controller of running.values()) controller.abort();
+  });
+  port.onMessage.addListener(async (request: PageRequest) => {
+    if ('cancel' in request) return running.get(request.id)?.abort();
+    const controller = new AbortController();
+    running.set(request.id, controller);
+    if (request.epoch !== undefined) enterEpoch(request.epoch);
+    const call = pageCalls[request.name as keyof typeof pageCalls] as PageCall;
+    const response = await answer(request.id, () => call(request.params, controller.signal));
+    running.delete(request.id);
+    if (!controller.signal.aborted) port.postMessage(response);
+  });
+}
+
+// A restarted worker injects this file again, and the first copy must stay the only one. The key is a symbol because
+// an element's ID would show through as a property of the window.
+const STARTED = Symbol.for('postern.started');
+if (!(STARTED in globalThis)) {
+  Object.assign(globalThis, { [STARTED]: true });
+  watchDocument();
+  watchSecrets();
+  chrome.runtime.onConnect.addListener((port) => {
+    if (port.name === PAGE_PORT && port.sender?.id === chrome.runtime.id && !port.sender.tab) serve(port);
+  });
+}

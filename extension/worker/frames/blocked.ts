@@ -1,0 +1,5 @@
+import type { PosternError } from '../../../actions/errors.ts';
+
+export function whenDialogBlocks(_chromeId: number, _listener: (error: PosternError) => void): () => void {
+  return () => undefined;
+}

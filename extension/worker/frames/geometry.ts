@@ -1,0 +1,58 @@
+import { PosternError } from '../../../actions/errors.ts';
+import type { Point } from '../../page/dom/boxes.ts';
+import type { Frame } from './frame.ts';
+
+const MAX_REMEMBERED = 500;
+/** By document ID. A document never moves to another element. */
+const holders = new Map<string, string>();
+
+/** Chrome does not say which element holds a frame, so the two documents work it out between them. */
+async function findHolder(frame: Frame, parent: Frame): Promise<string | undefined> {
+  const index = await frame.call('indexInParent');
+  if (index >= 0) {
+    const handle = await parent.call('frameAtIndex', index);
+    // A frame that came or went in between would have shifted the count.
+    if (index === (await frame.call('indexInParent'))) return handle;
+  }
+  const token = crypto.randomUUID();
+  const greeted = parent.call('frameThatGreets', token);
+  // A port keeps its order, so the parent is listening once it has answered a later call.
+  const [handle] = await Promise.all([greeted, parent.call('ownOrigin').then(() => frame.call('greetParent', token))]);
+  return handle;
+}
+
+/** The handle, in the parent document, of the element that holds this frame. */
+export async function holderOf(frame: Frame, parent: Frame): Promise<string> {
+  const handle = holders.get(frame.documentId) ?? (await findHolder(frame, parent));
+  if (!handle) throw new PosternError('not_reachable', 'The frame has no place on the page.');
+  if (holders.size >= MAX_REMEMBERED) holders.clear();
+  holders.set(frame.documentId, handle);
+  return handle;
+}
+
+/**
+ * A point in a frame's viewport as a point in the tab's, scrolling the documents around it if they must be.
+ * Throws `not_reachable` if the frame is hidden or covered there.
+ */
+export async function pointInTab(frame: Frame, point: Point): Promise<Point> {
+  const { parent } = frame;
+  if (!parent) return point;
+  return pointInTab(parent, await parent.call('pointThroughFrame', { handle: await holderOf(frame, parent), point }));
+}
+
+/** Throws `not_reachable` if a frame around this document is hidden, inert or behind a modal dialog. */
+export async function checkFrameReachable(frame: Frame): Promise<void> {
+  const { parent } = frame;
+  if (!parent) return;
+  const cause = await parent.call('frameBarrier', await holderOf(frame, parent));
+  if (cause) throw new PosternError('not_reachable', `The frame that holds it cannot be reached: ${cause}.`);
+  await checkFrameReachable(parent);
+}
+
+/** Scrolls a frame into the tab's view. Chrome gives no animation frames to a cross-origin frame that is out of it. */
+export async function revealFrame(frame: Frame): Promise<void> {
+  const { parent } = frame;
+  if (!parent) return;
+  await parent.call('revealFrame', await holderOf(frame, parent));
+  await revealFrame(parent);
+}
