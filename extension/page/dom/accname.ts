@@ -10,15 +10,32 @@ export interface NamePart {
   kind: 'plain' | 'unseen' | 'value';
 }
 
-const VALUE_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'listbox', 'slider', 'spinbutton', 'progressbar', 'meter']);
+const VALUE_ROLES = new Set([
+  'textbox',
+  'searchbox',
+  'combobox',
+  'listbox',
+  'slider',
+  'spinbutton',
+  'progressbar',
+  'meter',
+]);
 const NAMED_BY_CONTENT = new Set([
   ...[...CONTROL_ROLES].filter((role) => !VALUE_ROLES.has(role)),
   ...['cell', 'columnheader', 'gridcell', 'heading', 'row', 'rowheader', 'tooltip'],
 ]);
 /** A menu that opens inside its button, or a branch inside its tree item, is not part of that name. */
 const KEPT_OUT = new Set(['menu', 'tree', 'dialog', 'alertdialog', 'tabpanel']);
-const CAPTIONS = new Map([['fieldset', 'legend'], ['table', 'caption'], ['figure', 'figcaption'], ['svg', 'title']]);
-const DEFAULT_LABELS = new Map([['submit', 'Submit'], ['reset', 'Reset']]);
+const CAPTIONS = new Map([
+  ['fieldset', 'legend'],
+  ['table', 'caption'],
+  ['figure', 'figcaption'],
+  ['svg', 'title'],
+]);
+const DEFAULT_LABELS = new Map([
+  ['submit', 'Submit'],
+  ['reset', 'Reset'],
+]);
 const NO_TEXT = new Set(['script', 'style', 'template', 'noscript', 'title', 'desc']);
 const MAX_NODES = 400;
 
@@ -33,10 +50,14 @@ function generatedText(element: Element, pseudo: string): string {
   const style = getComputedStyle(element, pseudo);
   const { content } = style;
   if (content === 'none' || content === 'normal' || style.display === 'none') return '';
-  const tokens = content.replace(/url\("(?:[^"\\]|\\.)*"\)/g, '').match(/"(?:[^"\\]|\\.)*"|\//g) ?? [];
+  const tokens: string[] = content.replace(/url\("(?:[^"\\]|\\.)*"\)/g, '').match(/"(?:[^"\\]|\\.)*"|\//g) ?? [];
   const strings = tokens.slice(tokens.indexOf('/') + 1).map((token) => token.slice(1, -1));
   // Icon fonts draw private-use characters, which mean nothing as text.
-  const text = strings.join('').replace(/\\[0-9a-f]{1,6} ?/g, ' ').replace(/\\(.)/g, '$1').replace(/\p{Co}/gu, '');
+  const text = strings
+    .join('')
+    .replace(/\\[0-9a-f]{1,6} ?/g, ' ')
+    .replace(/\\(.)/g, '$1')
+    .replace(/\p{Co}/gu, '');
   return style.display === 'inline' && !tokens.includes('/') ? text : ` ${text} `;
 }
 
@@ -62,7 +83,11 @@ class Naming {
       (role !== 'none' && this.#native(element, route)) ||
       ((byContent || NAMED_BY_CONTENT.has(role)) && this.#content(element, route)) ||
       this.#add(element.getAttribute('title')) ||
-      this.#add(element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder') ?? element.getAttribute('data-placeholder'))
+      this.#add(
+        element.getAttribute('placeholder') ??
+          element.getAttribute('aria-placeholder') ??
+          element.getAttribute('data-placeholder'),
+      )
     );
   }
 
@@ -80,7 +105,9 @@ class Naming {
     let found = false;
     for (const element of elements) {
       if (!referenced && this.#visited.has(element)) continue;
-      const withHidden = element.ariaHidden === 'true' || !(element.checkVisibility({ visibilityProperty: true }) || getComputedStyle(element).display === 'contents');
+      const withHidden =
+        element.ariaHidden === 'true' ||
+        !(element.checkVisibility({ visibilityProperty: true }) || getComputedStyle(element).display === 'contents');
       found = this.element(element, { referenced, withHidden }, true) || found;
       this.#space();
     }
@@ -92,10 +119,14 @@ class Naming {
   }
 
   #embedded(element: Element, role: string, route: Route): boolean {
-    const value = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? shownValue(element);
+    const value =
+      element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? shownValue(element);
     if (value !== undefined || element.matches('input, textarea, [contenteditable]')) return this.#add(value, 'value');
     const from = this.parts.length;
-    const found = role === 'listbox' ? this.#each(element.querySelectorAll('[aria-selected=true]'), route.referenced) : this.#content(element, route);
+    const found =
+      role === 'listbox'
+        ? this.#each(element.querySelectorAll('[aria-selected=true]'), route.referenced)
+        : this.#content(element, route);
     for (const part of this.parts.slice(from)) if (part.kind === 'plain') part.kind = 'value';
     return found;
   }
@@ -105,7 +136,9 @@ class Naming {
     if (labels instanceof NodeList && labels.length > 0 && this.#each(labels, route.referenced)) return true;
     if (element instanceof HTMLInputElement) {
       if (element.type === 'image') return this.#add(element.alt);
-      return /^(button|submit|reset)$/.test(element.type) && this.#add(element.value || DEFAULT_LABELS.get(element.type));
+      return (
+        /^(button|submit|reset)$/.test(element.type) && this.#add(element.value || DEFAULT_LABELS.get(element.type))
+      );
     }
     const tag = element.localName;
     if (tag === 'img' || tag === 'area') return this.#add(element.getAttribute('alt'));
@@ -135,7 +168,8 @@ class Naming {
       this.#space();
       return false;
     }
-    const counts = (withHidden && referenced) || !/\S/.test(text.data) || this.#eye.textBox(text, this.#eye.sight(parent));
+    const counts =
+      (withHidden && referenced) || !/\S/.test(text.data) || this.#eye.textBox(text, this.#eye.sight(parent));
     return this.#add(text.data, counts ? 'plain' : 'unseen');
   }
 
@@ -145,10 +179,12 @@ class Naming {
     if (!route.withHidden && (display === 'none' || child.ariaHidden === 'true')) return false;
     const role = child.getAttribute('role') ?? '';
     if (KEPT_OUT.has(role) || (role === 'group' && this.#target.role === 'treeitem')) return false;
-    const apart = (display !== 'inline' && display !== 'contents') || child.localName === 'br' || child.localName === 'img';
+    const apart =
+      (display !== 'inline' && display !== 'contents') || child.localName === 'br' || child.localName === 'img';
     if (apart) this.#space();
     // A hidden target is named as it would be when shown, so that hiding it does not look like renaming it.
-    const hidden = !route.withHidden && visibility !== 'visible' && getComputedStyle(this.#target).visibility === 'visible';
+    const hidden =
+      !route.withHidden && visibility !== 'visible' && getComputedStyle(this.#target).visibility === 'visible';
     const found = hidden ? this.#content(child, route, false) : this.element(child, route, true);
     if (apart) this.#space();
     return found;

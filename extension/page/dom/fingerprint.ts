@@ -17,7 +17,8 @@ function formTarget(control: HTMLButtonElement | HTMLInputElement): string {
   const { form } = control;
   if (!form) return '';
   // Attributes, because a control named `action` would stand in for the property.
-  const setting = (name: string): string | null => control.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(form, name);
+  const setting = (name: string): string | null =>
+    control.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(form, name);
   const action = setting('action');
   const address = action && URL.canParse(action, document.baseURI) ? new URL(action, document.baseURI).href : action;
   return `${setting('method')} ${address} ${setting('target')}`;
@@ -50,5 +51,8 @@ export function stillHolds(then: Fingerprint, element: Element, own: string, rea
 /** The fingerprint as it is now, as text to compare or to hash. */
 export function fingerprintOf(element: Element): string {
   const around = new SurroundingsReader().around(element);
-  return JSON.stringify([readOwnPrint(element), ...around.map(({ key, texts, leading, loose }) => [key, loose ? texts.slice(0, leading) : texts])]);
+  return JSON.stringify([
+    readOwnPrint(element),
+    ...around.map(({ key, texts, leading, loose }) => [key, loose ? texts.slice(0, leading) : texts]),
+  ]);
 }

@@ -17,8 +17,12 @@ export function setBackdrop(colour: Colour | null): void {
 }
 
 function canvasColour({ style }: Sight): Colour | null {
-  const schemes = style.colorScheme === 'normal' ? document.querySelector<HTMLMetaElement>('meta[name=color-scheme]')?.content : style.colorScheme;
-  const dark = schemes?.includes('dark') && (!schemes.includes('light') || matchMedia('(prefers-color-scheme: dark)').matches);
+  const schemes =
+    style.colorScheme === 'normal'
+      ? document.querySelector<HTMLMetaElement>('meta[name=color-scheme]')?.content
+      : style.colorScheme;
+  const dark =
+    schemes?.includes('dark') && (!schemes.includes('light') || matchMedia('(prefers-color-scheme: dark)').matches);
   return dark ? DARK_CANVAS : backdrop;
 }
 
@@ -42,24 +46,33 @@ function hasBackground({ backgroundImage, backgroundColor }: CSSStyleDeclaration
 }
 
 function pseudoStyles(element: Element): CSSStyleDeclaration[] {
-  return ['::before', '::after'].map((pseudo) => getComputedStyle(element, pseudo)).filter(({ content }) => content !== 'none');
+  return ['::before', '::after']
+    .map((pseudo) => getComputedStyle(element, pseudo))
+    .filter(({ content }) => content !== 'none');
 }
 
 /** Light text often lies on a picture or a panel that is its neighbour in the tree, and not its ancestor. */
 function liesOnSomethingElse(sight: Sight, box: Box, ink: Colour): boolean {
   const paints = (element: Element): boolean =>
-    overlaps(element.getBoundingClientRect(), box, 2) && (element.matches(PICTURES) || hasBackground(getComputedStyle(element), ink));
+    overlaps(element.getBoundingClientRect(), box, 2) &&
+    (element.matches(PICTURES) || hasBackground(getComputedStyle(element), ink));
   let at: Sight | undefined = sight;
   for (let level = 0; at && level < LEVELS_SEARCHED; level++, at = at.outer) {
     const { element, style } = at;
     if (pseudoStyles(element).some((pseudo) => pseudo.position !== 'static' && hasBackground(pseudo, ink))) return true;
     if (parseColour(style.backgroundColor)[3] === 1 && !encloses(element.getBoundingClientRect(), box)) return true;
-    const beside = [element.previousElementSibling?.previousElementSibling, element.previousElementSibling, element.nextElementSibling, element.parentElement?.firstElementChild];
+    const beside = [
+      element.previousElementSibling?.previousElementSibling,
+      element.previousElementSibling,
+      element.nextElementSibling,
+      element.parentElement?.firstElementChild,
+    ];
     for (const neighbour of beside) {
       if (!neighbour || neighbour === element) continue;
       const inner = neighbour.getElementsByTagName('*');
       if (paints(neighbour)) return true;
-      for (let index = 0; index < NEIGHBOURS_SEARCHED && inner[index]; index++) if (paints(inner[index] as Element)) return true;
+      for (let index = 0; index < NEIGHBOURS_SEARCHED && inner[index]; index++)
+        if (paints(inner[index] as Element)) return true;
     }
   }
   return false;
@@ -67,7 +80,10 @@ function liesOnSomethingElse(sight: Sight, box: Box, ink: Colour): boolean {
 
 function isDrawnAnotherWay(sight: Sight, ground: Colour | null): boolean {
   const { textShadow, webkitTextStrokeWidth, webkitTextStrokeColor } = sight.style;
-  const outlines = [...(textShadow.match(/\w+\([^)]*\)/g) ?? []), ...(webkitTextStrokeWidth === '0px' ? [] : [webkitTextStrokeColor])];
+  const outlines = [
+    ...(textShadow.match(/\w+\([^)]*\)/g) ?? []),
+    ...(webkitTextStrokeWidth === '0px' ? [] : [webkitTextStrokeColor]),
+  ];
   if (outlines.map(parseColour).some((colour) => (ground ? standsOut(colour, 1, ground) : colour[3] > 0))) return true;
   for (let at: Sight | undefined = sight; at; at = at.outer) {
     if (at.style.backgroundClip.includes('text') || at.style.mixBlendMode === 'difference') return true;
@@ -92,6 +108,8 @@ export function drawsSomething(element: Element): boolean {
   if (element.matches(`${PICTURES}, input, select, textarea`) || element.querySelector(PICTURES)) return true;
   return [element, ...[...element.querySelectorAll('*')].slice(0, 8)].some((part) => {
     const style = getComputedStyle(part);
-    return hasBackground(style) || style.borderWidth !== '0px' || style.maskImage !== 'none' || pseudoStyles(part).length > 0;
+    return (
+      hasBackground(style) || style.borderWidth !== '0px' || style.maskImage !== 'none' || pseudoStyles(part).length > 0
+    );
   });
 }

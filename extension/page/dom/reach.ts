@@ -26,7 +26,12 @@ function labelsOf(element: Element): HTMLLabelElement[] {
 
 /** Pages lay a transparent native control over a drawing of their own, and it is the control that takes the click. */
 function glassBox(element: Element, eye: Eye): Box | undefined {
-  if (!element.matches('select, input:is([type=checkbox], [type=radio], [type=file], [type=range], [type=color], [type=date], [role=combobox])')) return undefined;
+  if (
+    !element.matches(
+      'select, input:is([type=checkbox], [type=radio], [type=file], [type=range], [type=color], [type=date], [role=combobox])',
+    )
+  )
+    return undefined;
   const parent = parentOf(element);
   const outer = parent && eye.sight(parent);
   if (!outer || !element.checkVisibility({ visibilityProperty: true })) return undefined;
@@ -45,7 +50,10 @@ export function findSurface(element: Element, eye: Eye): { surface: Element; box
     }
   }
   // A field that grows as it is typed into starts out as a sliver.
-  const box = own && isTextField(element) && overlaps(own, own) && own.bottom - own.top > SMALLEST_TARGET ? own : glassBox(element, eye);
+  const box =
+    own && isTextField(element) && overlaps(own, own) && own.bottom - own.top > SMALLEST_TARGET
+      ? own
+      : glassBox(element, eye);
   return box && { surface: element, box };
 }
 
@@ -67,7 +75,10 @@ export function hits(element: Element, node: Node): boolean {
   if (taker === element || labels.includes(taker)) return true;
   // A wrapper stands for the one control that it is built around.
   if (!contains(element, taker)) return false;
-  return (isTextField(taker) && roleOf(element) === 'combobox') || (nameOf(taker) === nameOf(element) && nameOf(element) !== '');
+  return (
+    (isTextField(taker) && roleOf(element) === 'combobox') ||
+    (nameOf(taker) === nameOf(element) && nameOf(element) !== '')
+  );
 }
 
 /** The dialog that the browser itself keeps on top, making all else inert. */
@@ -75,7 +86,9 @@ export function topModal(): Element | undefined {
   const { right, bottom } = viewportBox();
   // A click anywhere lands on the topmost modal dialog or its backdrop, even when that is in a shadow root.
   const hit = elementAt(right / 2, bottom / 2);
-  return (hit && closest(hit, (at) => at.matches('dialog:modal'))) ?? [...document.querySelectorAll('dialog:modal')].at(-1);
+  return (
+    (hit && closest(hit, (at) => at.matches('dialog:modal'))) ?? [...document.querySelectorAll('dialog:modal')].at(-1)
+  );
 }
 
 /** Why no pointer or key can get to a visible element, whatever is scrolled. */
@@ -120,7 +133,9 @@ export function probe(element: Element, surface: Element, box: Box, eye: Eye): P
 }
 
 export function causeOf(surface: Element, cover: Element): string {
-  return contains(cover, surface) && getComputedStyle(surface).pointerEvents === 'none' ? 'ignores the pointer' : coverCause(cover);
+  return contains(cover, surface) && getComputedStyle(surface).pointerEvents === 'none'
+    ? 'ignores the pointer'
+    : coverCause(cover);
 }
 
 /** How things stand now. It never scrolls. */
@@ -133,5 +148,7 @@ export function reach(element: Element): Reach {
   if (outcome && !(outcome instanceof Element)) return { state: 'clear', point: outcome };
   const cause = inertCause(found.surface, topModal());
   if (cause) return { state: 'barred', cause };
-  return outcome ? { state: 'covered', cause: causeOf(found.surface, outcome), cover: outcome } : { state: 'offscreen' };
+  return outcome
+    ? { state: 'covered', cause: causeOf(found.surface, outcome), cover: outcome }
+    : { state: 'offscreen' };
 }

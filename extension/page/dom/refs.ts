@@ -75,7 +75,10 @@ export function resolveRef(ref: string): Element {
   const own = readOwnPrint(element);
   if (!entry.changed && stillHolds(entry.fingerprint, element, own, new SurroundingsReader())) return element;
   entry.changed = true;
-  const what = own === entry.fingerprint.own ? 'The row or dialog around it has changed' : 'Its role, name, type or target has changed';
+  const what =
+    own === entry.fingerprint.own
+      ? 'The row or dialog around it has changed'
+      : 'Its role, name, type or target has changed';
   throw new PosternError('element_changed', `${ref} is not what it was when you saw it. ${what}.`, {
     page: `It is now ${describe(element)}`,
   });
@@ -119,8 +122,13 @@ export class Minter {
       (byRef.get(held) as Entry).fingerprint = fingerprint;
       return held;
     }
-    if (this.nextSerial >= this.#lease.from + LEASE_SERIALS) throw new PosternError('too_large', 'The page has too many controls.');
-    const entry = { ref: this.#lease.prefix + (this.nextSerial++).toString(36), element: new WeakRef(element), fingerprint };
+    if (this.nextSerial >= this.#lease.from + LEASE_SERIALS)
+      throw new PosternError('too_large', 'The page has too many controls.');
+    const entry = {
+      ref: this.#lease.prefix + (this.nextSerial++).toString(36),
+      element: new WeakRef(element),
+      fingerprint,
+    };
     byRef.set(entry.ref, entry);
     byElement.set(element, entry);
     return entry.ref;

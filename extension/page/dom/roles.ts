@@ -69,7 +69,8 @@ const INPUT_ROLES = byKey({
   spinbutton: 'number',
 });
 
-const SECTIONING = 'article, aside, nav, section, [role=article], [role=complementary], [role=navigation], [role=region]';
+const SECTIONING =
+  'article, aside, nav, section, [role=article], [role=complementary], [role=navigation], [role=region]';
 
 function isLabelled(element: Element): boolean {
   const direct = element.getAttribute('aria-label')?.trim() || element.getAttribute('title')?.trim();
@@ -119,13 +120,18 @@ function nativeRole(element: Element): string {
 /** The root of an editable region. */
 export function isEditor(element: Element): element is HTMLElement {
   if (!(element instanceof HTMLElement && element.isContentEditable)) return false;
-  return element === document.body || (element.hasAttribute('contenteditable') && !element.parentElement?.isContentEditable);
+  return (
+    element === document.body || (element.hasAttribute('contenteditable') && !element.parentElement?.isContentEditable)
+  );
 }
 
 /** The ARIA role; `generic` where there is none, and `none` where the author took it away. */
 export function roleOf(element: Element): string {
   const stated = element.getAttribute('role');
-  const role = stated?.toLowerCase().split(/\s+/).find((each) => ARIA_ROLES.has(each));
+  const role = stated
+    ?.toLowerCase()
+    .split(/\s+/)
+    .find((each) => ARIA_ROLES.has(each));
   if (role && role !== 'none' && role !== 'presentation') return role === 'img' ? 'image' : role;
   if ((element.hasAttribute('contenteditable') || element.localName === 'body') && isEditor(element)) return 'textbox';
   const native = nativeRole(element);

@@ -53,7 +53,8 @@ function isGuessable(value: string): boolean {
 
 function looksSecret(element: Element): boolean {
   if (SECRET_AUTOCOMPLETE.test(element.getAttribute('autocomplete') ?? '')) return true;
-  if (!isField(element)) return element instanceof HTMLElement && element.isContentEditable && isDrawnAsDots(getComputedStyle(element));
+  if (!isField(element))
+    return element instanceof HTMLElement && element.isContentEditable && isDrawnAsDots(getComputedStyle(element));
   if (element.type === 'password' || isDrawnAsDots(getComputedStyle(element))) return true;
   // Some toggles swap the password field for a plain one that holds the same value.
   if (values.includes(element.value)) return true;
@@ -100,7 +101,8 @@ export function redact(text: string): string {
   for (const value of values) {
     if (!shown.includes(value)) continue;
     if (!isGuessable(value)) shown = shown.replaceAll(value, MASK);
-    else if (shown.length <= SHORT_TEXT) shown = /^[\p{L}\p{N}]+$/u.test(value) ? maskWord(shown, value) : shown.replaceAll(value, MASK);
+    else if (shown.length <= SHORT_TEXT)
+      shown = /^[\p{L}\p{N}]+$/u.test(value) ? maskWord(shown, value) : shown.replaceAll(value, MASK);
   }
   return /[\u200b-\u202e\u2060-\u2069\ud800-\udfff\ufeff]/.test(shown) ? withoutUnseen(shown).toWellFormed() : shown;
 }

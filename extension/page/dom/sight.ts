@@ -54,16 +54,22 @@ function isCutToNothing(element: Element, clipPath: string): boolean {
   if (shape === 'circle' || shape === 'ellipse') return pixels(list.split(' ')[0] ?? '', width) < 1;
   if (shape === 'polygon') {
     const corners = list.split(', ').map((corner) => corner.split(' '));
-    return [0, 1].some((axis) => new Set(corners.map((corner) => pixels(corner[axis] ?? '', axis ? height : width))).size === 1);
+    return [0, 1].some(
+      (axis) => new Set(corners.map((corner) => pixels(corner[axis] ?? '', axis ? height : width))).size === 1,
+    );
   }
   if (shape !== 'inset' || width * height === 0) return false;
   const [top = '0', right = top, bottom = top, left = right] = list.replace(/ round .*/, '').split(' ');
-  return pixels(top, height) + pixels(bottom, height) >= height - 1 || pixels(left, width) + pixels(right, width) >= width - 1;
+  return (
+    pixels(top, height) + pixels(bottom, height) >= height - 1 ||
+    pixels(left, width) + pixels(right, width) >= width - 1
+  );
 }
 
 function isClippedAway(element: Element, style: CSSStyleDeclaration, position: string): boolean {
   if (position === 'absolute' || position === 'fixed') {
-    const [top = 0, right = Infinity, bottom = Infinity, left = 0] = style.clip.match(/-?[\d.]+|auto/g)?.map(Number) ?? [];
+    const [top = 0, right = Infinity, bottom = Infinity, left = 0] =
+      style.clip.match(/-?[\d.]+|auto/g)?.map(Number) ?? [];
     if (right - left <= 1 || bottom - top <= 1) return true;
   }
   const { clipPath } = style;
@@ -80,7 +86,12 @@ function pageBounds(): Pick<Sight, 'inside' | 'window'> {
   const [across, down] = [scrollX + (body?.scrollLeft ?? 0), scrollY + (body?.scrollTop ?? 0)];
   const [near, far] = locked ? [0, 0] : [Math.abs(across), Infinity];
   // A page that locks vertical scrolling mostly does so behind a dialog, so its lower part is not hidden.
-  const inside = { left: -(backwards ? far : near), top: -down, right: viewport.right + (backwards ? near : far), bottom: Infinity };
+  const inside = {
+    left: -(backwards ? far : near),
+    top: -down,
+    right: viewport.right + (backwards ? near : far),
+    bottom: Infinity,
+  };
   return { inside, window: viewport };
 }
 
@@ -105,15 +116,21 @@ function clipped(sight: Sight): Sight | undefined {
   const { element, style, reach } = sight;
   const [overflowX = '', overflowY = overflowX] = style.overflow.split(' ');
   const { left, top, right, bottom } = element.getBoundingClientRect();
-  const port = { ...EVERYWHERE, ...(overflowX !== 'visible' && { left, right }), ...(overflowY !== 'visible' && { top, bottom }) };
+  const port = {
+    ...EVERYWHERE,
+    ...(overflowX !== 'visible' && { left, right }),
+    ...(overflowY !== 'visible' && { top, bottom }),
+  };
   const inside = intersect(reach, port);
   const shows = overlaps(reach, port, 1);
   const spareX = isScrolling(overflowX) && shows ? element.scrollWidth - element.clientWidth : 0;
   const spareY = isScrolling(overflowY) && shows ? element.scrollHeight - element.clientHeight : 0;
   // A reversed flow scrolls towards negative offsets, so allow for either end.
   const reversed = (spareX > 0 || spareY > 0) && (style.direction === 'rtl' || style.flexDirection.endsWith('reverse'));
-  if (spareX > 0) Object.assign(inside, { left: left - (reversed ? spareX : element.scrollLeft), right: right + spareX });
-  if (spareY > 0) Object.assign(inside, { top: top - (reversed ? spareY : element.scrollTop), bottom: bottom + spareY });
+  if (spareX > 0)
+    Object.assign(inside, { left: left - (reversed ? spareX : element.scrollLeft), right: right + spareX });
+  if (spareY > 0)
+    Object.assign(inside, { top: top - (reversed ? spareY : element.scrollTop), bottom: bottom + spareY });
   return { ...sight, inside, window: intersect(sight.window, port), scrolls: spareX > 1 || spareY > 1 };
 }
 
@@ -132,7 +149,19 @@ export function look(element: Element, outer: Sight | undefined): Sight | undefi
   const opacity = (outer?.opacity ?? 1) * (hasBox ? ownOpacity(element, style) : 1);
   if (opacity <= FAINTEST || (hasBox && isClippedAway(element, style, position))) return undefined;
   const { inside, window } = outer ? containerBounds(element, position, outer) : pageBounds();
-  const sight: Sight = { element, outer, style, display, position, opacity, reach: inside, inside, window, scrolls: false, ground: undefined };
+  const sight: Sight = {
+    element,
+    outer,
+    style,
+    display,
+    position,
+    opacity,
+    reach: inside,
+    inside,
+    window,
+    scrolls: false,
+    ground: undefined,
+  };
   if (!hasBox || display === 'inline' || !outer) return sight;
   if (style.contentVisibility === 'hidden') return undefined;
   return style.overflow === 'visible' || isViewportBody(element, outer) ? sight : clipped(sight);
@@ -140,5 +169,8 @@ export function look(element: Element, outer: Sight | undefined): Sight | undefi
 
 /** The body's overflow applies to the viewport, unless the root has its own. */
 function isViewportBody(element: Element, outer: Sight): boolean {
-  return element === document.body && (outer.style.overflow === 'visible' || !isScrolling(getComputedStyle(element).overflowY));
+  return (
+    element === document.body &&
+    (outer.style.overflow === 'visible' || !isScrolling(getComputedStyle(element).overflowY))
+  );
 }

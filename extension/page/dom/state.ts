@@ -1,5 +1,6 @@
 import { isEditor } from './roles.ts';
 import { isSecret, redact } from './secrets.ts';
+import { visibleText } from './text.ts';
 
 export { isEditor } from './roles.ts';
 
@@ -7,7 +8,9 @@ const NOT_TYPED = /^(button|submit|reset|image|checkbox|radio|file|range|color|h
 
 /** A native field whose value is typed, dates and numbers included. */
 export function isTextField(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
-  return element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && !NOT_TYPED.test(element.type));
+  return (
+    element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && !NOT_TYPED.test(element.type))
+  );
 }
 
 export function isDisabled(element: Element): boolean {
@@ -36,7 +39,7 @@ function rawValue(element: Element): string | undefined {
     return element.type === 'range' || element.type === 'color' ? element.value : undefined;
   }
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
-  if (isEditor(element)) return element.innerText.replace(/\n$/, '');
+  if (isEditor(element)) return visibleText(element);
   return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? undefined;
 }
 

@@ -52,8 +52,11 @@ function hasSameShape(element: Element, other: Element | null): boolean {
 function isRepeated(element: Element): boolean {
   if (element.childNodes.length < 2 || element.matches(NEVER_A_ROW)) return false;
   const outer = element.parentElement?.childElementCount === 1 ? element.parentElement : element;
-  const inner = (other: Element | null): Element | null => (outer === element ? other : (other?.firstElementChild ?? null));
-  const alike = hasSameShape(element, inner(outer.nextElementSibling)) || hasSameShape(element, inner(outer.previousElementSibling));
+  const inner = (other: Element | null): Element | null =>
+    outer === element ? other : (other?.firstElementChild ?? null);
+  const alike =
+    hasSameShape(element, inner(outer.nextElementSibling)) ||
+    hasSameShape(element, inner(outer.previousElementSibling));
   return alike || element.matches('[data-index], [data-key], [data-id], [class~=row], [class~=item], [class~=card]');
 }
 
@@ -76,12 +79,17 @@ function read(root: Element, isDialog: boolean): Surrounding {
         if (child instanceof HTMLInputElement && child.type === 'text') values.push(child.value);
       } else if (child.hasAttribute('alt') || child.hasAttribute('datetime')) {
         texts.push(child.getAttribute('alt') ?? child.getAttribute('datetime') ?? '');
-      } else if (!child.matches(PASSING) && !(child.localName === 'tr' && !isDialog)) visit(child, inControl || child.matches(CONTROL));
+      } else if (!child.matches(PASSING) && !(child.localName === 'tr' && !isDialog))
+        visit(child, inControl || child.matches(CONTROL));
     }
   };
   visit(root, false);
   const large = nodes > MAX_NODES;
-  const leading = large ? Math.min(firstField || MAX_LEADING, MAX_LEADING) : firstField === undefined ? texts.length : firstField || 1;
+  const leading = large
+    ? Math.min(firstField || MAX_LEADING, MAX_LEADING)
+    : firstField === undefined
+      ? texts.length
+      : firstField || 1;
   return {
     element: new WeakRef(root),
     key: JSON.stringify([...KEYS, 'aria-label'].map((name) => root.getAttribute(name))),
@@ -123,7 +131,9 @@ export class SurroundingsReader {
   around(element: Element): readonly Surrounding[] {
     const parent = parentOf(element);
     const outer = parent ? this.#from(parent, 0) : [];
-    return element.matches('tr, [role=row], li, [role=listitem]') ? [read(element, false), ...this.#dialogs(outer)] : outer;
+    return element.matches('tr, [role=row], li, [role=listitem]')
+      ? [read(element, false), ...this.#dialogs(outer)]
+      : outer;
   }
 
   reread(row: Element, element: Element): Surrounding | undefined {

@@ -33,15 +33,22 @@ export function visibleText(root: Element, eye = new Eye()): string {
     const [node, outer] = next;
     if (node instanceof Text) {
       if (!/\S/.test(node.data)) parts.push(' ');
-      else if (eye.textBox(node, outer)) parts.push(outer?.style.whiteSpaceCollapse === 'collapse' ? node.data.replaceAll('\n', ' ') : node.data);
+      else if (eye.textBox(node, outer))
+        parts.push(outer?.style.whiteSpaceCollapse === 'collapse' ? node.data.replaceAll('\n', ' ') : node.data);
     } else if (node instanceof Element) {
       const sight = outer ? eye.sightWithin(node, outer) : eye.sight(node);
       if (!sight || (node.hasAttribute('autocomplete') && isSecret(node))) continue;
-      const edge = node.localName === 'br' ? '\n' : isInline(sight) ? '' : /^(inline|table-cell)/.test(sight.display) ? ' ' : '\n';
+      const edge =
+        node.localName === 'br' ? '\n' : isInline(sight) ? '' : /^(inline|table-cell)/.test(sight.display) ? ' ' : '\n';
       parts.push(edge);
       pending.push(edge);
       for (const child of childrenOf(node).reverse()) pending.push([child, sight]);
     }
   }
-  return parts.join('').split('\n').map((line) => redact(collapse(line))).filter(Boolean).join('\n');
+  return parts
+    .join('')
+    .split('\n')
+    .map((line) => redact(collapse(line)))
+    .filter(Boolean)
+    .join('\n');
 }

@@ -44,7 +44,8 @@ export class Eye {
     // A live range slows every later change to the text that it lies in.
     range.selectNodeContents(document);
     if (box.height < SMALLEST_TEXT || !overlaps(box, sight.inside, 1)) return undefined;
-    if (box.height > 2 * SMALLEST_TEXT && box.width > 0 && Number.parseFloat(sight.style.fontSize) < SMALLEST_TEXT) return undefined;
+    if (box.height > 2 * SMALLEST_TEXT && box.width > 0 && Number.parseFloat(sight.style.fontSize) < SMALLEST_TEXT)
+      return undefined;
     return !isDrawnAsDots(sight.style) && isInkSeen(sight, box) ? box : undefined;
   }
 
@@ -56,7 +57,8 @@ export class Eye {
     if (overlaps(box, sight.reach) && sight.style.visibility === 'visible') return box;
     if (box.width * box.height > 0 || depth > 8) return undefined;
     for (const child of childrenOf(element)) {
-      const inner = child instanceof Element ? this.box(child, depth + 1) : child instanceof Text && this.textBox(child, sight);
+      const inner =
+        child instanceof Element ? this.box(child, depth + 1) : child instanceof Text && this.textBox(child, sight);
       if (inner) return inner;
     }
     return undefined;

@@ -32,7 +32,8 @@ export function contentBox(element: Element): Box & { scaleX: number; scaleY: nu
   const [scaleX, scaleY] = [width / offsetWidth || 1, height / offsetHeight || 1];
   const style = getComputedStyle(element);
   const edge = (side: string): number =>
-    Number.parseFloat(style.getPropertyValue(`border-${side}-width`)) + Number.parseFloat(style.getPropertyValue(`padding-${side}`));
+    Number.parseFloat(style.getPropertyValue(`border-${side}-width`)) +
+    Number.parseFloat(style.getPropertyValue(`padding-${side}`));
   return {
     left: left + edge('left') * scaleX,
     top: top + edge('top') * scaleY,
@@ -90,5 +91,6 @@ export const frameCalls = {
 
   frameBarrier: (handle: string): string | undefined => barrierOf(frameAt(handle)),
 
-  revealFrame: (handle: string): void => frameAt(handle).scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' }),
+  revealFrame: (handle: string): void =>
+    frameAt(handle).scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' }),
 };

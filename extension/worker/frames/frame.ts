@@ -4,10 +4,12 @@ import { whenDialogBlocks } from './blocked.ts';
 import { portTo } from './port.ts';
 
 type CallName = keyof PageCalls;
-type CallParams<Name extends CallName> = Parameters<PageCalls[Name]> extends [] ? undefined : Parameters<PageCalls[Name]>[0];
-type CallArguments<Name extends CallName> = undefined extends CallParams<Name>
-  ? [params?: CallParams<Name>, signal?: AbortSignal]
-  : [params: CallParams<Name>, signal?: AbortSignal];
+type CallParams<Name extends CallName> =
+  Parameters<PageCalls[Name]> extends [] ? undefined : Parameters<PageCalls[Name]>[0];
+type CallArguments<Name extends CallName> =
+  undefined extends CallParams<Name>
+    ? [params?: CallParams<Name>, signal?: AbortSignal]
+    : [params: CallParams<Name>, signal?: AbortSignal];
 
 /** Who is asking. A `TabContext` is one. */
 export interface Visit {

@@ -30,7 +30,10 @@ export async function topFrame(visit: Visit): Promise<Frame> {
 }
 
 /** The top frame of a tab that no agent is asking about. Without `site`, Chrome's own permissions are the only limit. */
-export function visitTab(chromeId: number, options: Pick<Visit, 'signal'> & Partial<Pick<Visit, 'site'>>): Promise<Frame> {
+export function visitTab(
+  chromeId: number,
+  options: Pick<Visit, 'signal'> & Partial<Pick<Visit, 'site'>>,
+): Promise<Frame> {
   return topFrame({ tab: { chromeId }, site: () => true, ...options });
 }
 

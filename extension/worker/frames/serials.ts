@@ -34,7 +34,14 @@ async function ledgerOf({ tab, epoch }: TabContext): Promise<Ledger> {
   if (!ledger) {
     const key = storageKey(tab.id);
     const reserved = storedSchema.safeParse((await chrome.storage.session.get(key))[key]).data?.reserved ?? 0;
-    ledger = ledgers.get(tab.id) ?? { epoch, next: reserved, revision: 0, reserved, homes: [], turn: Promise.resolve() };
+    ledger = ledgers.get(tab.id) ?? {
+      epoch,
+      next: reserved,
+      revision: 0,
+      reserved,
+      homes: [],
+      turn: Promise.resolve(),
+    };
     ledgers.set(tab.id, ledger);
   }
   if (ledger.epoch !== epoch) Object.assign(ledger, { epoch, homes: [] });
