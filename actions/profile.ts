@@ -56,6 +56,7 @@ const recipientsSchema = z.strictObject({
     .strictObject({
       chip: selector.describe('One accepted recipient of this field.'),
       address: valueSchema.describe('Its address, read within the chip.'),
+      name: valueSchema.optional().describe('The display name that is sent with it, where `address` lacks it.'),
       remove: selector.optional().describe('The control, within the chip, that removes it.'),
     })
     .optional()
@@ -71,7 +72,6 @@ const bodySchema = z.strictObject({
     .optional()
     .describe('How text enters an editable element: as if typed (the default), or as one <div> for each line.'),
   kept: selector.optional().describe('Signature and quote, within the editor. `draft` writes above them.'),
-  hint: selector.optional().describe('Placeholder text within the editor, which is never sent.'),
   trimmed: valueSchema.optional().describe('The HTML of a quote that is sent but kept outside the editor.'),
   mention: z
     .strictObject({ selector, attribute: words.describe('The attribute that says who is meant.') })
@@ -121,7 +121,7 @@ const noticeSchema = z.strictObject({
   type: z.literal('notice'),
   selector: selector.describe('The notice that a message was sent. Its text must be made after the click.'),
   text: pattern.optional().describe('What its text must match, where the selector also fits other notices.'),
-  progress: selector.optional().describe('The notice that a message is on its way.'),
+  progress: valueSchema.optional().describe('The notice that a message is on its way. No other is sent meanwhile.'),
   closes: z.boolean().describe('A composer goes away once its message is sent. This ties the notice to it.'),
 });
 export type NoticeHooks = z.infer<typeof noticeSchema>;
@@ -131,8 +131,10 @@ const logSchema = z.strictObject({
   row: selector.describe('One message in the conversation.'),
   text: selector.describe('Its text, within the row.'),
   sender: valueSchema.describe("Who wrote it. It must equal the account's last part."),
-  grouped: z.boolean().optional().describe('A row that names no sender has the sender of the row before it.'),
+  followUp: selector.optional().describe('Matches a row that has the sender of the row before it.'),
   key: valueSchema.optional().describe('An ID that grows with time. Needed where old rows can be drawn anew.'),
+  keyIsTime: z.boolean().optional().describe('The key is the time of sending, in seconds since 1970.'),
+  pane: selector.optional().describe("A thread's pane. The row must be in the composer's, or both in none."),
   channel: valueSchema.optional().describe("The row's conversation, to compare with the composer's."),
   unsettled: selector.optional().describe('Matches a row, or something in it, that the server has not confirmed.'),
 });

@@ -3,20 +3,30 @@ import { type Action, optionalTab, pageResult } from '../action.ts';
 import { fileArguments } from '../files.ts';
 import { refSchema } from '../ids.ts';
 import { LIMITS } from '../limits.ts';
+import { sendExternalSchema } from '../payload.ts';
 
 const line = z.string().max(LIMITS.phraseChars);
 const recipients = z.array(line).max(LIMITS.recipients).optional();
+
+export const draftKindSchema = z.enum(['new', 'reply', 'reply_all', 'forward']);
+export type DraftKind = z.infer<typeof draftKindSchema>;
+
+const draftResult = pageResult.extend({
+  /** Where the message would go, and its subject and files, as the page now has them. */
+  draft: sendExternalSchema.omit({ type: true, site: true, body: true, markup: true }).optional(),
+  notes: z.array(z.string()).optional(),
+});
 
 export const draftingActions = {
   draft: {
     version: 1,
     effect: 'prepare',
     description:
-      'Prepare a message in Gmail, Slack, Roundcube or another site with a profile. Never sends. Opens a composer, or takes the one that `ref` is in; a second call changes only the fields given. Then `seal`.',
+      'Prepare a message in Gmail, Slack, Roundcube or another site with a profile. Never sends. Opens a composer, or takes the one that `ref` is in (to answer a message, give a `ref` in it and `as`); a second call changes only the fields given. Then `seal`.',
     args: z.strictObject({
       tab: optionalTab,
       ref: refSchema.optional(),
-      as: z.enum(['new', 'reply', 'reply_all', 'forward']).optional(),
+      as: draftKindSchema.optional(),
       to: recipients,
       cc: recipients,
       bcc: recipients,
@@ -24,6 +34,6 @@ export const draftingActions = {
       body: z.string().max(LIMITS.valueChars).optional(),
       attachments: fileArguments.optional(),
     }),
-    result: pageResult,
+    result: draftResult,
   },
 } satisfies Record<string, Action>;

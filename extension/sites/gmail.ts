@@ -11,6 +11,7 @@ function recipients(name: string, link?: string): RecipientsHooks {
     chips: {
       chip: `div[name=${name}] [role=option][data-hovercard-id]`,
       address: { attribute: 'data-hovercard-id' },
+      name: { attribute: 'data-name' },
       remove: '.afX',
     },
   };
@@ -40,7 +41,7 @@ export const gmail: SiteProfile = {
   open: {
     message: '.h7, .adn',
     new: { click: ['[role=button].T-I-KE'] },
-    reply: { click: ['.ams.bkH'] },
+    reply: { click: ['.ams.bkH, [role=button].aaq'] },
     reply_all: { click: ['.ams.bkI'] },
     forward: { click: ['.ams.bkG'] },
   },
@@ -75,7 +76,8 @@ export const gmail: SiteProfile = {
   acknowledgement: {
     type: 'notice',
     selector: '.b8 .vh #link_vsm',
-    progress: '.b8 .vh:has(#link_undo):not(:has(#link_vsm))',
+    // "Sending..." differs from "Conversation archived." only in its dots, which every language has.
+    progress: { selector: '.b8 .vh:not(:has(#link_vsm)) .bAq', pattern: '(?:\\.\\.\\.|…)$' },
     closes: true,
   },
   failure: '[role=alertdialog]',

@@ -9,6 +9,7 @@ export const practice: SiteProfile = {
   recognise: ['html[data-practice-mailbox]'],
   account: { parts: [[{ selector: '[data-account]' }]] },
   open: {
+    message: '[data-message]',
     new: { click: ['[data-action=compose]'] },
     reply: { click: ['[data-action=reply]'] },
     reply_all: { click: ['[data-action=reply-all]'] },

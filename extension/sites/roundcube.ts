@@ -18,6 +18,7 @@ export const roundcube: SiteProfile = {
   recognise: ['script[src*="program/js/app."]', 'script[src*="program/js/common."]'],
   account: { page: '?_task=mail', parts: [[{ selector: '.header-title.username' }]] },
   open: {
+    message: '#message-header, #message-content',
     new: { go: '?_task=mail&_action=compose' },
     reply: { click: ['#mailtoolbar a.reply:not(.disabled)'] },
     reply_all: { click: ['#mailtoolbar a.reply-all:not(.disabled)'] },
@@ -34,9 +35,10 @@ export const roundcube: SiteProfile = {
     recipientMarks: 'li.recipient',
     subject: '#compose-subject',
     body: {
-      editor: 'textarea#composebody, iframe#composebody_ifr',
+      // The textarea shows until the HTML editor has loaded, and holds stale text afterwards.
+      editor: 'form:has(input[name=_is_html][value="0"]) textarea#composebody, iframe#composebody_ifr',
       insert: 'nodes',
-      kept: '#_rc_sig, #reply-intro, blockquote[type=cite], [id^=forwardbody], table',
+      kept: '#_rc_sig, #reply-intro, blockquote[type=cite], [id^=forwardbody], p:has(+ table)',
     },
     attachments: {
       input: 'input#uploadformInput',

@@ -11,6 +11,11 @@ export function findAll(scope: Scope, selector: string | undefined): Element[] {
   return selector ? [...scope.querySelectorAll(selector)] : [];
 }
 
+/** Laid out, though perhaps scrolled away or covered. */
+export function isShown(element: Element): boolean {
+  return element.checkVisibility({ visibilityProperty: true });
+}
+
 /** Throws `profile_mismatch` unless there is exactly one. `hook` is its path in the profile. */
 export function theOne<Found>(found: readonly Found[], hook: string): Found {
   const [first] = found;
@@ -44,6 +49,11 @@ export function valuesOf(hook: ValueHook, part: Scope): string[] {
     return match ? (match[1] ?? match[0]) : [];
   });
   return [...new Set(values)];
+}
+
+/** The value of a hook that must find exactly one. `path` is its place in the profile. */
+export function theValue(hook: ValueHook, part: Scope, path: string): string {
+  return theOne(valuesOf(hook, part), path);
 }
 
 /** Nothing where the hook finds no value, or several that differ. */

@@ -1,11 +1,8 @@
+import { parsed } from './waiting.ts';
+
 export interface Signs {
   id: string;
   recognise: string[];
-}
-
-function parsed(): Promise<unknown> | undefined {
-  if (document.readyState !== 'loading') return undefined;
-  return new Promise((resolve) => document.addEventListener('DOMContentLoaded', resolve, { once: true }));
 }
 
 /** The ID of the first profile whose signs are all in this document. */

@@ -1,0 +1,174 @@
+// Which composer a `draft` or a `seal` is about, and opening one where there is none.
+import { PosternError } from '../../../actions/errors.ts';
+import type { SiteProfile } from '../../../actions/profile.ts';
+import type { DraftKind } from '../../../actions/tools/drafting.ts';
+import { handleOf } from '../dom/handles.ts';
+import { resolveRef } from '../dom/refs.ts';
+import { authorshipOf, forget, isLatestDraft, noteDrafted } from './authorship.ts';
+import { bodyText, holdsOwnersWords } from './body.ts';
+import { alone, type Composer, composerAround, isReply, noComposer, openComposers, partsOf } from './composers.ts';
+import { contentOf, findAll, isShown, soleValue } from './hooks.ts';
+import { destinationOf } from './message.ts';
+import { clickStep, hover } from './steps.ts';
+import { parsed, pause, waitFor } from './waiting.ts';
+
+const CONTROL_MS = 2000;
+/** A new composer gets its signature and quote a moment after its editor. */
+const REST_MS = 30;
+
+export interface Wish {
+  profile: SiteProfile;
+  ref?: string;
+  as?: DraftKind;
+}
+
+/** A composer to write in, or the kind to open. */
+export type Choice = { handle: string; open?: undefined } | { handle?: undefined; open: DraftKind };
+
+/** What was open before the last opener was clicked in this document. */
+let opening: { before: Map<Element, string>; message?: Element } | undefined;
+
+function which(count: number): PosternError {
+  return new PosternError('invalid_request', `ref: ${count} composers are open.`, {
+    next: 'Take a `snapshot`, and give the `ref` of the editor that you mean.',
+  });
+}
+
+function messageAround({ open }: SiteProfile, element: Element): Element | undefined {
+  return findAll(document, open?.message).find((message) => message.contains(element));
+}
+
+function threadOf({ acknowledgement }: SiteProfile, message: Element): string | undefined {
+  return acknowledgement.type === 'log' ? soleValue(acknowledgement.key, message) : undefined;
+}
+
+function subjectOf(composer: Composer): string {
+  return partsOf(composer, composer.profile.composer.subject).map(contentOf).join('');
+}
+
+function composerAtRef({ profile, as }: Wish, element: Element): Composer | undefined {
+  const around = composerAround(profile, element);
+  const message = messageAround(profile, element);
+  // A composer may be inside the message that it answers, or its root may reach around the messages.
+  if (around && !(message && around.root.contains(message))) return around;
+  if (!message) {
+    throw new PosternError('invalid_request', 'ref: it is in neither a composer nor an open message.', {
+      next: 'Open the message with `activate`, then call `draft` with `as` and no `ref`.',
+    });
+  }
+  const thread = threadOf(profile, message);
+  return openComposers(profile).find((composer) => {
+    if (thread) return destinationOf(composer).thread === thread;
+    const { opened } = authorshipOf(composer);
+    return opened?.message === message && opened.as === (as ?? 'reply');
+  });
+}
+
+function chooseChat({ profile, as }: Wish, composers: Composer[]): Composer {
+  const fitting = composers.filter((composer) => !as || isReply(composer) === (as !== 'new'));
+  const chosen = fitting.length === 1 ? fitting[0] : fitting.find(isLatestDraft);
+  if (chosen) return chosen;
+  if (composers.length === 0) throw noComposer(profile);
+  if (fitting.length > 1) throw which(fitting.length);
+  throw new PosternError('invalid_request', `as: no composer for "${as}" is open.`, {
+    next: 'To answer in a thread, give the `ref` of something in its message.',
+  });
+}
+
+function chooseMail({ profile, as }: Wish, composers: Composer[]): Composer | undefined {
+  const latest = composers.find(isLatestDraft);
+  if (latest && (!as || (as !== 'new' && authorshipOf(latest).opened?.as === as))) return latest;
+  const replies = composers.filter(isReply);
+  if (as === 'reply' && replies.length === 1 && !replies.some((each) => authorshipOf(each).opened)) return replies[0];
+
+  const [only] = composers.length === 1 ? composers : [];
+  const leavesPage = profile.open?.new?.go !== undefined;
+  if (only && !as && (leavesPage || !holdsOwnersWords(only))) return only;
+  if (as === 'new' && leavesPage && composers.some((each) => !isLatestDraft(each) || holdsOwnersWords(each))) {
+    throw new PosternError('not_editable', 'Starting a new message here would discard the one that is open.', {
+      next: 'Leave out `as` to write in that one, or `open` the site in another tab.',
+    });
+  }
+  return undefined;
+}
+
+/** Changes nothing. Nothing where the ref is in a frame that only shows a message or an editor. */
+export async function chooseComposer(wish: Wish): Promise<Choice | undefined> {
+  await parsed();
+  const { profile, ref, as } = wish;
+  const composers = openComposers(profile);
+  if (frameElement && composers.length === 0) return undefined;
+  const alwaysThere = !profile.open?.new;
+  const chosen = ref ? composerAtRef(wish, resolveRef(ref)) : (alwaysThere ? chooseChat : chooseMail)(wish, composers);
+  return chosen ? { handle: handleOf(alone(chosen).root) } : { open: as ?? (ref ? 'reply' : 'new') };
+}
+
+export function composerToSeal({ profile, ref }: Wish): string | undefined {
+  const composers = openComposers(profile);
+  if (frameElement && composers.length === 0) return undefined;
+  if (composers.length === 0) throw noComposer(profile);
+  const only = composers.length === 1 ? composers[0] : undefined;
+  const chosen = ref ? composerAround(profile, resolveRef(ref)) : (only ?? composers.find(isLatestDraft));
+  if (chosen) return handleOf(alone(chosen).root);
+  if (!ref) throw which(composers.length);
+  throw new PosternError(
+    'invalid_request',
+    `ref: on ${profile.name} only a message can be sealed, and this is not in a composer.`,
+  );
+}
+
+/** The control in the message itself, or for the last message, one that is in no message. */
+function openerControl({ open }: SiteProfile, hook: string, message: Element | undefined): Element | undefined {
+  const messages = findAll(document, open?.message).filter(isShown);
+  const controls = findAll(document, hook).filter(isShown);
+  const own = controls.findLast((control) => message?.contains(control));
+  if (
+    own ||
+    (message && messages.some((other) => message.compareDocumentPosition(other) === Node.DOCUMENT_POSITION_FOLLOWING))
+  )
+    return own;
+  return controls.findLast((control) => !messages.some((each) => each.contains(control)));
+}
+
+function stateOf(composer: Composer): string {
+  return JSON.stringify(destinationOf(composer));
+}
+
+export async function clickOpener({ profile, ref, as }: Wish & { as: DraftKind }, signal: AbortSignal): Promise<void> {
+  const anchor = ref ? resolveRef(ref) : findAll(document, profile.open?.message).findLast(isShown);
+  const message = as !== 'new' && anchor ? messageAround(profile, anchor) : undefined;
+  opening = { before: new Map(openComposers(profile).map((each) => [each.root, stateOf(each)])), message };
+  if (message) hover(anchor ?? message);
+  for (const hook of profile.open?.[as]?.click ?? []) {
+    const control = await waitFor(() => openerControl(profile, hook, message), signal, CONTROL_MS);
+    if (!control) {
+      throw new PosternError('profile_mismatch', `The page offers no control for "${as}" here.`, {
+        next: `Open the ${as === 'new' ? 'mailbox' : 'message'} first. If it is open, ask the owner to run \`postern site check\`.`,
+      });
+    }
+    clickStep(profile, control);
+  }
+}
+
+/** Waits for the composer that an opener brings, in this document or in the one that it led to. */
+export async function awaitComposer(
+  { profile, as, ms }: Wish & { as: DraftKind; ms: number },
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const isNew = (composer: Composer): boolean => opening?.before.get(composer.root) !== stateOf(composer);
+  const fresh = (): Composer[] => (document.readyState === 'complete' ? openComposers(profile).filter(isNew) : []);
+  if (!(await waitFor(() => fresh().length > 0, signal, ms))) return undefined;
+  await pause(signal, REST_MS);
+  const [composer, ...others] = fresh();
+  if (!composer) throw noComposer(profile);
+  if (others.length > 0) throw which(others.length + 1);
+
+  forget(composer);
+  noteDrafted(composer);
+  const authorship = authorshipOf(composer);
+  // A thread's composer may come back with the owner's saved words, which are no template.
+  const body = profile.composer.channel ? '' : bodyText(composer);
+  authorship.opened = { as, message: opening?.message, body, at: performance.now() };
+  authorship.subject = subjectOf(composer);
+  return handleOf(alone(composer).root);
+}
