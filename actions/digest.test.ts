@@ -100,6 +100,8 @@ test('an audience leaves out what is said', () => {
 });
 
 test('a summary names the recipients, and no content or token', () => {
-  expect(summaryOf({ ...mail, cc: ['d@x', 'e@x', 'f@x'] })).toBe('bob@example.test, carol@example.test, d@x and 2 more');
+  expect(summaryOf({ ...mail, cc: ['d@x', 'e@x', 'f@x'] })).toBe(
+    'bob@example.test, carol@example.test, d@x and 2 more',
+  );
   expect(summaryOf(form)).toBe('"Pay" to https://shop.example/pay');
 });

@@ -19,7 +19,12 @@ function startBench() {
   return bench;
 }
 
-const requestOf = (key, seal) => ({ idempotency_key: key, snapshot_id: seal.snapshotId, digest: seal.digest, wait_ms: 0 });
+const requestOf = (key, seal) => ({
+  idempotency_key: key,
+  snapshot_id: seal.snapshotId,
+  digest: seal.digest,
+  wait_ms: 0,
+});
 const isSettled = ({ state }) => state === 'sent' || state === 'not_sent';
 const outcomeOf = ({ state }) => (state === 'dispatched' ? 'pending' : state);
 
@@ -104,7 +109,10 @@ test('the coordinator follows the model through any order of requests, answers a
   const request = command('request', key, fc.constantFrom(...SEALS), fc.constantFrom('a', 'b'), rarely);
   const approve = command('approve', fc.nat(2), rarely);
   const report = command('report', fc.nat(2), fc.constantFrom('sent', 'not_sent', 'unknown'));
-  const sending = command('setSending', rarely.map((isOff) => !isOff));
+  const sending = command(
+    'setSending',
+    rarely.map((isOff) => !isOff),
+  );
   const faults = fc.oneof(...['cutLink', 'restart', 'passDay', 'unpair'].map((name) => command(name)));
   const commands = fc.commands([request, request, approve, approve, report, sending, faults], { size: '+1' });
   const reached = new Set();

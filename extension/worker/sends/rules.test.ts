@@ -5,7 +5,13 @@ import * as rules from './rules.ts';
 
 const sealOf = (snapshotId, at = 0) => ({ snapshotId, digest: `digest of ${snapshotId}`, tab: 't', at });
 const offerOf = (id, snapshotId, digest = `digest of ${snapshotId}`) => ({
-  id, snapshotId, digest, agent: 'a', tab: 't', requestedAt: 0, audienceUnsettled: false,
+  id,
+  snapshotId,
+  digest,
+  agent: 'a',
+  tab: 't',
+  requestedAt: 0,
+  audienceUnsettled: false,
 });
 const at = (now, held = true) => ({ now, isHeld: () => held });
 const ledgerOf = (...seals) => ({ seals: new Map(seals.map((id) => [id, sealOf(id)])), sends: new Map() });
