@@ -30,7 +30,7 @@ export function createSends(
   const lifecycle = new Lifecycle(store, services);
 
   /** Makes sure that the request is a send, which an identical request may have made already. */
-  async function admit(agent: string, args: Args<'send'>): Promise<void> {
+  async function admit({ agent, signal }: ToolContext, args: Args<'send'>): Promise<void> {
     lifecycle.catchUp();
     if (repeatedSend(store, args)) return;
     const seal = requestedSeal(store, args);
@@ -46,13 +46,15 @@ export function createSends(
     const request = { ...seal, agent, id: randomUUID(), key: args.idempotency_key, requestedAt: Date.now() };
     store.add(request);
     lifecycle.journal(request, { decision: `ask: ${decision.reason}`, outcome: 'pending' });
-    await Promise.race([lifecycle.offer(browser), lifecycle.changed(request.id, AbortSignal.timeout(PROGRESS_MS))]);
+    // By the time that the agent hears `pending`, the card should be there. A stalled link must not hold the call.
+    await Promise.race([lifecycle.offer(browser), lifecycle.changed(request.id, PROGRESS_MS, signal)]);
   }
 
-  async function send({ agent, signal, deadline, progress }: ToolContext, args: Args<'send'>): Promise<Reply> {
+  async function send(context: ToolContext, args: Args<'send'>): Promise<Reply> {
+    const { agent, signal, deadline, progress } = context;
     const started = Date.now();
     const until = Math.min(deadline, started + (args.wait_ms ?? LIMITS.callMs));
-    await admit(agent, args).catch((refusal: unknown) => {
+    await admit(context, args).catch((refusal: unknown) => {
       const outcome = failureOf(refusal, 'bridge_unavailable').error;
       services.journal({ action: 'send', agent, decision: `deny: ${outcome}`, outcome });
       throw refusal;
@@ -63,7 +65,7 @@ export function createSends(
       const left = until - Date.now();
       if (!message || left <= 0 || signal.aborted) return replyFor(current);
       progress({ message, done: Date.now() - started, total: until - started });
-      await lifecycle.changed(current.id, AbortSignal.timeout(Math.min(left, PROGRESS_MS)));
+      await lifecycle.changed(current.id, Math.min(left, PROGRESS_MS), signal);
     }
   }
 

@@ -1,4 +1,4 @@
-import { EventEmitter, once } from 'node:events';
+import { EventEmitter } from 'node:events';
 import { messageOf } from '../../actions/errors.ts';
 import type { JournalEntry } from '../../actions/journal.ts';
 import { LIMITS } from '../../actions/limits.ts';
@@ -26,9 +26,19 @@ export class Lifecycle {
     this.#quietly(() => this.#giveUpDispatched(UNHEARD.restart));
   }
 
-  /** Resolves when the send next changes, or when `signal` aborts. */
-  async changed(id: string, signal: AbortSignal): Promise<void> {
-    await once(this.#changes, id, { signal }).catch(() => {});
+  /** Resolves when the send next changes, when the time is up, or when `signal` aborts. */
+  changed(id: string, withinMs: number, signal: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const end = (): void => {
+        clearTimeout(timer);
+        this.#changes.off(id, end);
+        signal.removeEventListener('abort', end);
+        resolve();
+      };
+      const timer = setTimeout(end, withinMs);
+      this.#changes.on(id, end);
+      signal.addEventListener('abort', end);
+    });
   }
 
   /** Stores what time has done: a request can expire, and a dispatch can end while the database is unwritable. */

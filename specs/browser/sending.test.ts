@@ -64,8 +64,8 @@ describe('with sending on', () => {
 
   test.each([
     ['denied', 'Deny', () => {}],
-    ['draft_changed', APPROVE, () => void (document.querySelector('[name=bcc]').value = 'eve@practice.test')],
-    ['account_changed', APPROVE, () => void (document.querySelector('[data-account]').textContent = 'x@practice.test')],
+    ['draft_changed', APPROVE, () => document.querySelector('[name=bcc]').setRangeText('eve@practice.test')],
+    ['account_changed', APPROVE, () => document.querySelector('[data-account]').prepend('other.')],
   ])('nothing is delivered, and the reason is %s', async (reason, button, meddle) => {
     const request = await ask(await prepare(reason));
     await inPage(reason, meddle);

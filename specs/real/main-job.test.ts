@@ -35,7 +35,7 @@ async function answered(request, button) {
 }
 
 describe.each([
-  { editor: 'plain', htmleditor: 0, edit: () => void (document.querySelector('#composebody').value += ' P.S.') },
+  { editor: 'plain', htmleditor: 0, edit: () => document.querySelector('#composebody').setRangeText('P.S.') },
   {
     editor: 'HTML',
     htmleditor: 1,
