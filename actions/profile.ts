@@ -74,9 +74,13 @@ const bodySchema = z.strictObject({
   kept: selector.optional().describe('Signature and quote, within the editor. `draft` writes above them.'),
   trimmed: valueSchema.optional().describe('The HTML of a quote that is sent but kept outside the editor.'),
   mention: z
-    .strictObject({ selector, attribute: words.describe('The attribute that says who is meant.') })
-    .optional()
-    .describe('A resolved mention, within the editor.'),
+    .strictObject({
+      selector: selector.describe('A resolved mention, within the editor.'),
+      attribute: words.describe('Its attribute that says who is meant.'),
+      suggestion: selector.optional().describe('A row of the list that "@" opens. `draft` picks an exact match.'),
+    })
+    .optional(),
+  emoji: words.optional().describe('The attribute of an image that holds the text it is sent as.'),
   refuse: z
     .array(z.strictObject({ pattern, reason: words.describe('Follows "The body".') }))
     .max(20)
@@ -107,8 +111,9 @@ const composerSchema = z.strictObject({
     .optional()
     .describe('Anything that stands for a recipient. One that the fields above do not explain prevents a seal.'),
   subject: selector.optional().describe('The subject field.'),
+  defaultSubject: valueSchema.optional().describe('The subject that is sent while that field is empty.'),
   channel: valueSchema.optional().describe('The ID of the conversation that a chat message goes to.'),
-  channelName: valueSchema.optional().describe('The name that the page shows for that conversation.'),
+  channelName: valueSchema.optional().describe('Its name. In the selector, {channel} stands for that ID.'),
   thread: valueSchema.optional().describe('The ID of the thread. It must be found in a `reply` composer.'),
   alsoToChannel: selector.optional().describe('The checkbox that also posts a thread reply to the channel.'),
   body: bodySchema,

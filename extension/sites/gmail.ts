@@ -55,6 +55,7 @@ export const gmail: SiteProfile = {
     recipientMarks:
       '[role=option]:has(.afX), [data-hovercard-id], .az9 [email], :is(input, textarea):is([name=to], [name=cc], [name=bcc])',
     subject: 'input[name=subjectbox]',
+    defaultSubject: { selector: 'input[name=subject]' },
     thread: { selector: 'input[name=rt]' },
     body: {
       editor: 'div[g_editable=true][role=textbox][contenteditable=true]',
@@ -97,7 +98,7 @@ export const gmail: SiteProfile = {
       '.adF .h0 [role=button]',
       '.kv, .kQ, .ajR',
       '#link_vsm',
-      'div.M9 :is(.aoD.hl, span.pE, span.pB, .afX, .Ha, .Hl, .a1, .vq, .az2 [role=button])',
+      'div.M9 :is(.aoD.hl, span.pE, span.pB, .afX, .Ha, .Hl, .a1, [command=Files], .vq, .az2, .az2 [role=button])',
       '[role=menuitem][value*="@"]',
     ],
     housekeeping: [
@@ -105,7 +106,7 @@ export const gmail: SiteProfile = {
       'tr.zA :is(.brq, .bru, .brr, .brs)',
       '.T-KT',
       '.J-M .J-LC',
-      '.J-M.agd :is(.J-N, .J-JK)',
+      '.J-M.agd :is(.J-N, .J-JK, input)',
       'div.M9 .oh[role=button]',
     ],
     sending: ['td.gU.Up', '.aoO', '.T-I-atl', '[role=button].Uo', '[selector=scheduledSend]'],

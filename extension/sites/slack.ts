@@ -29,11 +29,13 @@ export const slack: SiteProfile = {
     root: `${THREAD_BOX}, :not(${THREAD_BOX} *):has([data-qa=texty_send_button]):has(input[type=file])`,
     reply: `${THREAD_BOX}, [data-qa=threads_flexpane] *, :has(${INPUT}[data-view-context=Thread])`,
     channel: { selector: INPUT, attribute: 'data-channel-id' },
+    channelName: { in: 'page', selector: '[data-qa-channel-sidebar-channel-id="{channel}"] .p-channel_sidebar__name' },
     thread: { selector: INPUT, attribute: 'data-thread-ts' },
     alsoToChannel: 'input[data-qa=threads_footer_broadcast_checkbox], input[id^=p-thread_footer__broadcast_checkbox]',
     body: {
       editor: `${INPUT} .ql-editor[contenteditable=true]:not(:is(${SENT_MESSAGE}) *)`,
-      mention: { selector: 'ts-mention', attribute: 'data-id' },
+      mention: { selector: 'ts-mention', attribute: 'data-id', suggestion: '.c-texty_autocomplete [role=option]' },
+      emoji: 'data-stringify-text',
       refuse: [
         { pattern: '^[\\s\\p{Cf}]*/', reason: 'starts with "/", so Slack would run it as a command' },
         { pattern: '^\\s*[+-]:[^\\s:]+:\\s*$', reason: 'would change a reaction on the last message' },
@@ -68,7 +70,7 @@ export const slack: SiteProfile = {
       '[data-qa=channel-sidebar-channel], [data-qa-channel-sidebar-channel-id]',
       '[data-qa=channel-sidebar] [role=treeitem]',
       '[data-qa^=tab_rail_], [data-qa=team_sidebar_item]',
-      '[data-qa=top_nav_search], [data-qa=search_result]',
+      '[data-qa=top_nav_search], [data-qa=search_input_close], [data-qa=search_result]',
       '[data-qa=start_thread], [data-qa^=reply_bar], [data-qa=close_flexpane]',
       'a.c-timestamp, [data-qa=channel_link]',
       '[data-qa=more_message_actions]',

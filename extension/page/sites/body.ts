@@ -3,6 +3,7 @@ import { setText } from '../acting/text.ts';
 import { type Authorship, authorshipOf } from './authorship.ts';
 import { type Composer, isPlain } from './composers.ts';
 import { essence, plainText } from './markup.ts';
+import { typeText } from './mentions.ts';
 
 /** In plain mail: a signature's dashes, a forward's rule, or a quote and the line that introduces it. */
 const KEPT_LINES = /^(?:-- $|-{4,} .* -{4,}$|(?:.*[:：]\s*\n)?>)/m;
@@ -11,11 +12,11 @@ const KEPT_LINES = /^(?:-- $|-{4,} .* -{4,}$|(?:.*[:：]\s*\n)?>)/m;
 export interface BodyPlan {
   /** The owner's own words are in the body, and the text goes after them. */
   afterOwner: boolean;
-  write(text: string): Promise<void>;
+  write(text: string, signal: AbortSignal): Promise<void>;
 }
 
-export function bodyText({ surface }: Composer): string {
-  return isPlain(surface) ? surface.value : plainText([surface]);
+export function bodyText({ surface, profile }: Composer): string {
+  return isPlain(surface) ? surface.value : plainText([surface], profile.composer.body.emoji);
 }
 
 function isTemplate(composer: Composer): boolean {
@@ -93,8 +94,8 @@ function planTyping(composer: Composer, range: Range, before: Node[], lead = '')
   const { surface } = composer;
   return {
     afterOwner: before.length > 0,
-    async write(text) {
-      await setText(surface, lead + text, range);
+    async write(text, signal) {
+      await typeText(composer, lead + text, range, signal);
       const { head } = headOf(composer);
       const nodes = [...surface.childNodes].slice(before.length).filter((node) => head.intersectsNode(node));
       authorshipOf(composer).body = { text, nodes };

@@ -6,9 +6,9 @@ import { handleOf } from '../dom/handles.ts';
 import { resolveRef } from '../dom/refs.ts';
 import { authorshipOf, forget, isLatestDraft, noteDrafted } from './authorship.ts';
 import { bodyText, holdsOwnersWords } from './body.ts';
-import { alone, type Composer, composerAround, isReply, noComposer, openComposers, partsOf } from './composers.ts';
-import { contentOf, findAll, isShown, soleValue } from './hooks.ts';
-import { destinationOf } from './message.ts';
+import { alone, type Composer, composerAround, isReply, noComposer, openComposers } from './composers.ts';
+import { findAll, isShown, soleValue } from './hooks.ts';
+import { destinationOf, subjectOf } from './message.ts';
 import { clickStep, hover } from './steps.ts';
 import { parsed, pause, waitFor } from './waiting.ts';
 
@@ -40,10 +40,6 @@ function messageAround({ open }: SiteProfile, element: Element): Element | undef
 
 function threadOf({ acknowledgement }: SiteProfile, message: Element): string | undefined {
   return acknowledgement.type === 'log' ? soleValue(acknowledgement.key, message) : undefined;
-}
-
-function subjectOf(composer: Composer): string {
-  return partsOf(composer, composer.profile.composer.subject).map(contentOf).join('');
 }
 
 function composerAtRef({ profile, as }: Wish, element: Element): Composer | undefined {

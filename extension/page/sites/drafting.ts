@@ -5,9 +5,10 @@ import { AddressField } from './addressing.ts';
 import { authorshipOf, noteDrafted } from './authorship.ts';
 import { bodyText, checkBody, planBody } from './body.ts';
 import { type Composer, type ComposerId, composerOf, sendControl, subjectField } from './composers.ts';
-import { contentOf, soleValue } from './hooks.ts';
+import { contentOf, isShown } from './hooks.ts';
 import { essence } from './markup.ts';
-import { destinationOf, type Envelope, readEnvelope } from './message.ts';
+import { unresolvedMentions } from './mentions.ts';
+import { channelName, destinationOf, type Envelope, readEnvelope, subjectOf } from './message.ts';
 import type { Recipients } from './recipients.ts';
 import { pause, waitFor } from './waiting.ts';
 
@@ -31,7 +32,7 @@ function rejected(field: string): PosternError {
 
 function checkConversation(composer: Composer, conversation: string): void {
   const bare = (name = ''): string => name.trim().replace(/^[#@]/, '').toLowerCase();
-  const names = [destinationOf(composer).channel, soleValue(composer.profile.composer.channelName, composer.root)];
+  const names = [destinationOf(composer).channel, channelName(composer)];
   if (names.map(bare).includes(bare(conversation))) return;
   throw new PosternError('invalid_request', 'to: here a message goes to the conversation that is open.', {
     next: 'Open the conversation with `activate`, then call `draft` without `to`.',
@@ -40,7 +41,14 @@ function checkConversation(composer: Composer, conversation: string): void {
 
 function checkSubject(composer: Composer, subject: string): void {
   const field = subjectField(composer);
-  if (!field || ['', subject, authorshipOf(composer).subject].includes(contentOf(field))) return;
+  const current = subjectOf(composer);
+  if (!field || current === subject) return;
+  if (!isShown(field)) {
+    throw new PosternError('not_editable', 'This composer does not offer its subject for editing.', {
+      next: 'Leave out `subject`.',
+    });
+  }
+  if (!current || current === authorshipOf(composer).subject) return;
   throw new PosternError('not_editable', "The subject may be the owner's own, so nothing was overwritten.", {
     next: 'Leave out `subject`, or change it with `fill` if the owner asked for that.',
   });
@@ -48,7 +56,7 @@ function checkSubject(composer: Composer, subject: string): void {
 
 async function writeSubject(composer: Composer, subject: string): Promise<void> {
   const field = subjectField(composer);
-  if (!field || contentOf(field) === subject) return;
+  if (!field || subjectOf(composer) === subject) return;
   await setText(field, subject);
   authorshipOf(composer).subject = contentOf(field);
   if (contentOf(field) !== subject) throw rejected('subject');
@@ -71,7 +79,7 @@ async function writeRecipients(composer: Composer, recipients: Recipients, signa
 export async function writeDraft(
   { fields, ...id }: ComposerId & { fields: DraftFields },
   signal: AbortSignal,
-): Promise<{ afterOwner: boolean }> {
+): Promise<{ afterOwner?: boolean; plainMentions?: string[] }> {
   const composer = composerOf(id);
   const { recipients, conversation, subject, body } = fields;
   sendControl(composer);
@@ -85,15 +93,15 @@ export async function writeDraft(
 
   if (subject !== undefined) await writeSubject(composer, subject);
   await writeRecipients(composer, recipients, signal);
-  if (body === undefined) return { afterOwner: false };
+  if (body === undefined) return {};
   signal.throwIfAborted();
   // Some editors drop a hint when they get the focus.
   composer.surface.focus();
   const { afterOwner, write } = planBody(composer);
-  await write(body);
+  await write(body, signal);
   const landed = await waitFor(() => essence(bodyText(composer)).includes(essence(body)), signal, LANDING_MS);
   if (!landed) throw rejected('body');
-  return { afterOwner };
+  return { afterOwner, plainMentions: unresolvedMentions(composer, body) };
 }
 
 /** Where the draft would go, or what keeps it from being sealed as it is. */

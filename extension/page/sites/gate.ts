@@ -1,8 +1,10 @@
 import type { ControlClass } from '../../../actions/policy.ts';
 import { RECIPIENT_FIELDS, type SiteProfile } from '../../../actions/profile.ts';
+import { BUILT_IN_PROFILES } from '../../sites/built-in.ts';
 import { isTextField } from '../dom/state.ts';
 import { closest, referencedBy } from '../dom/tree.ts';
 import { contentOf } from './hooks.ts';
+import { bearsSigns } from './recognise.ts';
 
 export type Interaction =
   'click' | 'double' | 'context' | 'hover' | 'fill' | 'upload' | 'drag' | 'drop' | { key: string };
@@ -65,7 +67,7 @@ function classOfKey(profile: SiteProfile, element: Element, key: string): Contro
   if (key === 'Delete' || key === 'Backspace') return strictest([own, 'housekeeping']);
   if (key !== 'Enter' && key !== 'Space') return own;
   // While a menu is open, the key works its highlighted item, though the focus stays on the button.
-  const highlighted = referencedBy(element, 'aria-activedescendant').map((item) => classify(profile, item, 'click'));
+  const highlighted = referencedBy(element, 'aria-activedescendant').map((item) => classBy(profile, item, 'click'));
   const hidesItem = highlighted.length === 0 && element.matches('[aria-haspopup][aria-expanded=true]');
   return strictest([own, ...highlighted, hidesItem ? 'unknown' : 'browsing']);
 }
@@ -75,8 +77,7 @@ function classInEditorFrame({ composer }: SiteProfile, key: string | undefined):
   return key === 'Enter' ? 'sending' : 'browsing';
 }
 
-/** How the profile sorts doing this to this element. Whatever it does not name is `unknown`. */
-export function classify(profile: SiteProfile, target: Element, interaction: Interaction): ControlClass {
+function classBy(profile: SiteProfile, target: Element, interaction: Interaction): ControlClass {
   if (interaction === 'hover') return 'browsing';
   const key = typeof interaction === 'object' ? interaction.key : undefined;
   const label = target.closest(CONTROL);
@@ -93,4 +94,16 @@ export function classify(profile: SiteProfile, target: Element, interaction: Int
   const own = listedClass(profile, element);
   if (interaction === 'drag' || interaction === 'drop') return strictest([own, 'housekeeping']);
   return interaction === 'upload' && !element.closest(profile.composer.root) ? strictest([own, 'unknown']) : own;
+}
+
+/**
+ * How the profile sorts doing this to this element. Whatever it does not name is `unknown`, and whatever a built-in
+ * profile for this site calls `sending` stays so under an owner's replacement.
+ */
+export function classify(profile: SiteProfile, target: Element, interaction: Interaction): ControlClass {
+  const isForThisSite = ({ id, origins, recognise }: SiteProfile): boolean =>
+    id === profile.id || origins.includes(window.origin) || (recognise !== undefined && bearsSigns(recognise));
+  const sends = (builtIn: SiteProfile): boolean => classBy(builtIn, target, interaction) === 'sending';
+  const isMarked = BUILT_IN_PROFILES.some((builtIn) => sends(builtIn) && isForThisSite(builtIn));
+  return isMarked ? 'sending' : classBy(profile, target, interaction);
 }

@@ -21,7 +21,7 @@ function styleOf(element: HTMLElement): CSSStyleDeclaration {
 }
 
 /** One line for each block and `<br>`, hidden text included, since that is sent too. */
-export function plainText(nodes: Iterable<Node>): string {
+export function plainText(nodes: Iterable<Node>, emoji = 'alt'): string {
   const pieces: string[] = [];
   const atLineStart = (): boolean => pieces.at(-1)?.endsWith('\n') ?? true;
   const add = (text: string): unknown => text && pieces.push(text);
@@ -34,7 +34,7 @@ export function plainText(nodes: Iterable<Node>): string {
     if (!isElement(node) || NOT_TEXT.test(node.localName)) return;
     const isBlock = BLOCK.test(node.localName);
     if (node.localName === 'br' || (isBlock && !atLineStart())) add('\n');
-    if (node.localName === 'img') add(node.getAttribute('alt') ?? '');
+    if (node.localName === 'img') add(node.getAttribute(emoji) ?? node.getAttribute('alt') ?? '');
     if (node.matches('td + td, th + td')) add(' ');
     const keeps = node.localName === 'pre' || /^(pre$|pre-wrap|break-spaces)/.test(styleOf(node).whiteSpace);
     for (const child of node.childNodes) walk(child, keepsSpaces || keeps);
@@ -109,12 +109,13 @@ function imagesOf(element: Element): string[] {
 }
 
 /** What the plain text of these bodies does not show. A mention counts as a link to whom it means. */
-export function markupNotes(bodies: Element[], { mention }: SiteProfile['composer']['body']): MarkupNotes {
+export function markupNotes(bodies: Element[], { mention, emoji }: SiteProfile['composer']['body']): MarkupNotes {
   const elements = bodies.flatMap((body) => [...body.querySelectorAll('*')]);
   const links = elements.flatMap((element) => {
     const target = element.getAttribute(mention && element.matches(mention.selector) ? mention.attribute : 'href');
     return target === null ? [] : { text: plainText([element]), target };
   });
   const hiddenText = bodies.flatMap((body) => [...hiddenTexts(body, body), ...commentsIn(body)]);
-  return { links, images: elements.flatMap(imagesOf), hiddenText };
+  const images = elements.filter((element) => !emoji || !element.hasAttribute(emoji)).flatMap(imagesOf);
+  return { links, images, hiddenText };
 }

@@ -28,6 +28,19 @@ export function destinationOf(composer: Composer): Destination {
   };
 }
 
+export function channelName(composer: Composer): string | undefined {
+  const hook = composer.profile.composer.channelName;
+  const selector = hook?.selector?.replaceAll('{channel}', () => CSS.escape(destinationOf(composer).channel ?? ''));
+  return soleValue(hook && { ...hook, selector }, composer.root) || undefined;
+}
+
+export function subjectOf(composer: Composer): string | undefined {
+  const { defaultSubject } = composer.profile.composer;
+  const field = subjectField(composer);
+  const fallback = defaultSubject ? theValue(defaultSubject, composer.root, 'composer.defaultSubject') : '';
+  return field && (contentOf(field) || fallback);
+}
+
 function readConversation(composer: Composer): Partial<Envelope> {
   const { root, profile } = composer;
   const hooks = profile.composer;
@@ -38,8 +51,7 @@ function readConversation(composer: Composer): Partial<Envelope> {
   }
   const boxes = partsOf(composer, hooks.alsoToChannel);
   const box = hooks.alsoToChannel && (thread || boxes.length > 0) ? theOne(boxes, 'composer.alsoToChannel') : undefined;
-  const channel_name = soleValue(hooks.channelName, root) || undefined;
-  return { channel, channel_name, thread, also_to_channel: box && checkedOf(box) === true };
+  return { channel, channel_name: channelName(composer), thread, also_to_channel: box && checkedOf(box) === true };
 }
 
 /** What a person typed or ticked in a field that the profile does not read would leave unseen. */
@@ -62,13 +74,12 @@ export function readEnvelope(composer: Composer, account: string): Envelope {
   checkMarks(composer, recipients, account);
   checkOtherFields(composer);
   const headers = Object.entries(recipients).filter(([field, list]) => list.length > 0 || field === 'to');
-  const subject = subjectField(composer);
   return {
     account,
     from: from && (theValue(from, composer.root, 'composer.from') || account),
     ...Object.fromEntries(headers.map(([field, list]) => [field, list.map(formatRecipient)])),
     ...readConversation(composer),
-    subject: subject && contentOf(subject),
+    subject: subjectOf(composer),
     attachments: readAttachments(composer).files,
   };
 }

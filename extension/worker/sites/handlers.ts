@@ -84,12 +84,13 @@ async function draft(context: TabContext, args: Args<'draft'>): Promise<ReplyTo<
   const [frame, handle] = choice.open ? await openComposer(context, place, choice.open) : [place.frame, choice.handle];
   const id = { profile, handle };
   context.beforeInput();
-  const { afterOwner } = await frame.call('writeDraft', { ...id, fields });
+  const { afterOwner, plainMentions = [] } = await frame.call('writeDraft', { ...id, fields });
   if (args.attachments) await attach(context, frame, id);
 
   const report = await frame.call('reportDraft', { ...id, account });
   const notes = [
     afterOwner && "The owner's own words were in the body. They stay, above yours, and would be sent too.",
+    plainMentions.length > 0 && `No single member matched ${plainMentions.join(', ')}, which stays plain text.`,
     report.draft?.subject === '' && 'It has no subject, so the site may ask a question and not send.',
     report.obstacle && `It cannot be sealed yet. ${report.obstacle}`,
   ].filter((note) => typeof note === 'string');

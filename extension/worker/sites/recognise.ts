@@ -10,8 +10,6 @@ async function recognise(frame: Frame, wait: boolean): Promise<SiteProfile | und
   const profiles = allProfiles();
   const byOrigin = profiles.find(({ origins }) => origins.includes(frame.origin));
   if (byOrigin) return byOrigin;
-  // An editor's frame bears no signs of its own.
-  if (frame.parent?.origin === frame.origin) return recognise(frame.parent, wait);
   const signs = profiles.flatMap(({ id, recognise }) => (recognise ? { id, recognise } : []));
   const id = await frame.call('recogniseSite', { signs, wait });
   return id ? profileById(id) : undefined;
