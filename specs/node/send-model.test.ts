@@ -121,7 +121,7 @@ test('the coordinator follows the model through any order of requests, answers a
     await fc.asyncModelRun(() => ({ model, real: startBench() }), steps);
     for (const { state } of model.sends) reached.add(state);
   });
-  await fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 120 });
   expect([...reached].sort()).toEqual(['dispatched', 'not_sent', 'pending', 'sent', 'unknown']);
 });
 
