@@ -1,1 +1,50 @@
-export const formCalls = {};
+import { PosternError } from '../../../actions/errors.ts';
+import { type Aim, aimAt } from '../acting/aim.ts';
+import { unreachable } from '../acting/reveal.ts';
+import { handleOf, resolveHandle } from '../dom/handles.ts';
+import { barrierOf } from '../dom/reach.ts';
+import { resolveRef } from '../dom/refs.ts';
+import { isDisabled } from '../dom/state.ts';
+import { holdsText, noteText, type Sighting, watchText } from './confirmation.ts';
+import { isField } from './group.ts';
+import { type FormReading, isSameState, refuseIfInvalid, stateOfForm, withHashes } from './reading.ts';
+
+function controlOf(handle: string): Element {
+  const control = resolveHandle(handle);
+  if (!control) throw new PosternError('stale_ref', 'The sealed control is no longer on the page.');
+  return control;
+}
+
+/** Gives the handle of a control that could submit now. */
+function findFormControl({ ref }: { ref: string }): string {
+  const control = resolveRef(ref);
+  if (isField(control) || control.matches('form, label, [type=reset]')) {
+    throw new PosternError('invalid_request', `ref: ${ref} does not submit anything.`, {
+      next: 'Give the ref of the button that submits the form.',
+    });
+  }
+  const obstacle = isDisabled(control) ? 'it is disabled' : barrierOf(control);
+  if (obstacle) throw unreachable(control, obstacle);
+  return handleOf(control);
+}
+
+function readForm({ handle }: { handle: string }): Promise<FormReading> {
+  const control = controlOf(handle);
+  refuseIfInvalid(control);
+  return withHashes(stateOfForm(control));
+}
+
+/** Aims at the control, which then takes a click only while the form is as in the `reading` given back. */
+async function armForm({ handle, expect }: { handle: string; expect?: string }): Promise<{ aim: Aim; reading: FormReading; before: Sighting }> {
+  const control = controlOf(handle);
+  const state = stateOfForm(control);
+  const reading = await withHashes(state);
+  let before: Sighting | undefined;
+  // A confirmation that turns up ahead of the click would pass for its answer.
+  const isEarly = (): boolean => expect !== undefined && !before?.found && holdsText(expect);
+  const aim = await aimAt(control, { stillValid: () => isSameState(state, stateOfForm(control)) && !isEarly() });
+  before = noteText({ expect });
+  return { aim, reading, before };
+}
+
+export const formCalls = { findFormControl, readForm, armForm, noteText, watchText };

@@ -1,0 +1,121 @@
+import type { SubmitForm } from '../../../actions/payload.ts';
+import { nameOf } from '../dom/names.ts';
+import { findSurface } from '../dom/reach.ts';
+import { isSecret, redact } from '../dom/secrets.ts';
+import { checkedOf, isEditor, isTextField, shownValue } from '../dom/state.ts';
+import { collapse, shorten, visibleText } from '../dom/text.ts';
+import { closest } from '../dom/tree.ts';
+import { Eye } from '../dom/visibility.ts';
+
+/** A field as it will be shown, but with its files not hashed yet. */
+export type ShownField = Omit<SubmitForm['fields'][number], 'files'> & { files?: File[] };
+
+const LONGEST_IDENTIFIER = 60;
+const UNSEEN = /[\u200b\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}\u{e0100}-\u{e01ef}]/gu;
+const FOREIGN = 'Postern cannot read what is in this frame, so the seal does not cover it.';
+
+function filesOf(field: Element): File[] {
+  return field instanceof HTMLInputElement ? [...(field.files ?? [])] : [];
+}
+
+/** The element that holds what a rich editor would send, if the field is one. */
+function editorIn(field: Element): HTMLElement | undefined {
+  if (!(field instanceof HTMLIFrameElement)) return isEditor(field) ? field : undefined;
+  const body = field.contentDocument?.body;
+  return body?.isContentEditable ? body : undefined;
+}
+
+function typedIn(field: Element): string | undefined {
+  return isTextField(field) ? field.value : editorIn(field)?.innerText.replace(/\n$/, '');
+}
+
+function addressesIn(field: Element): string[] {
+  const linked = editorIn(field)?.querySelectorAll('[href], [src]') ?? [];
+  return [...linked].map((each) => each.getAttribute('href') ?? each.getAttribute('src') ?? '');
+}
+
+function chosenIn(widget: Element): string {
+  if (widget.role !== 'listbox') return collapse(visibleText(widget));
+  return [...widget.querySelectorAll('[aria-selected=true]')].map(nameOf).join(', ');
+}
+
+/** All that could travel for this field, for the digest alone. */
+export function stateOf(field: Element): string {
+  const value = field instanceof HTMLSelectElement ? [...field.selectedOptions].map((each) => each.value) : undefined;
+  return JSON.stringify([
+    field.getAttribute('name'),
+    field.matches(':disabled'),
+    checkedOf(field) ?? field.ariaPressed,
+    value ?? (field instanceof HTMLInputElement ? field.value : (editorIn(field)?.textContent ?? typedIn(field))),
+    field.ariaValueNow,
+    addressesIn(field),
+    filesOf(field).map(({ name, size, lastModified }) => [name, size, lastModified]),
+  ]);
+}
+
+function identifierOf(field: Element): string {
+  return shorten(redact(field.getAttribute('name') || field.id), LONGEST_IDENTIFIER);
+}
+
+function labelOf(field: Element): string {
+  return nameOf(field) || identifierOf(field) || (field.localName === 'iframe' ? 'Embedded frame' : 'Unnamed field');
+}
+
+/** Characters that draw nothing are sent too, so they are spelt out. */
+function spelt(text: string): string {
+  const spell = (found: string): string => `[U+${found.codePointAt(0)?.toString(16).toUpperCase()}]`;
+  return redact(text.replace(UNSEEN, spell));
+}
+
+function valueIn(field: Element): string {
+  const checked = checkedOf(field) ?? (field.ariaPressed === null ? undefined : field.ariaPressed === 'true');
+  if (checked !== undefined) return checked === 'mixed' ? 'partly checked' : checked ? 'checked' : 'not checked';
+  const typed = typedIn(field);
+  if (typed !== undefined) return spelt([typed, ...addressesIn(field).map((address) => `<${address}>`)].join('\n'));
+  return field.localName === 'iframe' ? FOREIGN : (shownValue(field) ?? chosenIn(field));
+}
+
+function showField(field: Element): ShownField {
+  const label = labelOf(field);
+  if (isSecret(field)) {
+    const filled = typedIn(field) ?? (field instanceof HTMLSelectElement && field.value);
+    return { label, value: filled ? 'filled' : 'empty', secret: true };
+  }
+  const files = filesOf(field);
+  return { label, value: valueIn(field), ...(files.length > 0 && { files }) };
+}
+
+/** What ties a radio button to the others of its set. Nothing for any other field. */
+function setOf(field: Element): unknown {
+  if (field.matches('input[type=radio]')) return field.getAttribute('name') || field;
+  return field.role === 'radio' ? (closest(field, (each) => each.role === 'radiogroup') ?? field) : undefined;
+}
+
+function showChoice(first: Element, radios: Element[]): ShownField {
+  const around = closest(first, (each) => each.matches('fieldset, [role=radiogroup], [role=group]'));
+  const chosen = radios.find((radio) => checkedOf(radio) === true);
+  const value = chosen && (nameOf(chosen) || shorten(redact(chosen.getAttribute('value') ?? ''), LONGEST_IDENTIFIER));
+  return { label: (around && nameOf(around)) || identifierOf(first) || 'Choice', value: value ?? 'nothing chosen' };
+}
+
+/** The fields that a person can see, and how many more there are. A chosen file is shown though its input is hidden. */
+export function showFields(fields: readonly Element[]): { shown: ShownField[]; hidden: number } {
+  const eye = new Eye();
+  const seen = fields.filter((field) => findSurface(field, eye) || filesOf(field).length > 0);
+  const shown = seen.flatMap((field) => {
+    const set = setOf(field);
+    if (!set) return showField(field);
+    const radios = seen.filter((other) => setOf(other) === set);
+    return radios[0] === field ? showChoice(field, radios) : [];
+  });
+  return { shown, hidden: fields.length - seen.length };
+}
+
+/** The first field that the browser itself would refuse to submit, with its complaint. */
+export function complaintIn(fields: readonly Element[]): string | undefined {
+  const field = fields.find((each) => each.matches(':is(input, select, textarea):invalid'));
+  if (!field) return undefined;
+  if (!findSurface(field, new Eye())) return 'A hidden field is not valid.';
+  const { validationMessage } = field as HTMLInputElement;
+  return `${JSON.stringify(labelOf(field))}: ${isSecret(field) ? 'The owner must fill this in.' : redact(validationMessage)}`;
+}

@@ -1,0 +1,88 @@
+// Which fields go with a control. A form says so itself. Elsewhere it is a judgement, which errs on the wide side.
+import { fieldsOf, formAround } from '../acting/submission.ts';
+import { DIALOG } from '../dom/reach.ts';
+import { isEditor } from '../dom/state.ts';
+import { childrenOf, closest, contains, descendants, parentOf } from '../dom/tree.ts';
+
+const BUTTON = 'button, [role=button], input:is([type=submit], [type=button], [type=image], [type=reset])';
+const WIDGET = `[role=checkbox], [role=switch], [role=radio], [role=slider], [role=spinbutton], [role=combobox],
+  [role=listbox], [aria-pressed]`;
+const ROW = 'tr, li, [role=row], [role=listitem]';
+const FURNITURE = `nav, search, [role=navigation], [role=search], [role=banner], [role=contentinfo],
+  :is(header, footer):not(:is(main, article, section, aside, form, ${DIALOG}) *)`;
+
+export interface Group {
+  /** The dialog, the main part or the body. */
+  region: Element;
+  /** The smallest element that holds the control and the fields around it. */
+  container: Element;
+  fields: Element[];
+  /** Fields that seem to belong to another button. The seal covers them unseen, in case they do not. */
+  others: Element[];
+}
+
+export function isField(element: Element): boolean {
+  if (element.matches('input, select, textarea')) return !element.matches(BUTTON);
+  return isEditor(element) || (element.matches(WIDGET) && !element.querySelector('input, select'));
+}
+
+/** The site's header, footer, menus and search, unless the control is in them. */
+export function isFurniture(element: Element, control: Element): boolean {
+  return element.matches(FURNITURE) && !contains(element, control);
+}
+
+function fieldsIn(part: Element): Element[] {
+  return [...descendants(part)].filter(isField);
+}
+
+/** It has fields and ends in a button, as a form of its own would. */
+function isSelfContained(part: Element): boolean {
+  const controls = [...descendants(part)].filter((each) => isField(each) || each.matches(BUTTON));
+  return controls.some(isField) && controls.findLast((each) => !each.matches('[type=hidden]'))?.matches(BUTTON) === true;
+}
+
+/** Forms with a button of their own, and panels or rows that are built like one around the control. */
+function rivalsOf(control: Element, region: Element): Element[] {
+  const rivals = [...descendants(region)].filter((each) => each.matches('form') && isSelfContained(each));
+  for (let own = control, outer = parentOf(own); outer && own !== region; own = outer, outer = parentOf(own)) {
+    const twins = childrenOf(outer).filter(
+      (each): each is Element =>
+        each !== own && each instanceof Element && each.localName === own.localName && each.className === own.className,
+    );
+    if (twins.length > 0 && (isSelfContained(own) || own.matches(ROW))) rivals.push(...twins.filter(isSelfContained));
+  }
+  return rivals;
+}
+
+function regionOf(control: Element): Element {
+  return closest(control, (each) => each.matches(`${DIALOG}, main, [role=main], body`)) ?? document.documentElement;
+}
+
+function inDocumentOrder(one: Element, other: Element): number {
+  if (one.getRootNode() !== other.getRootNode()) return 0;
+  return one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
+}
+
+function groupOfForm(control: Element, form: HTMLFormElement): Group {
+  // `elements` has those tied on by `form=`; the descendants have editors, and fields inside components.
+  const inside = fieldsIn(form).filter((field) => (formAround(field) ?? form) === form);
+  const tied = fieldsOf(form).filter((field) => isField(field) && !contains(form, field));
+  const fields = tied.length > 0 ? [...inside, ...tied].sort(inDocumentOrder) : inside;
+  return { region: regionOf(control), container: contains(form, control) ? form : control, fields, others: [] };
+}
+
+export function groupOf(control: Element): Group {
+  const form = formAround(control);
+  if (form) return groupOfForm(control, form);
+  const stated = closest(control, (each) => each.matches(`[role=form], ${DIALOG}`));
+  const scope = stated ?? regionOf(control);
+  const rivals = new Set(stated?.matches('[role=form]') ? [] : rivalsOf(control, scope));
+  const isAside = (each: Element): boolean =>
+    isFurniture(each, control) || (each.matches(`${DIALOG}, [type=search]`) && !contains(each, control));
+  const all = fieldsIn(scope).filter((field) => field !== control && !closest(field, isAside));
+  const fields = all.filter((field) => !closest(field, (each) => rivals.has(each)));
+  const shown = fields.filter((field) => field.checkVisibility());
+  const container = closest(control, (each) => shown.every((field) => contains(each, field))) ?? scope;
+  const mine = new Set(fields);
+  return { region: regionOf(control), container, fields, others: all.filter((field) => !mine.has(field)) };
+}
