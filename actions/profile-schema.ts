@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { siteProfileSchema } from './profile.ts';
+import { type SiteProfile, siteProfileSchema, type ValueHook } from './profile.ts';
 
 export type Path = readonly (string | number)[];
 type Rule = z.core.JSONSchema.JSONSchema;
@@ -43,4 +43,21 @@ export function selectorsOf(profile: unknown): { path: Path; selector: string }[
 /** `controls.sending[2]` */
 export function nameOfPath(path: Path): string {
   return path.map((key, index) => (typeof key === 'number' ? `[${key}]` : index > 0 ? `.${key}` : key)).join('');
+}
+
+/** A selector, or a rule for reading a value, with its place in the profile. */
+export interface Hook {
+  name: string;
+  finder: string | ValueHook;
+}
+
+export function hooksOf(profile: SiteProfile): Hook[] {
+  const hooks: Hook[] = [];
+  for (const { path, value, rule } of partsOf(profile)) {
+    const name = nameOfPath(path);
+    const isHook = rule.format === 'css-selector' || rule.properties?.in !== undefined;
+    const isInLast = name === `${hooks.at(-1)?.name}.selector`;
+    if (isHook && value !== undefined && !isInLast) hooks.push({ name, finder: value as Hook['finder'] });
+  }
+  return hooks;
 }

@@ -12,7 +12,7 @@ export const hookCheckSchema = z.strictObject({
 export type HookCheck = z.infer<typeof hookCheckSchema>;
 
 export const siteReportSchema = z.strictObject({
-  /** The origin where the profile names it. A self-hosted site's address is left out. */
+  /** Only a built-in site is named, since any other address may be private. */
   site: z.string(),
   /** Absent when no profile is bound to the site or recognises the page. */
   profile: z.strictObject({ id: z.string(), name: z.string(), source: z.string() }).optional(),
