@@ -11,7 +11,12 @@ export function createSiteCheck(services: Services): Plugin<typeof siteCheckFrom
       async siteCheck({ browser: name, origin }, { signal }) {
         const browser = await services.chooseBrowser(name);
         const report = await browser.remote.request('siteCheck', { origin }, { signal });
-        services.journal({ action: 'site_check', browser: browser.name, decision: 'allow: reads no content', outcome: report.verdict });
+        services.journal({
+          action: 'site_check',
+          browser: browser.name,
+          decision: 'allow: reads no content',
+          outcome: report.verdict,
+        });
         return report;
       },
     }),

@@ -27,7 +27,9 @@ export function registerSite(program: Command): void {
     .description('Work with site profiles')
     .addHelpText('after', examples('postern site check'))
     .command('check')
-    .description('Say, hook by hook, whether a profile fits an open tab. Changes nothing and prints no personal content')
+    .description(
+      'Say, hook by hook, whether a profile fits an open tab. Changes nothing and prints no personal content',
+    )
     .argument('[site]', "the site's address; without it, the allowed tab that you looked at last", parseSite)
     .option('--browser <name>', 'which browser, if several are connected', parseName)
     .option('--json', 'print JSON')

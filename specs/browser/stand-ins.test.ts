@@ -1,9 +1,13 @@
 // The stand-ins, worked by hand with no extension. "Nothing was delivered" means little unless each way out counts.
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import type { Browser } from '../../cli/browser/browser.ts';
 import { launchBrowser } from '../../cli/browser/launch.ts';
-import { startStandIns } from '../sites/stand-ins.ts';
+import type { Page } from '../../cli/browser/page.ts';
+import { type StandIns, startStandIns } from '../sites/stand-ins.ts';
 
-let standIns, browser, tab;
+let standIns: StandIns;
+let browser: Browser;
+let tab: Page;
 
 beforeAll(async () => {
   standIns = await startStandIns();

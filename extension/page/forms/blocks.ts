@@ -19,7 +19,9 @@ type Edge = 'line' | 'beside';
 /** What is typed into a field is its value, and not something that the page says. */
 export function holdsValue(element: Element): boolean {
   return (
-    element.matches('textarea, select') || isEditor(element) || (element.hasAttribute('autocomplete') && isSecret(element))
+    element.matches('textarea, select') ||
+    isEditor(element) ||
+    (element.hasAttribute('autocomplete') && isSecret(element))
   );
 }
 

@@ -35,7 +35,13 @@ function readForm({ handle }: { handle: string }): Promise<FormReading> {
 }
 
 /** Aims at the control, which then takes a click only while the form is as in the `reading` given back. */
-async function armForm({ handle, expect }: { handle: string; expect?: string }): Promise<{ aim: Aim; reading: FormReading; before: Sighting }> {
+async function armForm({
+  handle,
+  expect,
+}: {
+  handle: string;
+  expect?: string;
+}): Promise<{ aim: Aim; reading: FormReading; before: Sighting }> {
   const control = controlOf(handle);
   const state = stateOfForm(control);
   const reading = await withHashes(state);

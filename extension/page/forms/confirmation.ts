@@ -19,8 +19,18 @@ export interface Sighting {
 function look(expect: string | undefined): Sighting {
   noteSecrets();
   const blocks = blocksOf(document.documentElement);
-  const found = expect !== undefined && says(blocks.map(({ text }) => text), expect);
-  return { found, lines: linesOf(blocks).slice(0, MAX_LINES).map(({ text }) => text) };
+  const found =
+    expect !== undefined &&
+    says(
+      blocks.map(({ text }) => text),
+      expect,
+    );
+  return {
+    found,
+    lines: linesOf(blocks)
+      .slice(0, MAX_LINES)
+      .map(({ text }) => text),
+  };
 }
 
 /** Whether the document holds this text anywhere, seen or not. An old notice that is shown again proves nothing. */

@@ -11,7 +11,8 @@ const HEADING = 'h1, h2, h3, h4, h5, h6, [role=heading]';
 const AMOUNT = /\p{Sc}\s?\d|\d\s?\p{Sc}|\d[.,]\d\d(?![\d.,]\d|\d)|\b[A-Z]{3}\s\d|\d\s[A-Z]{3}\b|\btotal\b.*\d/u;
 const TOTAL = /\b(sub)?total\b.*\d/i;
 /** A clock or a countdown would void every seal before the owner could answer. */
-const TICKING = /\d:\d\d:\d\d|\d.*\b(ago|seconds?|secs?)\b|\b(left|remaining|expires|reserved)\b.*\d:\d\d|\d:\d\d.*\b(left|remaining)\b/i;
+const TICKING =
+  /\d:\d\d:\d\d|\d.*\b(ago|seconds?|secs?)\b|\b(left|remaining|expires|reserved)\b.*\d:\d\d|\d:\d\d.*\b(left|remaining)\b/i;
 
 function isAmount({ text }: Block): boolean {
   return AMOUNT.test(text) || TOTAL.test(text);
@@ -19,7 +20,8 @@ function isAmount({ text }: Block): boolean {
 
 /** A bare button means nothing without the row or card that it is in. */
 function widen(container: Element, control: Element, region: Element, lines: Block[]): Element {
-  const speaks = (part: Element): boolean => lines.some(({ start }) => contains(part, start) && !contains(control, start));
+  const speaks = (part: Element): boolean =>
+    lines.some(({ start }) => contains(part, start) && !contains(control, start));
   return closest(container, (part) => part === region || speaks(part)) ?? region;
 }
 
@@ -45,7 +47,7 @@ function isBefore(node: Node, control: Element): boolean {
 }
 
 /** Keeps amounts first, then the lines nearest to the control, and marks each gap. */
-function fit(lines: Block[], control: Element): string {
+function withinLimit(lines: Block[], control: Element): string {
   const at = lines.findLastIndex(({ start }) => isBefore(start, control));
   const rank = (index: number): number => Math.abs(index - at) - (isAmount(lines[index] as Block) ? lines.length : 0);
   const kept = new Set<number>();
@@ -56,7 +58,9 @@ function fit(lines: Block[], control: Element): string {
     room -= length + 1;
     kept.add(index);
   }
-  return lines.flatMap(({ text }, index) => (kept.has(index) ? text : index === 0 || kept.has(index - 1) ? '…' : [])).join('\n');
+  return lines
+    .flatMap(({ text }, index) => (kept.has(index) ? text : index === 0 || kept.has(index - 1) ? '…' : []))
+    .join('\n');
 }
 
 /** `shown` may be cut; `whole` is not. Labels that the seal lists anyway are left out of both. */
@@ -69,5 +73,5 @@ export function contextOf(control: Element, group: Group, labels: readonly strin
   const part = widen(contains(region, container) ? container : region, control, region, blocks);
   const listed = new Set(['', ...labels]);
   const kept = relevant(lines, part).filter(({ text }) => !listed.has(text));
-  return { shown: fit(kept, control), whole: kept.map(({ text }) => text).join('\n') };
+  return { shown: withinLimit(kept, control), whole: kept.map(({ text }) => text).join('\n') };
 }

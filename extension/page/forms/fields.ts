@@ -11,7 +11,7 @@ import { Eye } from '../dom/visibility.ts';
 export type ShownField = Omit<SubmitForm['fields'][number], 'files'> & { files?: File[] };
 
 const LONGEST_IDENTIFIER = 60;
-const UNSEEN = /[\u200b\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}\u{e0100}-\u{e01ef}]/gu;
+const UNSEEN = /[\u200b\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]|[\u{e0100}-\u{e01ef}]/gu;
 const FOREIGN = 'Postern cannot read what is in this frame, so the seal does not cover it.';
 
 function filesOf(field: Element): File[] {

@@ -38,7 +38,9 @@ function fieldsIn(part: Element): Element[] {
 /** It has fields and ends in a button, as a form of its own would. */
 function isSelfContained(part: Element): boolean {
   const controls = [...descendants(part)].filter((each) => isField(each) || each.matches(BUTTON));
-  return controls.some(isField) && controls.findLast((each) => !each.matches('[type=hidden]'))?.matches(BUTTON) === true;
+  return (
+    controls.some(isField) && controls.findLast((each) => !each.matches('[type=hidden]'))?.matches(BUTTON) === true
+  );
 }
 
 /** Forms with a button of their own, and panels or rows that are built like one around the control. */

@@ -34,10 +34,14 @@ function routeOf(control: Element): Pick<SubmitForm, 'method' | 'target'> {
 
 /** Only the browser knows what a form-associated custom element holds. Asking runs the page's handlers, so it is rare. */
 function customEntries(form: HTMLFormElement | undefined): string[] {
-  const names = (form ? fieldsOf(form) : []).filter(({ localName }) => localName.includes('-')).map((each) => each.getAttribute('name'));
+  const names = (form ? fieldsOf(form) : [])
+    .filter(({ localName }) => localName.includes('-'))
+    .map((each) => each.getAttribute('name'));
   if (names.length === 0) return [];
   const entries = [...new FormData(form)].filter(([name]) => names.some((own) => !own || name.startsWith(own)));
-  return entries.map(([name, value]) => JSON.stringify([name, value instanceof File ? [value.name, value.size] : value]));
+  return entries.map(([name, value]) =>
+    JSON.stringify([name, value instanceof File ? [value.name, value.size] : value]),
+  );
 }
 
 /** Reads all at once, so that it can run again as the click arrives. */
@@ -50,10 +54,16 @@ export function stateOfForm(control: Element): FormState {
     });
   }
   const submission = submissionOf(control, 'click');
-  const frames = [...descendants(group.container)].filter((each) => each.localName === 'iframe' && each.checkVisibility());
+  const frames = [...descendants(group.container)].filter(
+    (each) => each.localName === 'iframe' && each.checkVisibility(),
+  );
   const sent = group.fields.filter((field) => !submission || !field.matches(':disabled'));
   const { shown, hidden } = showFields([...sent, ...frames]);
-  const context = contextOf(control, group, shown.map(({ label }) => label));
+  const context = contextOf(
+    control,
+    group,
+    shown.map(({ label }) => label),
+  );
   return {
     ...routeOf(control),
     control: nameOf(control) || describe(control),
@@ -105,5 +115,7 @@ export async function withHashes(state: FormState): Promise<FormReading> {
 
 export function isSameState(one: FormState, other: FormState): boolean {
   const [files, otherFiles] = [one, other].map(({ fields }) => fields.flatMap((field) => field.files ?? []));
-  return JSON.stringify(one) === JSON.stringify(other) && Boolean(files?.every((file, at) => file === otherFiles?.[at]));
+  return (
+    JSON.stringify(one) === JSON.stringify(other) && Boolean(files?.every((file, at) => file === otherFiles?.[at]))
+  );
 }

@@ -32,7 +32,8 @@ function checkEditor({ composer }: SiteProfile): Finding {
 }
 
 function checkRoot(profile: SiteProfile, composers: Composer[]): Finding {
-  if (composers.length > 0) return { status: 'fits', note: `${counted(composers.length, 'composer', 'composers')} open.` };
+  if (composers.length > 0)
+    return { status: 'fits', note: `${counted(composers.length, 'composer', 'composers')} open.` };
   return checkEditor(profile).status === 'fits'
     ? { status: 'broken', note: 'No ancestor of the editor matches, or the editor is not editable.' }
     : { status: 'absent', note: 'No composer is open.' };
@@ -56,14 +57,19 @@ function checkSeal(composers: Composer[], account: string | undefined): Finding 
 }
 
 function checkGate(profile: SiteProfile): Finding {
-  const classes = findAll(document, CONTROL).filter(isShown).map((control) => classify(profile, control, 'click'));
+  const classes = findAll(document, CONTROL)
+    .filter(isShown)
+    .map((control) => classify(profile, control, 'click'));
   const tally = (name: string): number => classes.filter((each) => each === name).length;
   const sorted = ['browsing', 'housekeeping', 'sending'].map((name) => `${tally(name)} ${name}`).join(', ');
   return { status: 'fits', note: `Controls showing: ${sorted}, and ${tally('unknown')} that would ask each time.` };
 }
 
 /** Changes nothing in the page. */
-async function checkProfile({ profile, hooks }: Request, signal: AbortSignal): Promise<{ checks: HookCheck[]; hasComposer: boolean }> {
+async function checkProfile(
+  { profile, hooks }: Request,
+  signal: AbortSignal,
+): Promise<{ checks: HookCheck[]; hasComposer: boolean }> {
   const [account, accountFinding] = await readAccount({ profile }, signal).then(
     (name): [string, Finding] => [name, { status: 'fits', note: 'The page names one account.' }],
     (thrown): [undefined, Finding] => [undefined, brokenBy(thrown) ?? { status: 'broken', note: 'It cannot be read.' }],

@@ -34,9 +34,12 @@ function countIn({ finder }: Hook, scope: Scope): number {
 function nestingOf({ name }: Hook, profile: SiteProfile, composers: Composer[]): Nested | undefined {
   const { composer: hooks, acknowledgement } = profile;
   const all = (selector: string | undefined): Element[] => composers.flatMap((composer) => partsOf(composer, selector));
-  const field = RECIPIENT_FIELDS.find((each) => new RegExp(`^composer\\.${each}\\.chips\\.(address|remove)$`).test(name));
+  const field = RECIPIENT_FIELDS.find((each) =>
+    new RegExp(`^composer\\.${each}\\.chips\\.(address|remove)$`).test(name),
+  );
   if (field) return { noun: 'chips', parts: all(hooks[field]?.chips?.chip) };
-  if (/^composer\.attachments\.(name|size|remove)$/.test(name)) return { noun: 'files', parts: all(hooks.attachments?.row) };
+  if (/^composer\.attachments\.(name|size|remove)$/.test(name))
+    return { noun: 'files', parts: all(hooks.attachments?.row) };
   if (acknowledgement.type === 'log' && /^acknowledgement\.(text|sender|key|channel)$/.test(name)) {
     return { noun: 'messages', parts: findAll(document, acknowledgement.row) };
   }
@@ -73,9 +76,12 @@ function checkInComposers(hook: Hook, composers: Composer[]): Finding {
   if (composers.length === 0) return { status: 'absent', note: 'No composer is open.' };
   const counts = composers.map((composer) => ({ composer, count: countInComposer(hook, composer) }));
   const wrong = counts.find(({ composer, count }) => count !== 1 && needsOne(hook, composer, count));
-  if (wrong) return { status: 'broken', note: `${amount(hook, wrong.count)} in the composer, where there must be one.` };
+  if (wrong)
+    return { status: 'broken', note: `${amount(hook, wrong.count)} in the composer, where there must be one.` };
   const most = Math.max(...counts.map(({ count }) => count));
-  return most > 0 ? { status: 'fits', note: `${amount(hook, most)}.` } : { status: 'absent', note: 'None in the composer now.' };
+  return most > 0
+    ? { status: 'fits', note: `${amount(hook, most)}.` }
+    : { status: 'absent', note: 'None in the composer now.' };
 }
 
 function checkInPage(hook: Hook): Finding {
@@ -84,7 +90,8 @@ function checkInPage(hook: Hook): Finding {
   const isNeeded = name.startsWith('account.') && !(Object(finder).optional && count === 0);
   if (isNeeded && count !== 1) return { status: 'broken', note: `${amount(hook, count)}, where there must be one.` };
   if (count > 0) return { status: 'fits', note: `${amount(hook, count)}.` };
-  if (name === 'acknowledgement.row') return { status: 'absent', note: 'No message is showing. If one is, this is wrong.' };
+  if (name === 'acknowledgement.row')
+    return { status: 'absent', note: 'No message is showing. If one is, this is wrong.' };
   const isLater = name.startsWith('acknowledgement.') || name === 'failure';
   return { status: 'absent', note: isLater ? 'None now. It shows only during or after a send.' : 'None on this page.' };
 }

@@ -31,13 +31,23 @@ export class Confirmation {
   #stirredAt = Date.now();
 
   /** A form in a frame can load its answer into the whole tab, so what the top document says is noted too. */
-  static async before(context: TabContext, frame: Frame, expect: string | undefined, own: Sighting): Promise<Confirmation> {
+  static async before(
+    context: TabContext,
+    frame: Frame,
+    expect: string | undefined,
+    own: Sighting,
+  ): Promise<Confirmation> {
     const top = frame.parent && (await topFrame(context));
     const around = top?.origin === frame.origin ? [await top.call('noteText', { expect })] : [];
     return new Confirmation(context, [frame, top], expect, [own, ...around]);
   }
 
-  private constructor(context: TabContext, frames: [Frame, Frame | undefined], expect: string | undefined, before: Sighting[]) {
+  private constructor(
+    context: TabContext,
+    frames: [Frame, Frame | undefined],
+    expect: string | undefined,
+    before: Sighting[],
+  ) {
     this.#context = context;
     this.#start = frames[0];
     this.#oldDocuments = frames.flatMap((frame) => frame?.documentId ?? []);
@@ -51,7 +61,8 @@ export class Confirmation {
   async after(activate: () => Promise<Attempt | undefined>): Promise<Attempt> {
     const stop = onTabEvent(this.#context.tab.chromeId, ({ method, params }) => {
       if (method === 'Network.requestWillBeSent') this.#requests.add(params.requestId);
-      if (method === 'Network.loadingFinished' || method === 'Network.loadingFailed') this.#requests.delete(params.requestId);
+      if (method === 'Network.loadingFinished' || method === 'Network.loadingFailed')
+        this.#requests.delete(params.requestId);
     });
     try {
       return (await activate()) ?? (await this.#watch().catch((thrown: unknown) => this.#cutShort(thrown)));
@@ -111,10 +122,17 @@ export class Confirmation {
     const dialog = raisedDialog(this.#context.tab.chromeId);
     if (dialog?.origin === this.#start.origin) {
       const isAnswer = dialog.type === 'alert' && !this.#hopeless && says([dialog.message], this.#expect ?? '');
-      return isAnswer ? { result: 'acknowledged' } : { result: 'unconfirmed', reason: 'dialog_open', appeared: dialog.message };
+      return isAnswer
+        ? { result: 'acknowledged' }
+        : { result: 'unconfirmed', reason: 'dialog_open', appeared: dialog.message };
     }
     const { error } = failureOf(thrown, 'timeout');
-    const reasons: Record<string, string> = { timeout: 'no_acknowledgement', site_not_allowed: 'page_left', not_reachable: 'page_failed', tab_not_found: 'tab_closed' };
+    const reasons: Record<string, string> = {
+      timeout: 'no_acknowledgement',
+      site_not_allowed: 'page_left',
+      not_reachable: 'page_failed',
+      tab_not_found: 'tab_closed',
+    };
     return this.#unconfirmed(reasons[error] ?? error);
   }
 

@@ -16,9 +16,13 @@ function readingOf({ origin }: Frame, { expect }: SealTarget, { concealed, ...fo
 export const formSealer: Sealer = {
   async find(context, { ref, expect }) {
     if (!ref) {
-      throw new PosternError('invalid_request', 'ref: this site has no profile, so a seal needs the control that submits.', {
-        next: 'Give the ref of the submit button, and as `expect` the confirmation that should follow.',
-      });
+      throw new PosternError(
+        'invalid_request',
+        'ref: this site has no profile, so a seal needs the control that submits.',
+        {
+          next: 'Give the ref of the submit button, and as `expect` the confirmation that should follow.',
+        },
+      );
     }
     if (expect !== undefined && !gistOf(expect)) {
       throw new PosternError('invalid_request', 'expect: digits are not compared, so it needs some words.');
@@ -44,7 +48,10 @@ export const formSealer: Sealer = {
       confirmation.after(async () => {
         const fired = await fire(context, frame, aim);
         if (fired.result !== 'blocked') return undefined;
-        return { result: 'blocked', reason: fired.error.code === 'element_changed' ? 'draft_changed' : fired.error.code };
+        return {
+          result: 'blocked',
+          reason: fired.error.code === 'element_changed' ? 'draft_changed' : fired.error.code,
+        };
       });
   },
 };

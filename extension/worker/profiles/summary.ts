@@ -23,11 +23,20 @@ function allowancesOf(profile: SiteProfile): Allowance[] {
     ['It applies to any site that you allow whose pages have all of these.', recognise],
     ['An agent may draft here without asking. Drafting never sends.', [composer.body.editor]],
     ['To draft, Postern may open or click these without asking.', clickedByDraft(profile)],
-    ['An agent may use these without asking, unless the mode is "Read".', [...controls.browsing, ...(controls.search ?? [])]],
+    [
+      'An agent may use these without asking, unless the mode is "Read".',
+      [...controls.browsing, ...(controls.search ?? [])],
+    ],
     ['An agent may use these without asking in mode "Act".', controls.housekeeping],
-    ['These send. Only a send that you approve can use them. Any other control asks you each time.', [composer.send, ...controls.sending]],
+    [
+      'These send. Only a send that you approve can use them. Any other control asks you each time.',
+      [composer.send, ...controls.sending],
+    ],
     ['To learn who is signed in, Postern loads this page of the site.', [account.page]],
-    ['A message counts as sent when this appears.', [acknowledgement.type === 'log' ? acknowledgement.row : acknowledgement.selector]],
+    [
+      'A message counts as sent when this appears.',
+      [acknowledgement.type === 'log' ? acknowledgement.row : acknowledgement.selector],
+    ],
   ];
 }
 
@@ -37,7 +46,14 @@ export function summarise(profile: SiteProfile, sites: readonly Site[]): Profile
     .map(([text, selectors]) => ({ text, selectors: [...new Set(selectors.filter((each) => each !== undefined))] }))
     .filter(({ selectors }) => selectors.length > 0);
   const { id, name } = profile;
-  return { id, name, source: sourceOf(profile), origins: [...new Set([...profile.origins, ...bound])], allows, warnings: [] };
+  return {
+    id,
+    name,
+    source: sourceOf(profile),
+    origins: [...new Set([...profile.origins, ...bound])],
+    allows,
+    warnings: [],
+  };
 }
 
 /** What importing this would change, beyond what it allows. */
@@ -46,7 +62,9 @@ export function warningsOf(profile: SiteProfile, sites: readonly Site[]): string
   const before = profileById(profile.id);
   const known = before ? Object.values(before.controls).flat() : [];
   const sweeping = [...browsing, ...housekeeping, ...search].filter(
-    (selector) => !known.includes(selector) && SWEEPING.test(selector.replace(/\(.*?\)|\[.*?\]/g, (part) => (/[.#[]/.test(part) ? '.' : ''))),
+    (selector) =>
+      !known.includes(selector) &&
+      SWEEPING.test(selector.replace(/\(.*?\)|\[.*?\]/g, (part) => (/[.#[]/.test(part) ? '.' : ''))),
   );
   const warnings = profile.origins.flatMap((origin) => {
     const site = sites.find((each) => each.origin === origin);

@@ -14,7 +14,10 @@ export const siteCheckHandlers: Handlers<typeof siteCheckToBrowser> = {
     const isWanted = (own: string): boolean => (origin ? own === origin : siteAt(own) !== undefined);
     const [latest] = (await chrome.tabs.query({ discarded: false }))
       .filter(({ url = '' }) => isWanted(originOf(url)))
-      .sort((one, other) => Number(other.active) - Number(one.active) || (other.lastAccessed ?? 0) - (one.lastAccessed ?? 0));
+      .sort(
+        (one, other) =>
+          Number(other.active) - Number(one.active) || (other.lastAccessed ?? 0) - (one.lastAccessed ?? 0),
+      );
     if (latest?.id !== undefined) return checkTab(latest.id);
     throw new PosternError('tab_not_found', `No tab is open on ${origin ?? 'a site that you have allowed'}.`, {
       next: 'Open the site in Chrome, allow it in the popup if you have not, and run this again.',
