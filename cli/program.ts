@@ -16,6 +16,7 @@ const COMMANDS: Record<string, () => Promise<Register>> = {
   copilot: async () => (await import('./commands/copilot.ts')).registerCopilot,
   artifact: async () => (await import('./commands/artifact.ts')).registerArtifact,
   status: async () => (await import('./commands/status.ts')).registerStatus,
+  doctor: async () => (await import('./commands/doctor.ts')).registerDoctor,
   site: async () => (await import('./commands/site.ts')).registerSite,
   receipts: async () => (await import('./commands/receipts.ts')).registerReceipts,
   journal: async () => (await import('./commands/journal.ts')).registerJournal,
