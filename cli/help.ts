@@ -17,3 +17,8 @@ export function parseName(text: string): string {
   }
   return text;
 }
+
+export function parsePort(text: string): number {
+  if (!/^[1-9]\d*$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('Give a port, 1 to 65535.');
+  return Number(text);
+}

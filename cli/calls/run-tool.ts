@@ -1,5 +1,6 @@
 import { ACTIONS, type Call, parseCall } from '../../actions/catalog.ts';
 import { failureOf } from '../../actions/errors.ts';
+import type { FileArgument } from '../../actions/files.ts';
 import type { Answer } from '../../actions/wire/agent.ts';
 import type { Exchange } from '../../actions/wire/method.ts';
 import type { BridgeClient } from '../../bridge/client.ts';
@@ -10,9 +11,9 @@ interface Means extends Partial<Exchange> {
   folder?: ArtifactFolder;
 }
 
-function hashesWithoutBytes(call: Call): string[] {
-  const files = call.action === 'upload' ? call.args.files : call.action === 'draft' ? call.args.attachments : [];
-  return (files ?? []).filter(({ base64 }) => base64 === undefined).map(({ sha256 }) => sha256);
+function filesOf(call: Call): FileArgument[] {
+  if (call.action === 'draft') return call.args.attachments ?? [];
+  return call.action === 'upload' ? call.args.files : [];
 }
 
 async function withFolderListed(answer: Answer, folder: ArtifactFolder): Promise<Answer> {
@@ -29,7 +30,10 @@ export async function runTool(tool: string, args: unknown, { bridge, folder, ...
   let mayHaveLeft = false;
   try {
     const call = parseCall(tool, args);
-    const files = await folder?.load(hashesWithoutBytes(call));
+    const named = filesOf(call);
+    if (named.length > 0)
+      exchange.progress?.({ message: `Uploading ${named.length} ${named.length > 1 ? 'files' : 'file'}` });
+    const files = await folder?.load(named.filter(({ base64 }) => base64 === undefined).map(({ sha256 }) => sha256));
     const connection = await bridge();
     exchange.signal?.throwIfAborted();
     mayHaveLeft = true;

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { examples } from '../help.ts';
+import { examples, parsePort } from '../help.ts';
 import { print, printJson, type ReportOptions } from '../output.ts';
 import { numbered, pairingSteps } from '../setup/steps.ts';
 import { withBridge } from '../with-bridge.ts';
@@ -8,10 +8,11 @@ export function registerPair(program: Command): void {
   program
     .command('pair')
     .description('Print a one-time proof, and the address of the page that turns it into a pairing code')
+    .option('--port <port>', "the browser's end of an `ssh -L` forward, if it is not the bridge's own port", parsePort)
     .option('--json', 'print JSON')
     .addHelpText('after', examples('postern pair'))
-    .action(async ({ json }: ReportOptions) => {
-      const issued = await withBridge(({ remote }) => remote.request('proof', {}));
+    .action(async ({ json, port }: ReportOptions & { port?: number }) => {
+      const issued = await withBridge(({ remote }) => remote.request('proof', { port }));
       if (json) printJson(issued);
       else print(numbered(pairingSteps(issued)));
     });

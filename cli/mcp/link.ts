@@ -8,6 +8,7 @@ type Identity = Omit<ConnectOptions, 'start'>;
 
 /** One agent's connection to the bridge, made again whenever it is needed. It never repeats a request. */
 export class Link {
+  onRejoined?: (bridge: BridgeClient) => void;
   readonly #identity: () => Identity;
   #bridge?: BridgeClient;
   #attempt?: Promise<BridgeClient>;
@@ -43,10 +44,12 @@ export class Link {
 
   async #try(mayStart: boolean): Promise<BridgeClient> {
     const identity = this.#identity();
+    const isRejoining = this.#bridge !== undefined;
     try {
       // A binding lives only as long as the bridge that made it.
       this.#bridge = await connect({ ...identity, start: mayStart && !identity.binding });
       void closedOf(this.#bridge).then(() => this.#watchForBridge());
+      if (isRejoining) this.onRejoined?.(this.#bridge);
       return this.#bridge;
     } catch (error) {
       this.#watchForBridge();

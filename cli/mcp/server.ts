@@ -9,7 +9,7 @@ import type { ArtifactFolder } from '../calls/artifact-folder.ts';
 import { renderAnswer } from '../calls/render.ts';
 import { runTool } from '../calls/run-tool.ts';
 import { toolList } from '../calls/tool-list.ts';
-import { INSTRUCTIONS } from './instructions.ts';
+import { COPILOT_INSTRUCTIONS, INSTRUCTIONS } from './instructions.ts';
 import { Link } from './link.ts';
 import { reportProgress } from './progress.ts';
 import { serveShares } from './shares.ts';
@@ -18,6 +18,8 @@ import { toolResult } from './tool-result.ts';
 
 /** How long calls under way may take once the client has closed its end. Clients kill after two seconds. */
 const PARTING_MS = 1500;
+/** The bridge refuses these to a copilot, so it is not offered them. */
+const BEYOND_ONE_TAB = ['open', 'close', 'shares'];
 
 interface McpOptions {
   agent?: string;
@@ -36,17 +38,21 @@ function freshName(client = ''): string {
 export async function serveMcp({ agent, folder, binding }: McpOptions): Promise<void> {
   const server = new Server(
     { name: 'postern', title: 'Postern', version: VERSION },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+    { capabilities: { tools: {} }, instructions: binding ? COPILOT_INSTRUCTIONS : INSTRUCTIONS },
   );
   const link = new Link(() => {
     agent ??= freshName(server.getClientVersion()?.name);
     return { agent, binding, handlers };
   });
+  // A page may have been shared while the link was down.
+  link.onRejoined = ({ closed }) => void handlers?.sharesChanged({}, { signal: closed, progress() {} });
   const remote = async (): Promise<BridgeClient['remote']> => (await link.bridge()).remote;
   const handlers = binding ? undefined : serveShares(server, { remote, render: (reply) => renderAnswer({ reply }) });
   const underWay = new Set<Promise<unknown>>();
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolList() }));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: toolList().filter(({ name }) => !binding || !BEYOND_ONE_TAB.includes(name)),
+  }));
   // A handler set for `tools/call` would let the SDK refuse malformed arguments in its own words.
   server.fallbackRequestHandler = async ({ method, params }, { signal, sendNotification }) => {
     if (method !== 'tools/call') throw new McpError(ErrorCode.MethodNotFound, 'Method not found');

@@ -1,0 +1,83 @@
+import * as fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { parse as parseToml } from 'smol-toml';
+import { expect, test } from 'vitest';
+import { connectAgent } from '../support/agent.ts';
+import { CLI_ENTRY, Postern } from '../support/index.ts';
+
+const APP_DATA = process.platform === 'darwin' ? 'Library/Application Support' : '.config';
+
+/** A Postern that finds only the clients whose files are given. */
+function posternWith(files) {
+  const postern = new Postern();
+  postern.env.PATH = '';
+  const path = (name) => join(postern.home, name);
+  for (const [name, content] of Object.entries(files)) {
+    fs.mkdirSync(dirname(path(name)), { recursive: true });
+    fs.writeFileSync(path(name), content, { mode: 0o640 });
+  }
+  return { postern, path, read: (name) => fs.readFileSync(path(name), 'utf8') };
+}
+
+test('setup gives each client its own format, and a second run changes nothing', async () => {
+  const files = {
+    '.claude.json': '{"numStartups": 3}',
+    [`${APP_DATA}/Claude/claude_desktop_config.json`]: '{}',
+    '.cursor/mcp.json': '{}',
+    [`${APP_DATA}/Code/User/mcp.json`]: '{}',
+    '.gemini/settings.json': '{}',
+    '.config/opencode/opencode.jsonc': '{}',
+    '.codex/config.toml': 'model = "x"\n',
+  };
+  const { postern, path, read } = posternWith(files);
+  expect(await postern.cli('setup', '--print')).toContain('[mcp_servers.postern]');
+  expect(Object.keys(files).map(read)).toEqual(Object.values(files));
+  expect(fs.existsSync(postern.stateFolder)).toBe(false);
+
+  expect(await postern.cli('setup', '--yes')).toContain(join(postern.stateFolder, 'extension'));
+  const written = Object.keys(files).map(read);
+  const server = { command: process.execPath, args: [CLI_ENTRY, 'mcp'], env: { POSTERN_HOME: postern.stateFolder } };
+  const typed = { type: 'stdio', ...server };
+  expect(written.slice(0, -1).map((text) => JSON.parse(text))).toEqual([
+    { numStartups: 3, mcpServers: { postern: typed } },
+    { mcpServers: { postern: server } },
+    { mcpServers: { postern: typed } },
+    { servers: { postern: typed } },
+    { mcpServers: { postern: server } },
+    { mcp: { postern: { type: 'local', command: [server.command, ...server.args], environment: server.env } } },
+  ]);
+  expect(parseToml(written.at(-1))).toEqual({ model: 'x', mcp_servers: { postern: server } });
+  await (await connectAgent([server.command, ...server.args], server.env)).must('tabs');
+
+  await postern.cli('setup', '--yes');
+  expect(Object.keys(files).map(read)).toEqual(written);
+  for (const [name, original] of Object.entries(files)) {
+    expect(read(`${name}.postern-backup`)).toBe(original);
+    expect(fs.existsSync(path(`${name}.postern-backup-2`))).toBe(false);
+    expect(fs.statSync(path(name)).mode & 0o777).toBe(0o640);
+  }
+});
+
+test('a broken file is left alone and named, while the others are written, through a link too', async () => {
+  const utf16 = Buffer.from('\ufeff{}', 'utf16le');
+  const files = { '.cursor/mcp.json': '{"mcpServers": ', '.gemini/settings.json': utf16, 'dotfiles/claude': '{}' };
+  const { postern, path, read } = posternWith(files);
+  fs.symlinkSync(path('dotfiles/claude'), path('.claude.json'));
+  const { code, stdout, stderr } = await postern.run('setup', '--yes');
+  expect(code).toBe(1);
+  expect(stderr).toContain(path('.cursor/mcp.json'));
+  expect(stdout).toContain('syntax error on line 1');
+  expect(stdout).toContain('not saved as UTF-8');
+  expect(read('.cursor/mcp.json')).toBe(files['.cursor/mcp.json']);
+  expect(fs.readFileSync(path('.gemini/settings.json'))).toEqual(utf16);
+  expect(JSON.parse(read('dotfiles/claude')).mcpServers).toHaveProperty('postern');
+  expect(fs.lstatSync(path('.claude.json')).isSymbolicLink()).toBe(true);
+});
+
+test('setup brings the stable extension folder up to this build, and writes a named client that it did not find', async () => {
+  const { postern, path, read } = posternWith({ 'state/extension/worker.js': 'old', 'state/extension/gone.js': 'old' });
+  expect(await postern.cli('setup', '--yes', '--client', 'cursor')).toContain('reload');
+  expect(read('state/extension/worker.js')).not.toBe('old');
+  expect(fs.existsSync(path('state/extension/gone.js'))).toBe(false);
+  expect(read('.cursor/mcp.json').trim()).toBe(await postern.cli('setup', '--print', '--client', 'cursor'));
+});

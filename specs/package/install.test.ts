@@ -1,0 +1,55 @@
+import { copyFileSync, existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { beforeAll, expect, test } from 'vitest';
+import { Postern, temporaryFolder } from '../support/index.ts';
+import { CHECKOUT } from './build-copy.ts';
+import { succeed } from './run.ts';
+
+const ABOUT_THIS_CHECKOUT = /^npm_(package|lifecycle|config_local)/;
+/** npm's own settings stay, for its registry and cache. SQLite compiles several times faster unoptimised. */
+const env = {
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !ABOUT_THIS_CHECKOUT.test(name))),
+  JOBS: 'max',
+  CFLAGS: '-O0',
+  CXXFLAGS: '-O0',
+};
+let repository;
+
+/** The working tree as a new repository, so that packing rebuilds nothing under other tests. */
+beforeAll(async () => {
+  repository = temporaryFolder('repository');
+  const names = await succeed(['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
+    cwd: CHECKOUT,
+  });
+  for (const name of names.split('\0').filter((name) => name && existsSync(join(CHECKOUT, name)))) {
+    mkdirSync(dirname(join(repository, name)), { recursive: true });
+    copyFileSync(join(CHECKOUT, name), join(repository, name));
+  }
+  const git = ['git', '-c', 'user.name=Test', '-c', 'user.email=test@example.test', '-c', 'commit.gpgsign=false'];
+  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Snapshot']]) {
+    await succeed([...git, ...args], { cwd: repository, env: { PATH: env.PATH, HOME: repository } });
+  }
+  symlinkSync(join(CHECKOUT, 'node_modules'), join(repository, 'node_modules'), 'junction');
+});
+
+async function expectWorkingInstall(source) {
+  const cwd = temporaryFolder('install');
+  writeFileSync(join(cwd, 'package.json'), '{"private":true}');
+  await succeed(['npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', source], { cwd, env });
+  const postern = join(cwd, 'node_modules/.bin/postern');
+  const user = { cwd, env: new Postern().env };
+  expect(await succeed([postern, 'demo', '--headless'], user)).toContain('exactly 1 message');
+  const { mcpServers } = JSON.parse(await succeed([postern, 'setup', '--print', '--client', 'cursor'], user));
+  expect(mcpServers.postern.args).toEqual([expect.stringContaining(join(cwd, 'node_modules/postern')), 'mcp']);
+}
+
+test('a tarball from npm pack installs elsewhere and runs the demo', async () => {
+  const destination = temporaryFolder('tarball');
+  await succeed(['npm', 'pack', '--pack-destination', destination], { cwd: repository, env });
+  await expectWorkingInstall(join(destination, readdirSync(destination)[0]));
+});
+
+test('npm install from a git URL builds it and runs the demo', async () => {
+  await expectWorkingInstall(`git+${pathToFileURL(repository)}`);
+});
