@@ -9,14 +9,15 @@ export interface Recipient {
 
 const QUOTED = /"(?:[^"\\]|\\.)*"/g;
 const ENTRY = /(?:"(?:[^"\\]|\\.)*"|\([^()]*\)|[^,;\r\n])+/g;
-const BARE_ADDRESS = /^<?[^\s<>"()@]+@[^\s<>"()@]+>?$/;
+const BARE_ADDRESS = /^[^\s<>"()@]+@[^\s<>"()@]+$/;
+const ADDRESS_AS_OWN_NAME = /^(\S+) ?<\1>$/i;
 const DELIVERABLE = /^[^\s"@\p{C}]+@(?:[\p{L}\p{M}\p{N}-]+\.)+[\p{L}\p{M}\p{N}-]{2,}$/u;
 
 /** Splits at commas, semicolons and line ends outside quotes, and at the spaces between bare addresses. */
 export function splitEntries(text: string): string[] {
   return (text.match(ENTRY) ?? []).flatMap((entry) => {
     const words = entry.split(/\s+/).filter(Boolean);
-    return words.every((word) => BARE_ADDRESS.test(word)) ? words : words.join(' ');
+    return words.every((word) => BARE_ADDRESS.test(word)) ? words : words.join(' ').replace(ADDRESS_AS_OWN_NAME, '$1');
   });
 }
 

@@ -1,0 +1,67 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { addressesIn, formatRecipient, parseRecipients } from './addresses.ts';
+
+const parse = (...written) => parseRecipients('to', written).map(formatRecipient);
+
+test.each([
+  ['bob@example.test', ['bob@example.test']],
+  ['  BOB@Example.TEST ', ['bob@example.test']],
+  ['Bob Example <bob@example.test>', ['Bob Example <bob@example.test>']],
+  ['Bob< bob@example.test >', ['Bob <bob@example.test>']],
+  ['< bob@example.test >', ['bob@example.test']],
+  ['"Example, Bob" <bob@example.test>', ['"Example, Bob" <bob@example.test>']],
+  ['J. R. Example <jr@example.test>', ['"J. R. Example" <jr@example.test>']],
+  ["Zoë O'Neil <zoe+news@example.test>", ["Zoë O'Neil <zoe+news@example.test>"]],
+  ['"bob@example.test" <bob@example.test>', ['bob@example.test']],
+  ['bob@example.test <bob@example.test>', ['bob@example.test']],
+  ['bob@example.test (Example, Bob)', ['bob@example.test']],
+  ['mailto:bob@example.test', ['bob@example.test']],
+  [
+    'a@example.test, b@example.test;c@example.test\nd@example.test,',
+    ['a', 'b', 'c', 'd'].map((n) => `${n}@example.test`),
+  ],
+  ['a@example.test b@example.test', ['a@example.test', 'b@example.test']],
+  ['a@example.test, A@example.test', ['a@example.test']],
+  [' , ', []],
+])('%j is understood', (written, expected) => {
+  expect(parse(written)).toEqual(expected);
+});
+
+test.each([
+  ['Bob', 'Bob'],
+  ['Example, Bob <bob@example.test>', 'Example'],
+  ['Bob bob@example.test', 'Bob bob@example.test'],
+  ['bob@example', 'bob@example'],
+  ['boss@example.test <eve@evil.test>', 'eve@evil.test'],
+  ['"boss@example.test" <eve@evil.test>', 'eve@evil.test'],
+  ['bob@example.test (eve@evil.test)', 'eve@evil.test'],
+  ['Bob <bob@example.test> eve@evil.test', 'eve@evil.test'],
+  ['team: a@example.test;', 'team'],
+  ['bob\u200b@example.test', 'bob'],
+  ['bob@example.test\r\nBcc: eve@evil.test', 'Bcc'],
+  ['"Unclosed <bob@example.test>', 'Unclosed'],
+])('%j is refused by name', (written, named) => {
+  expect(() => parse('carol@example.test', written)).toThrow(new RegExp(`^to: .*${named}`));
+});
+
+test('whatever is accepted reads back the same once it is written out', () => {
+  const name = fc.string({ unit: fc.constantFrom(...'aZé .,;"\\()<>\'-:') });
+  const entry = fc.tuple(name, fc.constantFrom('a@b.test', 'C.d+e@f-g.test'));
+  fc.assert(
+    fc.property(fc.array(entry, { maxLength: 3 }), (entries) => {
+      const once = parse(...entries.map(([name, address]) => formatRecipient({ name, address })));
+      expect(once).toHaveLength(new Set(entries.map(([, address]) => address)).size);
+      expect(parse(once.join(', '))).toEqual(once);
+    }),
+    { seed: 5, numRuns: 300 },
+  );
+});
+
+test('addresses are found in any text', () => {
+  expect(addressesIn('Bob <Bob@example.test>, mailto:c@d.test "e@f.test"')).toEqual([
+    'bob@example.test',
+    'c@d.test',
+    'e@f.test',
+  ]);
+});
