@@ -1,0 +1,126 @@
+import { once } from 'node:events';
+import { cpSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { dirname, join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { expect, test } from 'vitest';
+import { WebSocketServer } from 'ws';
+import { VERSION } from '../../actions/version.ts';
+import { statePaths } from '../../bridge/state-folder.ts';
+import { clientOf } from '../link/local-daemon.ts';
+import { closing, SITE, StandIn } from '../link/stand-in.ts';
+import { CLI_ENTRY, defer, Postern, spawnTethered, temporaryFolder, until } from '../support/index.ts';
+
+/** A copy of the built command that believes it is version 0.0.1. */
+function olderCommand(): string {
+  const folder = temporaryFolder('older');
+  cpSync(dirname(CLI_ENTRY), folder, { recursive: true });
+  for (const name of readdirSync(folder).filter((each) => each.endsWith('.js'))) {
+    writeFileSync(join(folder, name), readFileSync(join(folder, name), 'utf8').replaceAll(`"${VERSION}"`, '"0.0.1"'));
+  }
+  writeFileSync(join(folder, 'package.json'), '{"type":"module"}');
+  symlinkSync(join(dirname(CLI_ENTRY), '../../node_modules'), join(folder, 'node_modules'));
+  return join(folder, 'main.js');
+}
+
+test('of several first starts at once one wins, in a folder closed to others, and the port is kept', async () => {
+  const postern = new Postern();
+  const proofs = await Promise.all([1, 2, 3, 4].map(postern.proof));
+  const { pid, port } = await postern.status();
+  expect(proofs.map(({ page }) => page)).toEqual(Array(4).fill(`http://127.0.0.1:${port}/`));
+  const modeOf = (name: string) => statSync(join(postern.stateFolder, name)).mode & 0o777;
+  expect([modeOf('.'), ...new Set(readdirSync(postern.stateFolder).map(modeOf))]).toEqual([0o700, 0o600]);
+  expect((await postern.run('serve')).stderr).toContain(`already running on port ${port}`);
+
+  await postern.cli('stop');
+  await postern.proof();
+  expect(await postern.status()).toMatchObject({ port, pid: expect.toSatisfy((next) => next !== pid) });
+});
+
+test('a killed bridge keeps pairings and the last tab, and reports what was in flight as unknown', async () => {
+  const postern = new Postern();
+  const browser = await new StandIn(await postern.pairingCode()).connect();
+  const before = await clientOf(postern.stateFolder);
+  const { pid } = await before.remote.request('status', {});
+  const [tab] = [await browser.addTab('ada'), await browser.addTab('ada')];
+  browser.answer = () => new Promise(() => process.kill(pid, 'SIGKILL'));
+  expect(await before.ask('activate', { ref: `e${tab.slice(1)}1` })).toMatchObject({ error: 'outcome_unknown' });
+  browser.answer = undefined;
+
+  await postern.proof();
+  const after = await clientOf(postern.stateFolder);
+  const waiting = after.ask('snapshot', {});
+  await browser.connect();
+  expect(await waiting).toEqual({ tab, late: [{ action: 'activate', tab, outcome: 'outcome_unknown' }] });
+  expect(browser.commands.map(({ action }) => action)).toEqual(['activate', 'snapshot']);
+});
+
+test('an impostor on the port learns nothing, and postern mcp stays up, names the port and recovers', async () => {
+  const postern = new Postern();
+  const port = Number(new URL((await postern.proof()).page).port);
+  await postern.cli('stop');
+  const server = createServer().listen(port, '127.0.0.1');
+  const close = defer(() => once(server.close(), 'close'));
+  const heard: number[] = [];
+  new WebSocketServer({ server }).on('connection', (socket) => {
+    socket.on('message', (frame: Buffer) => heard.push(frame.length) && socket.send(frame.subarray(2, 50)));
+  });
+
+  const { call } = await postern.agent('ada');
+  expect(await call('tabs')).toMatchObject({
+    error: 'bridge_unavailable',
+    message: expect.stringContaining(`${port}`),
+  });
+  expect(new Set(heard), 'only the first frame of a handshake').toEqual(new Set([98]));
+  await close();
+  expect(await call('tabs')).toMatchObject({ tabs: [] });
+});
+
+test('a bridge that cannot use its database tells the agent why, and leaves the file', async () => {
+  const postern = new Postern();
+  await postern.proof();
+  await postern.cli('stop');
+  const { database } = statePaths(postern.stateFolder);
+  new Sqlite(database).exec('PRAGMA user_version = 99').close();
+  const before = readFileSync(database);
+  const { code, stdout } = await postern.run('call', 'tabs');
+  expect([code, JSON.parse(stdout)]).toMatchObject([1, { error: 'bridge_unavailable', next: 'Update Postern.' }]);
+  expect(readFileSync(database).equals(before)).toBe(true);
+});
+
+test('a newer command replaces an older bridge only once the send in flight has its receipt', async () => {
+  const postern = new Postern();
+  spawnTethered([process.execPath, olderCommand(), 'serve'], postern.env);
+  const older = await until(() => clientOf(postern.stateFolder).catch(() => undefined), 'the older bridge');
+  expect(older.version).toBe('0.0.1');
+  const redeemed = await postern.redeem(await older.remote.request('proof', {}));
+  const browser = new StandIn((await redeemed.json()) as { url: string; code: string });
+  const digest = 'a'.repeat(64);
+  let upgrade: Promise<unknown> | undefined;
+  browser.handlers = {
+    openSends: ({ sends: [send] }) => send && browser.remote.notify('sendApproved', { id: send.id, digest }),
+    async dispatchSend({ id }) {
+      upgrade = postern.proof();
+      await until(async () => (await older.ask('artifacts', {})).error === 'bridge_unavailable', 'the drain');
+      await browser.remote.request('sendSettled', { id, settlement: { outcome: 'sent' } });
+    },
+  };
+  const tab = await (await browser.connect()).addTab('ada');
+  const facts = { digest, intent: digest, audience: digest, agent: 'ada', tab, site: SITE, summary: 'bob' };
+  await browser.remote.request('sealed', { snapshotId: 's1', ...facts });
+
+  const request = { idempotency_key: 'k', snapshot_id: 's1', digest };
+  expect(await older.ask('send', request)).toMatchObject({ outcome: 'sent' });
+  await Promise.all([upgrade, closing(older)]);
+  const newer = await clientOf(postern.stateFolder);
+  await browser.connect();
+  expect([newer.version, await newer.ask('send', request)]).toMatchObject([VERSION, { outcome: 'sent' }]);
+});
+
+test('a bridge whose state folder is deleted stops by itself', async () => {
+  const postern = new Postern();
+  await postern.proof();
+  const client = await clientOf(postern.stateFolder);
+  rmSync(postern.stateFolder, { recursive: true });
+  await expect.poll(() => client.closed.aborted).toBe(true);
+});
