@@ -6,6 +6,9 @@ import type { Exchange, Method, Methods, Remote } from './method.ts';
 
 /** An answer that took longer says too little about the other end's clock. */
 const QUICK_ANSWER_MS = 1000;
+const PROGRESS_STEP_BYTES = 1024 * 1024;
+
+type OnSent = Parameters<MessagePipe['send']>[1];
 
 export interface CallingOptions<Theirs extends Methods> {
   theirs: Theirs;
@@ -25,13 +28,23 @@ interface Waiter {
 }
 
 /** Sends an envelope, or throws `too_large` or `invalid_request` with nothing sent. */
-export function post(pipe: MessagePipe, envelope: Envelope): void {
+export function post(pipe: MessagePipe, envelope: Envelope, onSent?: OnSent): void {
   try {
-    pipe.send(envelope);
+    pipe.send(envelope, onSent);
   } catch (error) {
     if (error instanceof RangeError) throw new PosternError('too_large', `The message is too large. ${error.message}`);
     throw new PosternError('invalid_request', `The message cannot be encoded. ${messageOf(error)}`);
   }
+}
+
+/** Reports each megabyte of a large request as it leaves. */
+function transferProgress(other: string, progress: Exchange['progress']): OnSent {
+  let reported = 0;
+  return (done, total) => {
+    if (total < PROGRESS_STEP_BYTES || (done < total && done - reported < PROGRESS_STEP_BYTES)) return;
+    reported = done;
+    progress({ message: `Uploading to the ${other}`, done, total });
+  };
 }
 
 /** The half of a peer that makes requests. */
@@ -77,7 +90,11 @@ export class Calling<Theirs extends Methods> {
 
     const id = ++this.lastId;
     const sentAt = Date.now();
-    post(pipe, { kind: 'request', id, at: sentAt, method: name, params });
+    post(
+      pipe,
+      { kind: 'request', id, at: sentAt, method: name, params },
+      progress && transferProgress(other, progress),
+    );
     const cancel = (): void => pipe.send({ kind: 'cancel', id });
     const expiry = timed?.[name] && setTimeout(() => pipe.close(), LIMITS.commandMs);
     signal?.addEventListener('abort', cancel);

@@ -23,7 +23,7 @@ export type Sent<Kind extends Envelope['kind']> = Extract<Envelope, { kind: Kind
 /** What a peer needs of a channel. */
 export interface MessagePipe {
   /** Throws a `RangeError` for a message that is past a limit. */
-  send(message: Envelope): void;
+  send(message: Envelope, onSent?: (done: number, total: number) => void): void;
   onMessage(message: unknown): void;
   close(): void;
   readonly closed: AbortSignal;

@@ -41,6 +41,19 @@ test('carries progress, then cancellation, then the error that the handler threw
   expect(progress.mock.calls).toEqual([[{ message: 'waiting' }]]);
 });
 
+test('a large request reports its upload, and waits for a socket that is backed up', async () => {
+  const { near, remote } = await peers(() => 'arrived');
+  const progress = vi.fn();
+  near.wire.backlog = () => (near.wire.sent.length === 20 ? Number.POSITIVE_INFINITY : 0);
+  const answer = remote.request('echo', { text: 'x'.repeat(3_000_000) }, { progress });
+  await settled();
+  expect([near.wire.sent.length, progress.mock.calls.length]).toEqual([20, 1]);
+  near.wire.backlog = () => 0;
+  expect(await answer).toBe('arrived');
+  const { done, total } = progress.mock.lastCall?.[0] ?? {};
+  expect([progress.mock.calls.length, done]).toEqual([3, total]);
+});
+
 test('a bad request is refused by name, and the connection carries on', async () => {
   const { remote } = await peers(({ text }) => text);
   const refusal = (method: string, params: unknown) =>

@@ -6,6 +6,9 @@ import { CLOSE, type Wire } from './wire.ts';
 
 /** Below this, calling the platform's cipher costs more than it saves. */
 const BULK_BYTES = 2048;
+/** A large message is ciphered only as fast as it leaves, so it is never held twice. */
+const BACKLOG_BYTES = 1024 * 1024;
+const BACKLOG_POLL_MS = 2;
 
 export interface ChannelOptions {
   limits: MessageLimits;
@@ -15,8 +18,8 @@ export interface ChannelOptions {
 
 /** Whole messages, in order, encrypted and authenticated. Any bad frame closes it. */
 export interface Channel {
-  /** Throws, with nothing sent, for a value that cannot be a message. */
-  send(message: unknown): void;
+  /** Throws, with nothing sent, for a value that cannot be a message. `onSent` follows each frame, in bytes. */
+  send(message: unknown, onSent?: (done: number, total: number) => void): void;
   /** Throwing from here closes the channel. */
   onMessage(message: unknown): void;
   /** Nothing more is received. What was already sent is flushed. */
@@ -25,21 +28,20 @@ export interface Channel {
 }
 
 /** One direction's cipher. Each call takes the next nonce. */
-function cipherOf(key: Uint8Array, direction: keyof Aead, bulk: AeadMaker = nobleAead) {
+type Cipher = (bytes: Uint8Array) => Uint8Array | Promise<Uint8Array>;
+
+function cipherOf(key: Uint8Array, direction: keyof Aead, bulk: AeadMaker = nobleAead): Cipher {
   const small = nobleAead(key);
   const large = bulk(key);
   let counter = 0;
-  return async (bytes: Uint8Array): Promise<Uint8Array> =>
-    (bytes.length < BULK_BYTES ? small : large)[direction](nonceOf(counter++), bytes);
+  return (bytes) => (bytes.length < BULK_BYTES ? small : large)[direction](nonceOf(counter++), bytes);
 }
 
-/** Frames are ciphered side by side, since WebCrypto is asynchronous, and used in order. */
-function inOrder(fail: () => void): <Value>(pending: Value | Promise<Value>, use: (value: Value) => void) => void {
+/** Runs steps one after another, since WebCrypto's cipher is asynchronous. */
+function inOrder(fail: () => void): (step: () => void | Promise<void>) => void {
   let tail: Promise<void> = Promise.resolve();
-  return (pending, use) => {
-    tail = Promise.all([pending, tail])
-      .then(([value]) => use(value))
-      .catch(fail);
+  return (step) => {
+    tail = tail.then(step).catch(fail);
   };
 }
 
@@ -57,28 +59,40 @@ export function openChannel(wire: Wire, session: Session, { limits, bulk }: Chan
   const outgoing = inOrder(fail);
   const incoming = inOrder(fail);
 
+  async function write(bytes: Uint8Array, onSent?: (done: number, total: number) => void): Promise<void> {
+    let done = 0;
+    for (const chunk of chunksOf(bytes)) {
+      while (wire.backlog() > BACKLOG_BYTES && !closed.aborted)
+        await new Promise((go) => setTimeout(go, BACKLOG_POLL_MS));
+      wire.send(await seal(chunk));
+      done = Math.min(done + chunk.length, bytes.length);
+      onSent?.(done, bytes.length);
+    }
+  }
+
   const channel: Channel = {
     closed,
     onMessage() {},
-    send(message) {
+    send(message, onSent) {
       if (closed.aborted) return;
-      for (const chunk of chunksOf(encodeMessage(message, limits))) outgoing(seal(chunk), (frame) => wire.send(frame));
+      const bytes = encodeMessage(message, limits);
+      outgoing(() => write(bytes, onSent));
     },
     close() {
       if (closed.aborted) return;
-      outgoing(undefined, () => wire.close(CLOSE.normal));
+      outgoing(() => wire.close(CLOSE.normal));
       ending.abort();
     },
   };
 
   wire.onFrame = (frame) => {
-    if (closed.aborted) return;
     if (frame.length > FRAME_BYTES) return fail();
-    incoming(open(frame), (chunk) => {
+    incoming(async () => {
+      const chunk = await open(frame);
       const message = closed.aborted ? undefined : join(chunk);
       if (message) channel.onMessage(decodeMessage(message, limits));
     });
   };
-  wire.onClose = () => incoming(undefined, () => ending.abort());
+  wire.onClose = () => incoming(() => ending.abort());
   return channel;
 }

@@ -4,6 +4,8 @@ export const CLOSE = { normal: 1000, badFrame: 4000, version: 4001, refused: 400
 /** An ordered stream of binary frames. Whoever speaks next sets the two callbacks. */
 export interface Wire {
   send(frame: Uint8Array): void;
+  /** Bytes that were sent and have not left yet. */
+  backlog(): number;
   close(code: number, reason?: string): void;
   onFrame(frame: Uint8Array): void;
   onClose(code: number, reason: string): void;
@@ -12,6 +14,7 @@ export interface Wire {
 /** What the browser's WebSocket and the `ws` package have in common. */
 interface Socket {
   readonly readyState: number;
+  readonly bufferedAmount: number;
   send(data: never): void;
   close(code: number, reason?: string): void;
   addEventListener(type: 'message', listener: (event: { data: unknown }) => void): void;
@@ -29,6 +32,7 @@ export function wireOf(socket: Socket): Wire {
       if (socket.readyState === OPEN) socket.send(frame as never);
       else if (socket.readyState === CONNECTING) socket.addEventListener('open', () => socket.send(frame as never));
     },
+    backlog: () => socket.bufferedAmount,
     close(code, reason) {
       wire.onFrame = () => {};
       socket.close(code, reason);

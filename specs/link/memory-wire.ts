@@ -16,6 +16,7 @@ export function wirePair(): [MemoryWire, MemoryWire] {
   const end = (other: () => MemoryWire): MemoryWire => ({
     sent: [],
     held: false,
+    backlog: () => 0,
     onFrame() {},
     onClose() {},
     send(frame) {
