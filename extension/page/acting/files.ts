@@ -1,0 +1,72 @@
+import { PosternError } from '../../../actions/errors.ts';
+
+/** A piece of a file, which the port can carry only as text. */
+export interface Piece {
+  parcel: string;
+  file: number;
+  name: string;
+  type: string;
+  base64: string;
+}
+
+const DRAG = { bubbles: true, cancelable: true, composed: true };
+
+let held: { parcel: string; files: { name: string; type: string; parts: Blob[] }[] } | undefined;
+
+function decode(base64: string): Uint8Array<ArrayBuffer> {
+  if (typeof Uint8Array.fromBase64 === 'function') return Uint8Array.fromBase64(base64);
+  const binary = atob(base64);
+  const bytes = new Uint8Array(binary.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
+  return bytes;
+}
+
+export function receivePiece({ parcel, file, name, type, base64 }: Piece): void {
+  if (held?.parcel !== parcel) held = { parcel, files: [] };
+  held.files[file] ??= { name, type, parts: [] };
+  held.files[file].parts.push(new Blob([decode(base64)]));
+}
+
+/** The files that the worker sent with `sendFiles`. They can be taken once. */
+export function takeFiles(parcel: string): File[] {
+  if (held?.parcel !== parcel) throw new PosternError('stale_ref', 'The files did not reach this page.');
+  const { files } = held;
+  held = undefined;
+  return files.map(({ name, type, parts }) => new File(parts, name, { type }));
+}
+
+export function transferOf(files: File[], transfer = new DataTransfer()): DataTransfer {
+  for (const file of files) transfer.items.add(file);
+  return transfer;
+}
+
+/** As when a person has picked these in the input's chooser. */
+export function giveFiles(input: HTMLInputElement, files: File[]): void {
+  input.files = transferOf(files).files;
+  input.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  input.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/** Says whether a handler claimed the event. */
+function drag(element: Element, type: string, dataTransfer: DataTransfer): boolean {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const at = { clientX: x + width / 2, clientY: y + height / 2 };
+  return !element.dispatchEvent(new DragEvent(type, { ...DRAG, ...at, dataTransfer }));
+}
+
+/** Whether files may be dropped here. The page is shown only a stand-in, with no content. */
+export function welcomesFiles(element: Element): boolean {
+  const transfer = transferOf([new File([], '')]);
+  drag(element, 'dragenter', transfer);
+  const welcome = drag(element, 'dragover', transfer);
+  drag(element, 'dragleave', transfer);
+  return welcome;
+}
+
+/** Says whether the page took them. */
+export function dropFiles(element: Element, files: File[]): boolean {
+  const transfer = transferOf(files);
+  drag(element, 'dragenter', transfer);
+  drag(element, 'dragover', transfer);
+  return drag(element, 'drop', transfer);
+}

@@ -1,0 +1,178 @@
+// Between aiming and the arrival of trusted input the page can change. The guard looks again as each event arrives, and
+// keeps from the page whatever would go to the wrong element or to one that is no longer what it was.
+import { describe } from '../dom/names.ts';
+import { hits, surfaceOf } from '../dom/reach.ts';
+import { roleOf } from '../dom/roles.ts';
+import { isDisabled } from '../dom/state.ts';
+import { activeElement, contains, elementAt } from '../dom/tree.ts';
+import { isVisible } from '../dom/visibility.ts';
+import { type Target, targetOf } from './aim.ts';
+import { keepInBackground } from './background.ts';
+import type { Point } from './reveal.ts';
+import { noteInput } from './settle.ts';
+
+export type Gesture = 'click' | 'double' | 'context' | 'hover' | 'grab' | 'key' | 'text';
+
+export interface Fault {
+  code: 'element_changed' | 'not_reachable';
+  cause: string;
+}
+
+export interface Verdict {
+  /** How much of the gesture the element got. */
+  got: 'nothing' | 'part' | 'all';
+  /** Why the rest was held back. With `nothing` and no fault, no event came to this document at all. */
+  fault?: Fault;
+}
+
+const POINTER = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
+const KEYBOARD = ['keydown', 'keypress', 'beforeinput', 'keyup', 'click'];
+const GESTURES: Record<Gesture, { events: string[]; checked: string[]; last?: string }> = {
+  click: { events: POINTER, checked: ['pointerup', 'click'], last: 'click' },
+  double: { events: POINTER, checked: ['pointerdown', 'pointerup', 'click', 'dblclick'], last: 'dblclick' },
+  context: { events: POINTER, checked: ['contextmenu'], last: 'contextmenu' },
+  hover: { events: ['pointermove'], checked: [], last: 'pointermove' },
+  grab: { events: POINTER, checked: [], last: 'pointerdown' },
+  key: { events: KEYBOARD, checked: ['click'], last: 'keyup' },
+  text: { events: KEYBOARD, checked: ['keydown', 'beforeinput'] },
+};
+/** Controls of these roles do nothing until the click. Menus, options and tabs often act on the press. */
+const AWAITS_CLICK = new Set(['button', 'link', 'checkbox', 'radio', 'switch']);
+/** A worker that died must not leave the page deaf. */
+const GUARD_LIFE_MS = 60_000;
+
+export function holdBack(event: Event): void {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+function toggleStateOf(element: Element): string {
+  return [element.ariaExpanded, element.ariaPressed, element.ariaChecked].join();
+}
+
+class Guard {
+  readonly decided = Promise.withResolvers<Verdict>();
+  readonly #target: Target | undefined;
+  readonly #gesture: Gesture;
+  readonly #lifted = new AbortController();
+  readonly #toggleState: string | undefined;
+  readonly #delivered = new Set<string>();
+  #verdict: Verdict | undefined;
+  #pressedAt: Point | undefined;
+
+  /** With no target, every event is held back: the document is one around the target's. */
+  constructor(target: Target | undefined, gesture: Gesture) {
+    this.#target = target;
+    this.#gesture = gesture;
+    this.#toggleState = target && toggleStateOf(target.element);
+    const { signal } = this.#lifted;
+    AbortSignal.timeout(GUARD_LIFE_MS).addEventListener('abort', () => this.lift());
+    for (const type of GESTURES[gesture].events) {
+      addEventListener(type, (event) => event.isTrusted && this.#onEvent(event), { capture: true, signal });
+    }
+    if (target) keepInBackground(target.element, signal);
+  }
+
+  lift(): Verdict {
+    this.#lifted.abort();
+    // A key can move the focus out of the document, and an element can remove itself as the button comes up.
+    const isWhole = this.#delivered.has('pointerup') ? this.#gesture === 'click' : !this.#pressedAt;
+    return this.#decide({ got: this.#delivered.size === 0 ? 'nothing' : isWhole ? 'all' : 'part' });
+  }
+
+  #decide(verdict: Verdict): Verdict {
+    this.#verdict ??= verdict;
+    this.decided.resolve(this.#verdict);
+    return this.#verdict;
+  }
+
+  #onEvent(event: Event): void {
+    const { checked, last } = GESTURES[this.#gesture];
+    const isDue = !this.#verdict && (this.#delivered.size === 0 || checked.includes(event.type));
+    const fault = isDue ? this.#faultOf(event) : undefined;
+    if (fault) this.#decide({ got: this.#shareAfter(fault), fault });
+    if (this.#verdict?.fault || this.#followsFocusAway(event)) {
+      holdBack(event);
+      return;
+    }
+    this.#delivered.add(event.type);
+    if (event.type === last) this.#decide({ got: 'all' });
+  }
+
+  /** If `keydown` moved the focus, the rest of the key would work whatever has it now. */
+  #followsFocusAway({ type }: Event): boolean {
+    if (this.#gesture !== 'key' || (type !== 'keypress' && type !== 'beforeinput')) return false;
+    const focused = activeElement();
+    return !focused || !this.#target || !contains(this.#target.element, focused);
+  }
+
+  /** From the window, an event inside a closed shadow root shows only the host. */
+  #receiverOf(event: Event): Element | undefined {
+    const [seen] = event.composedPath();
+    const isPointer = event instanceof MouseEvent && this.#gesture !== 'key';
+    if (isPointer && (!this.#pressedAt || event.type === 'pointerup')) {
+      this.#pressedAt = { x: event.clientX, y: event.clientY };
+    }
+    const inner = this.#pressedAt ? elementAt(this.#pressedAt.x, this.#pressedAt.y) : activeElement();
+    if (!(seen instanceof Element)) return inner;
+    return inner && contains(seen, inner) ? inner : seen;
+  }
+
+  #faultOf(event: Event): Fault | undefined {
+    const receiver = this.#receiverOf(event);
+    const inTheWay: Fault = {
+      code: 'not_reachable',
+      cause: `${receiver ? describe(receiver) : 'something else'} ${this.#pressedAt ? 'came under the pointer' : 'took the focus'}`,
+    };
+    if (!this.#target || !receiver) return inTheWay;
+    const { element, stillValid } = this.#target;
+    const hasBegun = this.#delivered.size > 0;
+    if (hasBegun && (!element.isConnected || !isVisible(surfaceOf(element)) || isDisabled(element))) {
+      return { code: 'not_reachable', cause: 'the element went away' };
+    }
+    if (!element.isConnected) return { code: 'element_changed', cause: 'the element was removed' };
+    // Enter in a field clicks its form's button.
+    const isImplicit = this.#gesture === 'key' && hasBegun;
+    const isOnTarget = this.#pressedAt ? hits(element, receiver) : isImplicit || contains(element, receiver);
+    if (!isOnTarget) return inTheWay;
+    if (hasBegun && this.#gesture === 'text') return undefined;
+    return passes(() => stillValid(receiver)) ? undefined : { code: 'element_changed', cause: 'the element changed' };
+  }
+
+  /** A control that acts on the press has had its whole effect, though what it opened then took the release. */
+  #shareAfter({ code }: Fault): Verdict['got'] {
+    if (this.#delivered.size === 0 || !this.#target) return 'nothing';
+    if (this.#gesture !== 'click') return 'part';
+    const { element } = this.#target;
+    if (toggleStateOf(element) !== this.#toggleState) return 'all';
+    if (code === 'element_changed') return 'part';
+    const actsOnPress = element.hasAttribute('aria-haspopup') || !AWAITS_CLICK.has(roleOf(element) ?? '');
+    return actsOnPress || this.#delivered.has('pointerup') ? 'all' : 'part';
+  }
+}
+
+function passes(check: () => boolean): boolean {
+  try {
+    return check();
+  } catch {
+    return false;
+  }
+}
+
+let standing: { guard: Guard; shot: string } | undefined;
+
+/** `shot` names this one firing. Without `aim`, nothing at all may land in this document. */
+export function postGuard({ shot, aim, gesture }: { shot: string; aim?: number; gesture: Gesture }): void {
+  standing?.guard.lift();
+  standing = { shot, guard: new Guard(aim === undefined ? undefined : targetOf(aim), gesture) };
+  if (gesture !== 'text') noteInput();
+}
+
+/** Answers from inside the event, before the page's own handlers can open a dialog or leave the page. */
+export function awaitVerdict(shot: string): Promise<Verdict> | Verdict {
+  return standing?.shot === shot ? standing.guard.decided.promise : { got: 'nothing' };
+}
+
+export function liftGuard(shot: string): Verdict {
+  return standing?.shot === shot ? standing.guard.lift() : { got: 'nothing' };
+}

@@ -1,0 +1,68 @@
+import { PosternError } from '../../../actions/errors.ts';
+import { describe } from '../dom/names.ts';
+import { reach, surfaceOf } from '../dom/reach.ts';
+import { closest } from '../dom/tree.ts';
+import { nextFrame } from './clock.ts';
+import { passingAnimations, stirredSince } from './presence.ts';
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** Where in its scroller an element is tried, in turn: the shift is a share of the viewport's height. */
+export const PLACEMENTS: { block: ScrollLogicalPosition; shift: number }[] = [
+  { block: 'center', shift: 0 },
+  { block: 'center', shift: -0.25 },
+  { block: 'center', shift: 0.25 },
+  { block: 'end', shift: 0 },
+  { block: 'start', shift: 0 },
+];
+
+/** How long a cover that is fading or sliding away is given to go. */
+const PASSING_COVER_MS = 1000;
+const RECENT_MS = 100;
+
+export function unreachable(element: Element, cause: string): PosternError {
+  return new PosternError('not_reachable', `The ${describe(element)} cannot be reached: ${cause}.`);
+}
+
+export function place(element: Element, placement: number): void {
+  const { block, shift } = PLACEMENTS[placement] ?? { block: 'center', shift: 0 };
+  const surface = surfaceOf(element);
+  // An element with `display: contents` has no box to scroll to.
+  const boxed = surface.getClientRects().length > 0 ? surface : (surface.firstElementChild ?? surface);
+  boxed.scrollIntoView({ block, inline: placement === 0 ? 'nearest' : 'center', behavior: 'instant' });
+  if (shift === 0) return;
+  const scrolls = (each: Element): boolean => each !== boxed && each.scrollTop > 0;
+  (closest(boxed, scrolls) ?? window).scrollBy({ top: shift * innerHeight, behavior: 'instant' });
+}
+
+function staysPut(element: Element): boolean {
+  return /fixed|sticky|absolute/.test(getComputedStyle(element).position);
+}
+
+function tryPlacements(element: Element): ReturnType<typeof reach> {
+  let found = reach(element);
+  for (const placement of PLACEMENTS.keys()) {
+    const mayHelp = found.state === 'offscreen' || (found.state === 'covered' && closest(found.cover, staysPut));
+    if (!mayHelp) break;
+    place(element, placement);
+    found = reach(element);
+  }
+  return found;
+}
+
+/** Scrolls only if it must, and gives a point that hits the element. Throws `not_reachable` with the cause. */
+export async function reveal(element: Element): Promise<Point> {
+  const limit = performance.now() + PASSING_COVER_MS;
+  const isStirring = stirredSince(performance.now() - RECENT_MS);
+  let found = tryPlacements(element);
+  while (found.state !== 'clear' && performance.now() < limit && (isStirring || passingAnimations().length > 0)) {
+    await nextFrame();
+    found = reach(element);
+    if (found.state === 'offscreen') found = tryPlacements(element);
+  }
+  if (found.state === 'clear') return found.point;
+  throw unreachable(element, found.state === 'offscreen' ? 'it is off screen, and scrolling does not help' : found.cause);
+}

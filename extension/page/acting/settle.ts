@@ -1,0 +1,26 @@
+import { nextFrame, timersSet } from './clock.ts';
+import { passingAnimations, stirredSince, wake } from './presence.ts';
+
+/** How long the timers that an action set off are given to fire. */
+const TIMER_GRACE_MS = 120;
+/** A page that never stops changing is reported as it stands. */
+const RESTLESS_MS = 400;
+
+let lastInput = { at: 0, timers: 0 };
+
+/** Call as input begins, so that `settle` can tell what it set off. */
+export function noteInput(): void {
+  lastInput = { at: performance.now(), timers: timersSet() };
+}
+
+/** Returns after a frame in which nothing changed. A page that set no timer has nothing more to wait for. */
+export async function settle(_params: undefined, signal: AbortSignal): Promise<void> {
+  const limit = performance.now() + RESTLESS_MS;
+  await wake();
+  for (let busy = true; busy && performance.now() < limit && !signal.aborted; ) {
+    const began = performance.now();
+    await nextFrame();
+    const awaitsTimer = performance.now() < lastInput.at + TIMER_GRACE_MS && timersSet() > lastInput.timers;
+    busy = awaitsTimer || stirredSince(began) || passingAnimations().length > 0;
+  }
+}
