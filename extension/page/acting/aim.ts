@@ -1,10 +1,11 @@
 import { PosternError } from '../../../actions/errors.ts';
+import type { Point } from '../dom/boxes.ts';
 import { reach, surfaceOf } from '../dom/reach.ts';
 import { isDisabled } from '../dom/state.ts';
 import { nextFrame } from './clock.ts';
 import { wake } from './presence.ts';
 import { comeToRest } from './rest.ts';
-import { type Point, place, reveal, unreachable } from './reveal.ts';
+import { place, reveal, unreachable } from './reveal.ts';
 
 /** Where to send trusted input, in the viewport of the element's frame. */
 export interface Aim extends Point {
@@ -54,13 +55,4 @@ export async function restingPoint(element: Element): Promise<Point> {
 export async function aimAt(element: Element, { stillValid }: Pick<Target, 'stillValid'>): Promise<Aim> {
   if (isDisabled(element)) throw unreachable(element, 'it is disabled');
   return takeAim({ element, stillValid }, await restingPoint(element));
-}
-
-/** For an element that is clear in its own frame, but not in the frames around it. */
-export async function aimAgain({ id, placement }: { id: number; placement: number }): Promise<Point> {
-  const { element } = targetOf(id);
-  place(element, placement);
-  await nextFrame();
-  await nextFrame();
-  return restingPoint(element);
 }

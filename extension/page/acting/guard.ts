@@ -1,5 +1,6 @@
 // Between aiming and the arrival of trusted input the page can change. The guard looks again as each event arrives, and
 // keeps from the page whatever would go to the wrong element or to one that is no longer what it was.
+import type { Point } from '../dom/boxes.ts';
 import { describe } from '../dom/names.ts';
 import { hits, surfaceOf } from '../dom/reach.ts';
 import { roleOf } from '../dom/roles.ts';
@@ -8,7 +9,6 @@ import { activeElement, contains, elementAt } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
 import { type Target, targetOf } from './aim.ts';
 import { keepInBackground } from './background.ts';
-import type { Point } from './reveal.ts';
 import { noteInput } from './settle.ts';
 
 export type Gesture = 'click' | 'double' | 'context' | 'hover' | 'grab' | 'key' | 'text';
@@ -41,7 +41,7 @@ const AWAITS_CLICK = new Set(['button', 'link', 'checkbox', 'radio', 'switch']);
 /** A worker that died must not leave the page deaf. */
 const GUARD_LIFE_MS = 60_000;
 
-export function holdBack(event: Event): void {
+function holdBack(event: Event): void {
   event.preventDefault();
   event.stopImmediatePropagation();
 }
@@ -146,7 +146,7 @@ class Guard {
     const { element } = this.#target;
     if (toggleStateOf(element) !== this.#toggleState) return 'all';
     if (code === 'element_changed') return 'part';
-    const actsOnPress = element.hasAttribute('aria-haspopup') || !AWAITS_CLICK.has(roleOf(element) ?? '');
+    const actsOnPress = element.hasAttribute('aria-haspopup') || !AWAITS_CLICK.has(roleOf(element));
     return actsOnPress || this.#delivered.has('pointerup') ? 'all' : 'part';
   }
 }

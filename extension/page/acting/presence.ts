@@ -64,3 +64,10 @@ export function passingAnimations(): Animation[] {
     .getAnimations()
     .filter(({ playState, effect }) => playState === 'running' && Number.isFinite(effect?.getComputedTiming().endTime));
 }
+
+/** Chrome routes input between frames by what was last painted. */
+export async function awaitPaint(): Promise<void> {
+  await wake();
+  await nextFrame();
+  await nextFrame();
+}

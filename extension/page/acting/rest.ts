@@ -1,9 +1,10 @@
 import { LIMITS } from '../../../actions/limits.ts';
+import type { Point } from '../dom/boxes.ts';
 import { surfaceOf } from '../dom/reach.ts';
 import { contains } from '../dom/tree.ts';
 import { nextFrame } from './clock.ts';
 import { stirredSince } from './presence.ts';
-import { type Point, unreachable } from './reveal.ts';
+import { unreachable } from './reveal.ts';
 
 /** A script that moves an element changes the document at least this often. */
 const RECENT_MS = 120;

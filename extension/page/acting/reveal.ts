@@ -1,17 +1,13 @@
 import { PosternError } from '../../../actions/errors.ts';
+import type { Point } from '../dom/boxes.ts';
 import { describe } from '../dom/names.ts';
 import { reach, surfaceOf } from '../dom/reach.ts';
 import { closest } from '../dom/tree.ts';
 import { nextFrame } from './clock.ts';
 import { passingAnimations, stirredSince } from './presence.ts';
 
-export interface Point {
-  x: number;
-  y: number;
-}
-
 /** Where in its scroller an element is tried, in turn: the shift is a share of the viewport's height. */
-export const PLACEMENTS: { block: ScrollLogicalPosition; shift: number }[] = [
+const PLACEMENTS: { block: ScrollLogicalPosition; shift: number }[] = [
   { block: 'center', shift: 0 },
   { block: 'center', shift: -0.25 },
   { block: 'center', shift: 0.25 },

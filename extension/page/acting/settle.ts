@@ -1,3 +1,4 @@
+import { incarnation } from '../dom/refs.ts';
 import { nextFrame, timersSet } from './clock.ts';
 import { passingAnimations, stirredSince, wake } from './presence.ts';
 
@@ -6,15 +7,15 @@ const TIMER_GRACE_MS = 120;
 /** A page that never stops changing is reported as it stands. */
 const RESTLESS_MS = 400;
 
-let lastInput = { at: 0, timers: 0 };
+let lastInput = { at: 0, timers: 0, life: 0 };
 
 /** Call as input begins, so that `settle` can tell what it set off. */
 export function noteInput(): void {
-  lastInput = { at: performance.now(), timers: timersSet() };
+  lastInput = { at: performance.now(), timers: timersSet(), life: incarnation() };
 }
 
 /** Returns after a frame in which nothing changed. A page that set no timer has nothing more to wait for. */
-export async function settle(_params: undefined, signal: AbortSignal): Promise<void> {
+export async function settle(_params: undefined, signal: AbortSignal): Promise<{ rerouted: boolean }> {
   const limit = performance.now() + RESTLESS_MS;
   await wake();
   for (let busy = true; busy && performance.now() < limit && !signal.aborted; ) {
@@ -23,4 +24,5 @@ export async function settle(_params: undefined, signal: AbortSignal): Promise<v
     const awaitsTimer = performance.now() < lastInput.at + TIMER_GRACE_MS && timersSet() > lastInput.timers;
     busy = awaitsTimer || stirredSince(began) || passingAnimations().length > 0;
   }
+  return { rerouted: incarnation() !== lastInput.life };
 }

@@ -1,0 +1,37 @@
+import { receivePiece } from './files.ts';
+import { describeField, fillField } from './fill.ts';
+import { parkForeignFrames } from './foreign-frames.ts';
+import { awaitVerdict, liftGuard, postGuard } from './guard.ts';
+import { type Description, describeIntent, type Intent } from './intent.ts';
+import { aimGesture, aimKey, locateDrop } from './pointing.ts';
+import { awaitPaint, standDown, wake } from './presence.ts';
+import { commitField, forgetFields, readBack } from './read-back.ts';
+import { scrollBy, scrollTo } from './scroll.ts';
+import { settle } from './settle.ts';
+import { dropOn, offerFiles, uploadDirectly } from './upload.ts';
+
+export const actingCalls = {
+  wake,
+  awaitPaint,
+  standDown,
+  parkForeignFrames,
+  settle,
+  describeIntent: (intent: Intent): Description => describeIntent(intent),
+  aimGesture,
+  aimKey,
+  locateDrop,
+  postGuard,
+  awaitVerdict,
+  liftGuard,
+  describeField,
+  fillField,
+  commitField,
+  readBack,
+  forgetFields,
+  receivePiece,
+  uploadDirectly,
+  dropOn,
+  offerFiles,
+  scrollBy,
+  scrollTo,
+};

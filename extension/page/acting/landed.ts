@@ -1,0 +1,54 @@
+const LETTER = /\p{L}/u;
+const DECIMAL = /^-?\d+([.,]\d+)?$/;
+
+function plain(text: string): string {
+  return text.normalize('NFKC').toLowerCase().replaceAll('\u2212', '-').replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+}
+
+function lettersAndDigits(text: string): string {
+  return text.replace(/[^\p{L}\p{N}\p{M}]/gu, '');
+}
+
+function isSubsequence(part: string, whole: string): boolean {
+  const rest = whole[Symbol.iterator]();
+  return [...part].every((wanted) => {
+    for (let next = rest.next(); !next.done; next = rest.next()) if (next.value === wanted) return true;
+    return false;
+  });
+}
+
+/** Either mark may be the decimal one, and the other then only groups digits. */
+function isSameNumber(wanted: string, landed: string): boolean {
+  const bare = landed.replace(/[^\d.,-]/g, '');
+  const readings = [bare.replaceAll(',', ''), bare.replaceAll('.', '').replace(',', '.')];
+  return /\d/.test(bare) && readings.some((reading) => Number(reading) === Number(wanted.replace(',', '.')));
+}
+
+function keepsDigits(wanted: string, landed: string): boolean {
+  if (DECIMAL.test(wanted)) {
+    if (isSameNumber(wanted, landed)) return true;
+    // Dropping a sign or a decimal mark makes another number. Three digits after a mark may be a mere group.
+    if (!/^\d+([.,]\d{3})?$/.test(wanted)) return false;
+  }
+  const [asked = '', got = ''] = [wanted, landed].map((text) => text.replace(/\D/g, ''));
+  const withCountryCode = landed.startsWith('+') && got.endsWith(asked) && got.length - asked.length <= 3;
+  const withZeros = (text: string): string => (text.match(/\d+/g) ?? []).map(Number).join();
+  return got === asked || withCountryCode || withZeros(wanted) === withZeros(landed);
+}
+
+function countLines(text: string): number {
+  return text.split('\n').filter((line) => line.trim()).length;
+}
+
+/** Whether `landed` says all that `wanted` does: a mask may add to it, regroup it or change its case, but lose nothing. */
+export function keepsValue(wanted: string, landed: string): boolean {
+  const [asked, got] = [plain(wanted).trim(), plain(landed).trim()];
+  if (asked === got) return true;
+  // An empty mask still draws its pattern.
+  if (!asked) return /^(\+\d{1,3})?[\s_()/.:-]*$/.test(got);
+  if (/\d/.test(asked) && !LETTER.test(asked)) {
+    return keepsDigits(asked, got) && isSubsequence(asked.replace(/[\d\s()/.,:+-]/g, ''), got);
+  }
+  const isSameText = lettersAndDigits(asked) === lettersAndDigits(got) && countLines(asked) === countLines(got);
+  return isSameText && isSubsequence(asked.replace(/[\s-]/g, ''), got);
+}

@@ -1,0 +1,125 @@
+import { messageOf, PosternError } from '../../../actions/errors.ts';
+import type { Aim } from '../../page/acting/aim.ts';
+import type { Gesture, Verdict } from '../../page/acting/guard.ts';
+import type { Point } from '../../page/dom/boxes.ts';
+import type { TabContext } from '../context.ts';
+import { command, debuggerFor } from '../debugger/session.ts';
+import type { Frame } from '../frames/frames.ts';
+import { pointInTab } from '../frames/geometry.ts';
+import { unlessBlocked } from '../debugger/dialogs.ts';
+import { isConnected, portTo } from '../frames/port.ts';
+import { gestureSteps, type PointerGesture, type Step } from './input.ts';
+
+export type Firing =
+  | { result: 'landed' }
+  /** Proof that the control got nothing. */
+  | { result: 'blocked'; error: PosternError }
+  /** `interruption` is what kept the page from saying: a dialog, its being left, or the end of the action. */
+  | { result: 'unknown'; reason: string; error: PosternError; interruption?: unknown };
+
+/** How often a frame may be found to have moved before the aim is given up. */
+const MOST_SHIFTS = 60;
+
+function ancestorsOf({ parent }: Frame): Frame[] {
+  return parent ? [parent, ...ancestorsOf(parent)] : [];
+}
+
+function unknown(reason: string, code: 'outcome_unknown' | 'element_changed' = 'outcome_unknown'): Firing & { result: 'unknown' } {
+  return { result: 'unknown', reason, error: new PosternError(code, reason) };
+}
+
+function firingOf({ got, fault }: Verdict): Firing {
+  if (got === 'all') return { result: 'landed' };
+  if (!fault) return unknown(`The input was sent, but ${got === 'part' ? 'only its start' : 'nothing'} was seen to reach the element.`);
+  if (got === 'nothing') {
+    const message = `As the input arrived, ${fault.cause}. It was held back, and the element got nothing.`;
+    return { result: 'blocked', error: new PosternError(fault.code, message) };
+  }
+  const message = `The element got the start of the input, and then ${fault.cause}. The rest was held back.`;
+  return unknown(message, fault.code === 'element_changed' ? fault.code : 'outcome_unknown');
+}
+
+/** A point of a frame in the tab, once the frames around it have stopped moving and have been painted where they are. */
+export async function steadyPoint(frame: Frame, point: Point): Promise<Point> {
+  const top = ancestorsOf(frame).at(-1);
+  if (!top) return point;
+  let last = await pointInTab(frame, point);
+  for (let shifts = 0; shifts < MOST_SHIFTS; shifts++) {
+    await top.call('awaitPaint');
+    const now = await pointInTab(frame, point);
+    if (Math.hypot(now.x - last.x, now.y - last.y) < 1) return now;
+    last = now;
+  }
+  throw new PosternError('not_reachable', 'The frame that holds the element keeps moving.');
+}
+
+/**
+ * Sends input once, with a guard in the element's document and in each one around it. Each batch of steps goes out
+ * together, since Chrome would hold a lone pointer move until the next frame.
+ */
+export async function underGuard(context: TabContext, frame: Frame, aim: Aim, gesture: Gesture, batches: Step[][]): Promise<Firing> {
+  const { chromeId } = context.tab;
+  const shot = crypto.randomUUID();
+  const around = ancestorsOf(frame);
+  const lift = (): Promise<Verdict[]> => Promise.all([frame, ...around].map((each) => liftGuard(each, shot)));
+  const posted = [frame.call('postGuard', { shot, gesture, aim: aim.id }), ...around.map((each) => each.call('postGuard', { shot, gesture }))];
+  const verdict = frame.call('awaitVerdict', shot);
+  verdict.catch(() => undefined);
+
+  const dispatch = (steps: Step[]): Promise<unknown> => {
+    context.beforeInput();
+    return Promise.all(steps.map((step) => command(chromeId, ...step)));
+  };
+  let sent: Promise<unknown>;
+  try {
+    await Promise.all(posted);
+    const [first = [], ...rest] = batches;
+    sent = rest.reduce((before, steps) => before.then(() => dispatch(steps)), dispatch(first));
+  } catch (thrown) {
+    void lift();
+    throw thrown;
+  }
+
+  // The guards stay until Chrome has delivered everything, however long a dialog or a busy page makes that take.
+  const lifted = sent.then(lift, lift);
+  try {
+    const seen = await verdict;
+    if (seen.got === 'all') {
+      await unlessBlocked(chromeId, context.signal, lifted).catch(() => undefined);
+      return firingOf(seen);
+    }
+    const caught = (await unlessBlocked(chromeId, context.signal, lifted)).find(({ fault }) => fault)?.fault;
+    return firingOf({ got: seen.got, fault: seen.fault ?? caught });
+  } catch (interruption) {
+    return { ...unknown(`The input was sent, but not seen to arrive. ${messageOf(interruption)}`), interruption };
+  }
+}
+
+/** Goes ahead when the action has ended or a dialog is open, since a guard left standing would hold back the owner's input. */
+async function liftGuard(frame: Frame, shot: string): Promise<Verdict> {
+  const call = { name: 'liftGuard', params: shot };
+  try {
+    if (!isConnected(frame.documentId)) return { got: 'nothing' };
+    const port = await portTo(frame.visit.tab.chromeId, frame.documentId);
+    return (await port.ask(call, new AbortController().signal)) as Verdict;
+  } catch {
+    return { got: 'nothing' };
+  }
+}
+
+/** One trusted gesture at what `aimAt` found. It throws only before any input has gone out. */
+export async function fire(context: TabContext, frame: Frame, aim: Aim, gesture: PointerGesture = 'click'): Promise<Firing> {
+  await debuggerFor(context);
+  const at = await steadyPoint(frame, aim);
+  return underGuard(context, frame, aim, gesture, [gestureSteps(gesture, at, aim.withNewTabKey)]);
+}
+
+/** Throws unless the element got the input. A dialog, or the page being left, is thrown as such. */
+export function requireLanded(firing: Firing): void {
+  if (firing.result === 'landed') return;
+  throw ('interruption' in firing && firing.interruption) || firing.error;
+}
+
+export async function click(context: TabContext, frame: Frame, aim: Aim): Promise<void> {
+  requireLanded(await fire(context, frame, aim));
+}
