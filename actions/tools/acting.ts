@@ -25,6 +25,9 @@ const text = z.string().max(LIMITS.valueChars);
 const inputResult = pageResult.extend({
   navigated: z.literal(true).optional(),
   opened: z.array(tabIdSchema).optional(),
+  /** The page was still loading or fetching when it was read. */
+  loading: z.literal(true).optional(),
+  note: z.string().optional(),
 });
 
 export const actingActions = {
@@ -37,7 +40,7 @@ export const actingActions = {
       ref: refSchema.optional(),
       direction: z.enum(['up', 'down', 'left', 'right', 'top', 'bottom']).optional(),
     }),
-    result: pageResult,
+    result: pageResult.extend({ moved: z.boolean().optional(), percent: z.number().optional() }),
   },
   fill: {
     version: 1,
@@ -50,7 +53,8 @@ export const actingActions = {
         .min(1)
         .max(LIMITS.fields),
     }),
-    result: inputResult,
+    /** `unread` fields were set, but a dialog or a navigation came before they could be read back. */
+    result: inputResult.extend({ filled: z.number(), unread: z.array(refSchema).optional() }),
   },
   upload: {
     version: 1,

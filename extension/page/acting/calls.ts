@@ -1,12 +1,13 @@
+import { endDrop, locateDrop, watchDrop } from './drop.ts';
 import { receivePiece } from './files.ts';
 import { describeField, fillField } from './fill.ts';
 import { parkForeignFrames } from './foreign-frames.ts';
 import { awaitVerdict, liftGuard, postGuard } from './guard.ts';
 import { type Description, describeIntent, type Intent } from './intent.ts';
-import { aimGesture, aimKey, locateDrop } from './pointing.ts';
+import { aimGesture, aimKey } from './pointing.ts';
 import { awaitPaint, standDown, wake } from './presence.ts';
 import { commitField, forgetFields, readBack } from './read-back.ts';
-import { scrollBy, scrollTo } from './scroll.ts';
+import { revealRef, scrollBy } from './scroll.ts';
 import { settle } from './settle.ts';
 import { dropOn, offerFiles, uploadDirectly } from './upload.ts';
 
@@ -20,6 +21,8 @@ export const actingCalls = {
   aimGesture,
   aimKey,
   locateDrop,
+  watchDrop,
+  endDrop,
   postGuard,
   awaitVerdict,
   liftGuard,
@@ -33,5 +36,5 @@ export const actingCalls = {
   dropOn,
   offerFiles,
   scrollBy,
-  scrollTo,
+  revealRef,
 };

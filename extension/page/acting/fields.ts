@@ -45,7 +45,8 @@ export function kindOf(element: Element): Kind | undefined {
 export function fieldFor(element: Element): Element {
   if (kindOf(element)) return element;
   if (element instanceof HTMLLabelElement && element.control) return element.control;
-  const isWrapper = /^(combobox|textbox|searchbox|spinbutton)$/.test(roleOf(element)) || element.localName.includes('-');
+  const isWrapper =
+    /^(combobox|textbox|searchbox|spinbutton)$/.test(roleOf(element)) || element.localName.includes('-');
   const inner = isWrapper ? [...descendants(element)].filter((each) => isTextField(each) && isVisible(each)) : [];
   return inner.length === 1 && inner[0] ? inner[0] : element;
 }
@@ -84,7 +85,9 @@ export function sanitised(input: HTMLInputElement, text: string): string {
   if (isExact ? isKept : copy.value !== '' || text === '') return copy.value;
   const { min, max, step } = input;
   const scale = input.type === 'range' ? ` (${min || 0} to ${max || 100}, in steps of ${step || 1})` : '';
-  throw rejected(input, 'cannot hold that value', { next: `Give ${PICKER_FORMATS[input.type] ?? 'a number'}${scale}.`.replace(/^Give (?=[\d#])/, 'Write it like ') });
+  throw rejected(input, 'cannot hold that value', {
+    next: `Give ${PICKER_FORMATS[input.type] ?? 'a number'}${scale}.`.replace(/^Give (?=[\d#])/, 'Write it like '),
+  });
 }
 
 function tidy(label: string): string {
@@ -106,7 +109,10 @@ function optionNamed(select: HTMLSelectElement, label: string): HTMLOptionElemen
   const [first, ...others] = named.filter((option) => !option.matches(':disabled'));
   if (first && others.every((other) => other.value === first.value)) return first;
   const choices = (first ? named : offered).filter((option) => !option.matches(':disabled'));
-  const page = `It offers ${choices.slice(0, OFFERS_SHOWN).map((option) => JSON.stringify(redact(fullLabel(option)))).join(', ')}${choices.length > OFFERS_SHOWN ? ', …' : ''}`;
+  const page = `It offers ${choices
+    .slice(0, OFFERS_SHOWN)
+    .map((option) => JSON.stringify(redact(fullLabel(option))))
+    .join(', ')}${choices.length > OFFERS_SHOWN ? ', …' : ''}`;
   const why = first ? 'has several options' : named.length > 0 ? 'has only a disabled option' : 'has no option';
   throw rejected(select, `${why} with that label`, { next: 'Give one of the labels that it offers.', page });
 }

@@ -4,7 +4,20 @@ import { roleOf } from '../dom/roles.ts';
 import { isTextField } from '../dom/state.ts';
 import { activeElement } from '../dom/tree.ts';
 import { type Aim, aimAt, takeAim } from './aim.ts';
-import { announceChoice, asState, asText, contentIn, editableKind, fieldFor, kindOf, labelsOf, optionsNamed, rejected, sanitised, type Value } from './fields.ts';
+import {
+  announceChoice,
+  asState,
+  asText,
+  contentIn,
+  editableKind,
+  fieldFor,
+  kindOf,
+  labelsOf,
+  optionsNamed,
+  rejected,
+  sanitised,
+  type Value,
+} from './fields.ts';
 import { type Allowed, type Description, describeIntent, type Intent, recheck, validityOf } from './intent.ts';
 import { keepsValue } from './landed.ts';
 import { wake } from './presence.ts';
@@ -22,9 +35,7 @@ export interface FieldOrder {
 
 /** What the worker has still to do with trusted input. */
 export type Remainder =
-  | { needs: 'nothing' }
-  | { needs: 'click'; aim: Aim }
-  | { needs: 'insertion' | 'typing'; aim: Aim; text: string };
+  { needs: 'nothing' } | { needs: 'click'; aim: Aim } | { needs: 'insertion' | 'typing'; aim: Aim; text: string };
 
 /** Longer text is not worth typing out key by key. */
 const MOST_TYPED = 200;
@@ -42,7 +53,8 @@ function intentFor<Given extends Intent>(field: Element, intent: Given): Given {
 
 /** A virtual keyboard's keys, for pages that look at a field only when a key comes up. They name no key. */
 function stroke(field: Element, type: 'keydown' | 'keyup', { terms }: Intent): void {
-  if (!terms.profile) field.dispatchEvent(new KeyboardEvent(type, { key: 'Unidentified', bubbles: true, composed: true }));
+  if (!terms.profile)
+    field.dispatchEvent(new KeyboardEvent(type, { key: 'Unidentified', bubbles: true, composed: true }));
 }
 
 /** An editor that draws only the lines in view can select the rest only through its own shortcut. */

@@ -19,7 +19,8 @@ function park(element: Element): void {
   if (times >= MOST_PARKINGS) return;
   parkings.set(element, times + 1);
   const { style } = element;
-  if (!parked.has(element)) parked.set(element, { display: style.display, priority: style.getPropertyPriority('display') });
+  if (!parked.has(element))
+    parked.set(element, { display: style.display, priority: style.getPropertyPriority('display') });
   // `srcdoc` wins over `src`, so the frame unloads and keeps its address.
   element.srcdoc = '';
   style.setProperty('display', 'none', 'important');

@@ -41,7 +41,7 @@ const AWAITS_CLICK = new Set(['button', 'link', 'checkbox', 'radio', 'switch']);
 /** A worker that died must not leave the page deaf. */
 const GUARD_LIFE_MS = 60_000;
 
-function holdBack(event: Event): void {
+export function holdBack(event: Event): void {
   event.preventDefault();
   event.stopImmediatePropagation();
 }
@@ -97,6 +97,8 @@ class Guard {
     }
     this.#delivered.add(event.type);
     if (event.type === last) this.#decide({ got: 'all' });
+    // Enter can leave the page before it comes up. If its click is held back after all, `lift` says so.
+    if (this.#gesture === 'key') this.decided.resolve({ got: 'all' });
   }
 
   /** If `keydown` moved the focus, the rest of the key would work whatever has it now. */
@@ -151,7 +153,7 @@ class Guard {
   }
 }
 
-function passes(check: () => boolean): boolean {
+export function passes(check: () => boolean): boolean {
   try {
     return check();
   } catch {

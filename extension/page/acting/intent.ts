@@ -81,16 +81,23 @@ function contentOf(field: Element): string {
 function carriedBy({ form }: Submission): Description['carried'] {
   return fieldsOf(form)
     .filter((field) => field.matches('input, select, textarea'))
-    .filter((field) => !field.matches(':disabled, [type=hidden], [type=submit], [type=button], [type=reset], [type=image]'))
+    .filter(
+      (field) => !field.matches(':disabled, [type=hidden], [type=submit], [type=button], [type=reset], [type=image]'),
+    )
     .filter((field) => !field.matches('[type=radio]:not(:checked)'))
-    .map((field) => ({ label: nameOf(field) || field.getAttribute('name') || 'Unnamed field', value: contentOf(field) }));
+    .map((field) => ({
+      label: nameOf(field) || field.getAttribute('name') || 'Unnamed field',
+      value: contentOf(field),
+    }));
 }
 
 function fieldsAround(element: Element): string[] {
   const form = formAround(element);
   const scope = form ?? closest(element, (each) => each.matches(DIALOG)) ?? (element.getRootNode() as Document);
   const fields = new Set([...scope.querySelectorAll(HOLDS_STATE), ...(form ? fieldsOf(form) : [])]);
-  return [...fields].map((field) => `${handleOf(field)} ${field.matches('[type=hidden]') ? field.getAttribute('value') : contentOf(field)}`);
+  return [...fields].map(
+    (field) => `${handleOf(field)} ${field.matches('[type=hidden]') ? field.getAttribute('value') : contentOf(field)}`,
+  );
 }
 
 /** `element` is the ref's, or the field inside it that the action really works. */

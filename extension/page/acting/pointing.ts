@@ -1,8 +1,7 @@
 // Aims the gestures and keys that an agent gives by ref.
 import { PosternError } from '../../../actions/errors.ts';
-import type { Point } from '../dom/boxes.ts';
 import { describe } from '../dom/names.ts';
-import { barrierOf, reach, surfaceOf } from '../dom/reach.ts';
+import { barrierOf } from '../dom/reach.ts';
 import { resolveRef } from '../dom/refs.ts';
 import { isDisabled } from '../dom/state.ts';
 import { activeElement, closest } from '../dom/tree.ts';
@@ -10,7 +9,7 @@ import { type Aim, aimAt, restingPoint, takeAim } from './aim.ts';
 import { opensNewTab } from './background.ts';
 import { type Allowed, recheck, validityOf } from './intent.ts';
 import { wake } from './presence.ts';
-import { place, reveal, unreachable } from './reveal.ts';
+import { reveal, unreachable } from './reveal.ts';
 import { submissionOf } from './submission.ts';
 import { focus, hasFocus } from './text.ts';
 
@@ -60,15 +59,4 @@ export async function aimKey(allowed: Allowed & { interaction: { key: string } }
     });
   }
   return takeAim({ element, stillValid: validityOf(allowed, element) }, point);
-}
-
-/** Where to let go. Once a drag has begun, what is dragged may lie over the spot, so a cover is no fault. */
-export async function locateDrop({ allowed, begun }: { allowed: Allowed; begun: boolean }): Promise<Point> {
-  const element = resolveRef(allowed.ref);
-  recheck(allowed, element);
-  if (!begun) return reveal(element);
-  if (reach(element).state === 'offscreen') place(element, 0);
-  const { left, top, right, bottom } = surfaceOf(element).getBoundingClientRect();
-  const middle = (from: number, to: number, limit: number): number => (Math.max(from, 0) + Math.min(to, limit)) / 2;
-  return { x: middle(left, right, innerWidth), y: middle(top, bottom, innerHeight) };
 }

@@ -51,7 +51,9 @@ export function commitField(ref: string): void {
 
 /** Only to read: a page that draws its form anew has the value in a new element. */
 function successorOf({ field, name }: Expectation): Element | undefined {
-  const alike = queryAll(document, field.localName).filter((each) => kindOf(each) && nameOf(each) === name && isVisible(each));
+  const alike = queryAll(document, field.localName).filter(
+    (each) => kindOf(each) && nameOf(each) === name && isVisible(each),
+  );
   return alike.length === 1 ? alike[0] : alike.find(({ id }) => id && id === field.id);
 }
 
@@ -59,7 +61,12 @@ function successorOf({ field, name }: Expectation): Element | undefined {
 function showsPartOf(editor: Element, wanted: string, holds: string): boolean {
   const longest = holds.split('\n').filter((line) => line.trim());
   const lines = new Set(wanted.split('\n'));
-  return editor.clientHeight > 2 * innerHeight && longest.length > 0 && longest.every((line) => lines.has(line)) && wanted.trimEnd().endsWith(holds.trimEnd().slice(-20));
+  return (
+    editor.clientHeight > 2 * innerHeight &&
+    longest.length > 0 &&
+    longest.every((line) => lines.has(line)) &&
+    wanted.trimEnd().endsWith(holds.trimEnd().slice(-20))
+  );
 }
 
 function hasLanded(field: Element, wanted: string): boolean {

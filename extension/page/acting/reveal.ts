@@ -60,5 +60,8 @@ export async function reveal(element: Element): Promise<Point> {
     if (found.state === 'offscreen') found = tryPlacements(element);
   }
   if (found.state === 'clear') return found.point;
-  throw unreachable(element, found.state === 'offscreen' ? 'it is off screen, and scrolling does not help' : found.cause);
+  throw unreachable(
+    element,
+    found.state === 'offscreen' ? 'it is off screen, and scrolling does not help' : found.cause,
+  );
 }

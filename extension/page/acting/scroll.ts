@@ -43,7 +43,8 @@ function scrolls(element: Element, sideways: boolean): boolean {
 /** The scroller under most of the viewport: the page, an app's main pane, or a dialog that lies over them. */
 function mainScroller(sideways: boolean): Element | undefined {
   const isScroller = (element: Element): boolean => scrolls(element, sideways);
-  const modal = topModal() ?? [...document.querySelectorAll('[aria-modal=true]')].findLast((each) => each.checkVisibility());
+  const modal =
+    topModal() ?? [...document.querySelectorAll('[aria-modal=true]')].findLast((each) => each.checkVisibility());
   const inModal = modal && [modal, ...descendants(modal)].find(isScroller);
   if (inModal) return inModal;
   const votes = new Map<Element, number>();
@@ -80,7 +81,7 @@ export function scrollBy({ ref, direction }: { ref?: string; direction: Directio
   return { moved: position() !== before, percent: position() < 0 ? 100 + percent : percent };
 }
 
-export async function scrollTo(ref: string): Promise<Point> {
+export async function revealRef(ref: string): Promise<Point> {
   noteInput();
   return reveal(resolveRef(ref));
 }

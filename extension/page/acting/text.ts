@@ -79,7 +79,8 @@ export async function select(element: Element, range?: Range): Promise<void> {
   if (isTextField(element)) return element.select();
   // An editor puts its own caret back just after it gets the focus, and hears of a new selection a task later.
   await nextFrame();
-  if (range) getSelection()?.setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset);
+  if (range)
+    getSelection()?.setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset);
   else if (activeElement() === element) document.execCommand('selectAll');
   else getSelection()?.selectAllChildren(element);
   await nextFrame();

@@ -69,6 +69,7 @@ export function offerFiles({ order, event }: { order: UploadOrder; event: string
   const element = peekRef(order.allowed.ref);
   if (profile && element) trackUploads(profile, element, order.facts);
   const files = takeFiles(order.parcel);
-  const collect = (asked: Event): unknown => asked instanceof DragEvent && asked.dataTransfer && transferOf(files, asked.dataTransfer);
+  const collect = (asked: Event): unknown =>
+    asked instanceof DragEvent && asked.dataTransfer && transferOf(files, asked.dataTransfer);
   addEventListener(event, collect, { once: true });
 }

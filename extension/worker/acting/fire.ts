@@ -3,10 +3,10 @@ import type { Aim } from '../../page/acting/aim.ts';
 import type { Gesture, Verdict } from '../../page/acting/guard.ts';
 import type { Point } from '../../page/dom/boxes.ts';
 import type { TabContext } from '../context.ts';
+import { isDialogError, unlessBlocked } from '../debugger/dialogs.ts';
 import { command, debuggerFor } from '../debugger/session.ts';
 import type { Frame } from '../frames/frames.ts';
 import { pointInTab } from '../frames/geometry.ts';
-import { unlessBlocked } from '../debugger/dialogs.ts';
 import { isConnected, portTo } from '../frames/port.ts';
 import { gestureSteps, type PointerGesture, type Step } from './input.ts';
 
@@ -14,23 +14,25 @@ export type Firing =
   | { result: 'landed' }
   /** Proof that the control got nothing. */
   | { result: 'blocked'; error: PosternError }
-  /** `interruption` is what kept the page from saying: a dialog, its being left, or the end of the action. */
-  | { result: 'unknown'; reason: string; error: PosternError; interruption?: unknown };
+  | { result: 'unknown'; reason: string; error: PosternError };
 
 /** How often a frame may be found to have moved before the aim is given up. */
 const MOST_SHIFTS = 60;
 
-function ancestorsOf({ parent }: Frame): Frame[] {
+export function ancestorsOf({ parent }: Frame): Frame[] {
   return parent ? [parent, ...ancestorsOf(parent)] : [];
 }
 
-function unknown(reason: string, code: 'outcome_unknown' | 'element_changed' = 'outcome_unknown'): Firing & { result: 'unknown' } {
+function unknown(reason: string, code: 'outcome_unknown' | 'element_changed' = 'outcome_unknown'): Firing {
   return { result: 'unknown', reason, error: new PosternError(code, reason) };
 }
 
 function firingOf({ got, fault }: Verdict): Firing {
   if (got === 'all') return { result: 'landed' };
-  if (!fault) return unknown(`The input was sent, but ${got === 'part' ? 'only its start' : 'nothing'} was seen to reach the element.`);
+  if (!fault)
+    return unknown(
+      `The input was sent, but ${got === 'part' ? 'only its start' : 'nothing'} was seen to reach the element.`,
+    );
   if (got === 'nothing') {
     const message = `As the input arrived, ${fault.cause}. It was held back, and the element got nothing.`;
     return { result: 'blocked', error: new PosternError(fault.code, message) };
@@ -57,12 +59,21 @@ export async function steadyPoint(frame: Frame, point: Point): Promise<Point> {
  * Sends input once, with a guard in the element's document and in each one around it. Each batch of steps goes out
  * together, since Chrome would hold a lone pointer move until the next frame.
  */
-export async function underGuard(context: TabContext, frame: Frame, aim: Aim, gesture: Gesture, batches: Step[][]): Promise<Firing> {
+export async function underGuard(
+  context: TabContext,
+  frame: Frame,
+  aim: Aim,
+  gesture: Gesture,
+  batches: Step[][],
+): Promise<Firing> {
   const { chromeId } = context.tab;
   const shot = crypto.randomUUID();
   const around = ancestorsOf(frame);
   const lift = (): Promise<Verdict[]> => Promise.all([frame, ...around].map((each) => liftGuard(each, shot)));
-  const posted = [frame.call('postGuard', { shot, gesture, aim: aim.id }), ...around.map((each) => each.call('postGuard', { shot, gesture }))];
+  const posted = [
+    frame.call('postGuard', { shot, gesture, aim: aim.id }),
+    ...around.map((each) => each.call('postGuard', { shot, gesture })),
+  ];
   const verdict = frame.call('awaitVerdict', shot);
   verdict.catch(() => undefined);
 
@@ -85,13 +96,14 @@ export async function underGuard(context: TabContext, frame: Frame, aim: Aim, ge
   try {
     const seen = await verdict;
     if (seen.got === 'all') {
-      await unlessBlocked(chromeId, context.signal, lifted).catch(() => undefined);
-      return firingOf(seen);
+      const [final] = await unlessBlocked(chromeId, context.signal, lifted).catch(() => []);
+      return firingOf(final?.fault ? final : seen);
     }
     const caught = (await unlessBlocked(chromeId, context.signal, lifted)).find(({ fault }) => fault)?.fault;
     return firingOf({ got: seen.got, fault: seen.fault ?? caught });
   } catch (interruption) {
-    return { ...unknown(`The input was sent, but not seen to arrive. ${messageOf(interruption)}`), interruption };
+    const reason = `The input was sent, but not seen to arrive whole. ${messageOf(interruption)}`;
+    return isDialogError(interruption) ? { result: 'unknown', reason, error: interruption } : unknown(reason);
   }
 }
 
@@ -108,18 +120,27 @@ async function liftGuard(frame: Frame, shot: string): Promise<Verdict> {
 }
 
 /** One trusted gesture at what `aimAt` found. It throws only before any input has gone out. */
-export async function fire(context: TabContext, frame: Frame, aim: Aim, gesture: PointerGesture = 'click'): Promise<Firing> {
+export async function fire(
+  context: TabContext,
+  frame: Frame,
+  aim: Aim,
+  gesture: PointerGesture = 'click',
+): Promise<Firing> {
   await debuggerFor(context);
   const at = await steadyPoint(frame, aim);
   return underGuard(context, frame, aim, gesture, [gestureSteps(gesture, at, aim.withNewTabKey)]);
 }
 
-/** Throws unless the element got the input. A dialog, or the page being left, is thrown as such. */
+/** Throws unless the element got the input. */
 export function requireLanded(firing: Firing): void {
-  if (firing.result === 'landed') return;
-  throw ('interruption' in firing && firing.interruption) || firing.error;
+  if (firing.result !== 'landed') throw firing.error;
 }
 
 export async function click(context: TabContext, frame: Frame, aim: Aim): Promise<void> {
   requireLanded(await fire(context, frame, aim));
+}
+
+/** For input that needs no pointer: the element must still be where a person could get at it through the frames. */
+export async function requireInReach(frame: Frame, ref: string): Promise<void> {
+  if (frame.parent) await pointInTab(frame, await frame.call('revealRef', ref));
 }

@@ -40,7 +40,13 @@ export function gestureSteps(gesture: PointerGesture, at: Point, withNewTabKey =
     mouse('mousePressed', at, { ...held, clickCount, modifiers }),
     mouse('mouseReleased', at, { button: held.button, clickCount, modifiers }),
   ];
-  const presses = { hover: [], grab: click(1).slice(0, 1), click: click(1), context: click(1), double: [...click(1), ...click(2)] };
+  const presses = {
+    hover: [],
+    grab: click(1).slice(0, 1),
+    click: click(1),
+    context: click(1),
+    double: [...click(1), ...click(2)],
+  };
   return [mouse('mouseMoved', at), ...presses[gesture]];
 }
 

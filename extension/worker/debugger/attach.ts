@@ -29,9 +29,13 @@ function refused(reason: string): PosternError {
       next: 'Load the page again with `navigate`, or `open` it in a new tab.',
     });
   }
-  return new PosternError('not_reachable', "Another extension's frame is in this page, so Chrome refuses input to it.", {
-    next: 'Reading still works. Ask the owner to turn that extension (a password manager, say) off for this site.',
-  });
+  return new PosternError(
+    'not_reachable',
+    "Another extension's frame is in this page, so Chrome refuses input to it.",
+    {
+      next: 'Reading still works. Ask the owner to turn that extension (a password manager, say) off for this site.',
+    },
+  );
 }
 
 /** Chrome refuses while another extension has a frame in the page, so those are parked for as long as Postern stays. */

@@ -14,14 +14,15 @@ export interface RaisedDialog extends Dialog {
   origin: string;
   /** Tells it from a later dialog with the same words. */
   id: string;
+  defaultPrompt?: string;
 }
 
 const raised = new Map<number, RaisedDialog>();
 
-function raise(chromeId: number, { type, message, url }: Opening): void {
+function raise(chromeId: number, { type, message, url, defaultPrompt }: Opening): void {
   const origin = url.startsWith('about:') ? (heldByChromeId(chromeId)?.origin ?? '') : originOf(url);
   const shown = message.slice(0, LIMITS.phraseChars).toWellFormed();
-  raised.set(chromeId, { type, message: shown, origin, id: crypto.randomUUID() });
+  raised.set(chromeId, { type, message: shown, origin, defaultPrompt, id: crypto.randomUUID() });
 }
 
 export function watchDialogs(): void {
@@ -30,6 +31,11 @@ export function watchDialogs(): void {
     if (method === 'Page.javascriptDialogClosed') raised.delete(chromeId);
   });
   debuggerLeft.on((chromeId) => raised.delete(chromeId));
+}
+
+/** The answer to a command can overtake the event that says the dialog has closed. */
+export function forgetDialog(chromeId: number, id: string): void {
+  if (raised.get(chromeId)?.id === id) raised.delete(chromeId);
 }
 
 export function raisedDialog(chromeId: number): RaisedDialog | undefined {
@@ -54,7 +60,7 @@ export function dialogOpenError(dialog: Dialog): PosternError {
   return new PosternError('dialog_open', `A dialog (${dialog.type}) blocks the page.`, { details: { dialog } });
 }
 
-export function isDialogError(thrown: unknown): boolean {
+export function isDialogError(thrown: unknown): thrown is PosternError {
   return thrown instanceof PosternError && thrown.code === 'dialog_open';
 }
 

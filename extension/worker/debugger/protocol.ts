@@ -1,13 +1,19 @@
 // The few DevTools events and answers that Postern reads.
 
 export interface CdpEvents {
-  'Page.javascriptDialogOpening': { url: string; message: string; type: 'alert' | 'confirm' | 'prompt' | 'beforeunload' };
+  'Page.javascriptDialogOpening': {
+    url: string;
+    message: string;
+    defaultPrompt?: string;
+    type: 'alert' | 'confirm' | 'prompt' | 'beforeunload';
+  };
   'Page.javascriptDialogClosed': { result: boolean };
-  'Page.fileChooserOpened': { frameId: string; backendNodeId?: number };
+  'Page.fileChooserOpened': { frameId: string; mode: 'selectSingle' | 'selectMultiple'; backendNodeId?: number };
   'Page.frameRequestedNavigation': { frameId: string; disposition: string };
+  'Page.frameNavigated': { frame: { parentId?: string } };
   'Page.windowOpen': { url: string };
   'Network.requestWillBeSent': { requestId: string; type?: string };
-  'Network.responseReceived': { requestId: string; response: { mimeType: string } };
+  'Network.responseReceived': { requestId: string; type: string; response: { url: string; status: number } };
   'Network.loadingFinished': { requestId: string };
   'Network.loadingFailed': { requestId: string };
   'Fetch.requestPaused': { requestId: string; frameId: string; request: { method: string } };

@@ -5,6 +5,7 @@ import { allFrames, visitTab } from '../frames/frames.ts';
 import { isConnected } from '../frames/port.ts';
 import { record } from '../owner/record.ts';
 import { ready } from '../ready.ts';
+import { activityOf } from '../tabs/activity.ts';
 import { heldByChromeId, releaseTab, tabReleased } from '../tabs/held.ts';
 import { attach } from './attach.ts';
 import { raisedDialog, unlessBlocked, watchDialogs } from './dialogs.ts';
@@ -123,11 +124,18 @@ async function onDetach(chromeId: number, reason: string): Promise<void> {
   record({ action: 'take_back_tab', agent: held.owner ?? undefined, site: held.origin, decision: 'deny: owner' });
 }
 
+/** The owner has come to the tab, and gets it as it would be without Postern. */
+function onActivated({ tabId }: { tabId: number }): void {
+  const held = heldByChromeId(tabId);
+  if (held && activityOf(held.id) !== 'running' && !raisedDialog(tabId)) void letGo(tabId);
+}
+
 export function startDebugger(): void {
   watchDialogs();
   chrome.debugger.onEvent.addListener(({ tabId: chromeId, sessionId }, method, params) => {
     cdpEvents.emit({ chromeId, sessionId, method, params } as CdpEvent);
   });
   chrome.debugger.onDetach.addListener(({ tabId }, reason) => tabId !== undefined && void onDetach(tabId, reason));
+  chrome.tabs.onActivated.addListener(onActivated);
   tabReleased.on(({ chromeId }) => void letGo(chromeId));
 }

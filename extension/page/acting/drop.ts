@@ -1,0 +1,64 @@
+// The far end of a drag.
+import type { Point } from '../dom/boxes.ts';
+import { reach, surfaceOf } from '../dom/reach.ts';
+import { resolveRef } from '../dom/refs.ts';
+import { elementAt } from '../dom/tree.ts';
+import { nextFrame } from './clock.ts';
+import { type Fault, holdBack, passes } from './guard.ts';
+import { type Allowed, recheck, validityOf } from './intent.ts';
+import { place, reveal } from './reveal.ts';
+
+const WATCH_MS = 10_000;
+
+let watch: { ended: AbortController; fault?: Fault } | undefined;
+
+/** Where to let go. Once a drag has begun, what is dragged may lie over the spot, so a cover is no fault. */
+export async function locateDrop({ allowed, begun }: { allowed: Allowed; begun: boolean }): Promise<Point> {
+  const element = resolveRef(allowed.ref);
+  recheck(allowed, element);
+  if (!begun) return reveal(element);
+  if (reach(element).state === 'offscreen') place(element, 0);
+  await nextFrame();
+  const { left, top, right, bottom } = surfaceOf(element).getBoundingClientRect();
+  const middle = (from: number, to: number, limit: number): number => (Math.max(from, 0) + Math.min(to, limit)) / 2;
+  return { x: middle(left, right, innerWidth), y: middle(top, bottom, innerHeight) };
+}
+
+/** Checks the target now, and again as the drop arrives. A list that sorts as it is dragged over may have moved it. */
+export function watchDrop(allowed: Allowed): void {
+  const element = resolveRef(allowed.ref);
+  recheck(allowed, element);
+  const stillValid = validityOf(allowed, element);
+  const current: NonNullable<typeof watch> = { ended: new AbortController() };
+  const signal = AbortSignal.any([current.ended.signal, AbortSignal.timeout(WATCH_MS)]);
+  let wasDropped = false;
+  const onRelease = (event: Event): void => {
+    if (!event.isTrusted || !(event instanceof MouseEvent)) return;
+    const receiver = elementAt(event.clientX, event.clientY) ?? element;
+    wasDropped ||= event.type === 'drop';
+    if (event.type === 'dragend') {
+      if (!wasDropped && (event as DragEvent).dataTransfer?.dropEffect === 'none')
+        current.fault ??= {
+          code: 'not_reachable',
+          cause: 'The element was dragged there, but the page takes no drop there.',
+        };
+      return;
+    }
+    if (event.type !== 'mouseup' && !passes(() => stillValid(receiver))) {
+      current.fault = {
+        code: 'element_changed',
+        cause: 'The target changed as the drop arrived, so the drop was held back.',
+      };
+    }
+    if (current.fault) holdBack(event);
+  };
+  for (const type of ['drop', 'pointerup', 'mouseup', 'dragend'])
+    addEventListener(type, onRelease, { capture: true, signal });
+  watch = current;
+}
+
+export async function endDrop(): Promise<Fault | undefined> {
+  await nextFrame();
+  watch?.ended.abort();
+  return watch?.fault;
+}

@@ -1,0 +1,123 @@
+// What came of an action's input: a dialog, a new page, new tabs, or changes to the page that is there.
+import { PosternError } from '../../../actions/errors.ts';
+import { LIMITS } from '../../../actions/limits.ts';
+import type { ReplyTo } from '../../../actions/reply.ts';
+import type { TabContext } from '../context.ts';
+import { catchChoosers, freeChoosersIfInFront } from '../debugger/choosers.ts';
+import { isDialogError, openDialog } from '../debugger/dialogs.ts';
+import { debuggerFor } from '../debugger/session.ts';
+import { type Frame, topFrame } from '../frames/frames.ts';
+import { revealFrame } from '../frames/geometry.ts';
+import { DocumentGone } from '../frames/port.ts';
+import { arrive, awaitCommit, awaitFetches, timeLeft } from '../loading/arrival.ts';
+import { pause } from '../loading/pause.ts';
+import { type TabWatch, watching } from '../loading/tab-watch.ts';
+import { watchChanges } from '../seeing/changes.ts';
+import { snapshotReply } from '../seeing/snapshot.ts';
+import { ancestorsOf, type Firing } from './fire.ts';
+
+export type InputReply = ReplyTo<'activate'>;
+
+/** How long Chrome may take to act on a page's request for a navigation or a window. */
+const HANDOVER_MS = 300;
+const LOOK_EVERY_MS = 10;
+const CHOOSER_NOTE = 'This opens a file chooser. Use `upload` on it.';
+
+/** A dialog that the input raised is a result like any other. */
+export function acceptFiring(firing: Firing): void {
+  if (firing.result !== 'landed' && !isDialogError(firing.error)) throw firing.error;
+}
+
+async function tabsOpened(context: TabContext, watch: TabWatch): Promise<string[] | undefined> {
+  const limit = Date.now() + HANDOVER_MS * (watch.windowsOpened > 0 ? 3 : 0);
+  let opened = await context.openedTabs();
+  while (opened.length === 0 && Date.now() < limit) {
+    await pause(LOOK_EVERY_MS, context.signal);
+    opened = await context.openedTabs();
+  }
+  return opened.length > 0 ? opened : undefined;
+}
+
+async function navigatedTo(reply: Promise<InputReply>): Promise<InputReply> {
+  const { head, page } = await reply;
+  return { head: { ...head, navigated: true }, page };
+}
+
+/** Undefined if the document is gone. */
+async function settleIn(
+  context: TabContext,
+  watch: TabWatch,
+  frame: Frame,
+): Promise<{ rerouted: boolean; isDone: boolean } | undefined> {
+  try {
+    let { rerouted } = await frame.call('settle');
+    if (watch.navigationAsked) await watch.until(() => watch.stage !== 'none' || watch.isFetching, HANDOVER_MS);
+    const settleAgain = async (): Promise<void> => {
+      ({ rerouted } = await frame.call('settle'));
+    };
+    const isDone =
+      watch.stage === 'started' || (await awaitFetches(watch, timeLeft(context, LIMITS.settleMs), settleAgain));
+    return { rerouted, isDone };
+  } catch (thrown) {
+    if (thrown instanceof DocumentGone) return undefined;
+    throw thrown;
+  }
+}
+
+export async function outcome(
+  context: TabContext,
+  watch: TabWatch,
+  frame: Frame,
+  changes: () => Promise<string | undefined>,
+): Promise<InputReply> {
+  const top = ancestorsOf(frame).at(-1) ?? frame;
+  const settled = await settleIn(context, watch, frame);
+  const hasLeft = (watch.stage !== 'none' && watch.stage !== 'ended') || (!settled && frame === top);
+  if (hasLeft && (await awaitCommit(context, watch, top.documentId))) return navigatedTo(arrive(context, watch));
+  if (settled?.rerouted) return navigatedTo(snapshotReply(context));
+  if (!settled) {
+    await awaitFetches(watch, timeLeft(context, LIMITS.settleMs), async () => (await topFrame(context)).call('settle'));
+    return snapshotReply(context);
+  }
+  const head = { tab: context.tab.id, ...(!settled.isDone && { loading: true as const }) };
+  try {
+    return { head, page: await changes() };
+  } catch (thrown) {
+    if (!(thrown instanceof DocumentGone)) throw thrown;
+    return outcome(context, watch, frame, changes);
+  }
+}
+
+/** The input has gone out, so no error from here on may read as if it had not. */
+export async function report(context: TabContext, watch: TabWatch, seeing: Promise<InputReply>): Promise<InputReply> {
+  const { id, chromeId } = context.tab;
+  const { head, page } = await seeing.catch((thrown: unknown): InputReply => {
+    if (isDialogError(thrown)) return { head: { tab: id, dialog: openDialog(chromeId) } };
+    if (!(thrown instanceof PosternError) || thrown.code === 'timeout' || context.signal.aborted) throw thrown;
+    return { head: { tab: id, note: `The input was given. ${thrown.message}` } };
+  });
+  const opened = await tabsOpened(context, watch).catch(() => undefined);
+  return { head: { ...(watch.chooser && { note: CHOOSER_NOTE }), ...head, opened }, page };
+}
+
+/** Readies the tab for input to a frame, runs `act`, and says what came of it. */
+export async function withAftermath(
+  context: TabContext,
+  frame: Frame,
+  act: (watch: TabWatch) => Promise<void>,
+): Promise<InputReply> {
+  await debuggerFor(context);
+  try {
+    const [changes] = await Promise.all([
+      watchChanges(context, frame),
+      catchChoosers(context, frame),
+      revealFrame(frame),
+    ]);
+    return await watching(context, async (watch) => {
+      await act(watch);
+      return report(context, watch, outcome(context, watch, frame, changes));
+    });
+  } finally {
+    freeChoosersIfInFront(context.tab.chromeId).catch(() => undefined);
+  }
+}

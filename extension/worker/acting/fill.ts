@@ -1,0 +1,196 @@
+import type { Args } from '../../../actions/catalog.ts';
+import { failureOf, PosternError } from '../../../actions/errors.ts';
+import type { Failure } from '../../../actions/failure.ts';
+import type { ReplyTo } from '../../../actions/reply.ts';
+import type { Value } from '../../page/acting/fields.ts';
+import type { Allowed, Description, Terms } from '../../page/acting/intent.ts';
+import type { ReadBack } from '../../page/acting/read-back.ts';
+import type { TabContext } from '../context.ts';
+import { isDialogError } from '../debugger/dialogs.ts';
+import { type Frame, frameOfRef } from '../frames/frames.ts';
+import { acceptFiring, type InputReply, withAftermath } from './aftermath.ts';
+import { changeOf, termsIn } from './consent.ts';
+import { fire, requireInReach, underGuard } from './fire.ts';
+import { characterSteps, type Step } from './input.ts';
+
+interface Field {
+  ref: string;
+  value: Value;
+  frame?: Frame;
+  allowed?: Allowed;
+  /** The page has been given the value. */
+  isSet?: boolean;
+  readBack?: ReadBack;
+  failure?: Failure;
+}
+type Located = Field & { frame: Frame };
+
+/** Refusals that concern one field. After any other, the rest are not tried. */
+const OWN_FAULTS = new Set([
+  'stale_ref',
+  'element_changed',
+  'not_reachable',
+  'not_editable',
+  'fill_rejected',
+  'secret_field',
+]);
+
+function isOwnFault(thrown: unknown): thrown is PosternError {
+  return thrown instanceof PosternError && OWN_FAULTS.has(thrown.code);
+}
+
+function noting(field: Field): (thrown: unknown) => undefined {
+  return (thrown) => {
+    if (!isOwnFault(thrown)) throw thrown;
+    field.failure = thrown.failure;
+  };
+}
+
+function shown(value: Value, { isSecret }: Description): string {
+  return isSecret ? '[secret]' : Array.isArray(value) ? value.join(', ') : String(value);
+}
+
+async function allowFields(context: TabContext, fields: Located[], all: Field[]): Promise<void> {
+  await context.authorize(async () => {
+    const frames = new Map(fields.map(({ frame }) => [frame.documentId, frame]));
+    const terms = new Map([...frames].map(([id, frame]) => [id, termsIn(context, frame)]));
+    const described = await Promise.all(
+      fields.map(async (field) => {
+        const intent = {
+          ref: field.ref,
+          interaction: 'fill',
+          terms: await (terms.get(field.frame.documentId) as Promise<Terms>),
+        } as const;
+        Object.assign(field, { allowed: undefined, failure: undefined });
+        const description = await field.frame.call('describeField', intent).catch(noting(field));
+        if (!description) return [];
+        field.allowed = { ...intent, stakes: description.stakes };
+        return [{ description, label: description.label, value: shown(field.value, description) }];
+      }),
+    );
+    const parts = described.flat();
+    const [first] = parts;
+    if (!first) throw errorOf(all);
+    const summary = parts.length === 1 ? `fill the ${first.description.subject}` : `fill ${parts.length} fields`;
+    const values = parts.map(({ label, value }) => ({ label, value }));
+    return changeOf(
+      fields[0]?.frame.origin ?? '',
+      parts.map(({ description }) => description),
+      { summary, values },
+    );
+  });
+}
+
+async function setField(context: TabContext, field: Located, allowed: Allowed): Promise<void> {
+  const { frame, ref, value } = field;
+  await requireInReach(frame, ref);
+  context.beforeInput();
+  const rest = await frame
+    .call('fillField', { allowed, value, deadline: context.deadline })
+    .catch((thrown: unknown) => {
+      if (isDialogError(thrown)) return { needs: 'nothing' } as const;
+      throw thrown;
+    });
+  if (rest.needs === 'click') acceptFiring(await fire(context, frame, rest.aim));
+  else if (rest.needs !== 'nothing') {
+    const { aim, text } = rest;
+    const batches =
+      rest.needs === 'typing' ? [...text].map(characterSteps) : [[['Input.insertText', { text }] as Step]];
+    acceptFiring(await underGuard(context, frame, aim, 'text', batches));
+  }
+  field.isSet = true;
+}
+
+async function setFields(context: TabContext, fields: Located[]): Promise<void> {
+  for (const field of fields) {
+    if (!field.allowed) continue;
+    try {
+      await setField(context, field, field.allowed);
+    } catch (thrown) {
+      field.failure = failureOf(thrown, 'outcome_unknown');
+      if (!isOwnFault(thrown)) return;
+    }
+  }
+}
+
+/** A field stays unread if a dialog or a navigation comes first. */
+async function readFields(fields: Located[], patient: boolean): Promise<void> {
+  const set = fields.filter(({ isSet }) => isSet);
+  const groups = Map.groupBy(set, ({ frame }) => frame.documentId).values();
+  await Promise.allSettled(
+    [...groups].map(async (group) => {
+      const readBacks = await group[0]?.frame.call('readBack', { refs: group.map(({ ref }) => ref), patient });
+      for (const field of group) field.readBack = readBacks?.find(({ ref }) => ref === field.ref);
+    }),
+  );
+}
+
+function failureIn({ failure, readBack, isSet }: Field): Failure | undefined {
+  if (failure) return failure;
+  if (readBack?.refusal) return new PosternError('fill_rejected', readBack.refusal).failure;
+  return isSet
+    ? undefined
+    : new PosternError('outcome_unknown', 'It was not tried, as an earlier field ended the call.').failure;
+}
+
+function remarksOn({ ref, readBack, failure }: Field): string[] {
+  const { holds, remark } = readBack ?? {};
+  return [holds !== undefined && `holds ${JSON.stringify(holds)}`, remark, failure?.page].flatMap((each) =>
+    each ? `${ref} ${each}` : [],
+  );
+}
+
+function pageOf(fields: Field[], changes?: string): string | undefined {
+  return [...fields.flatMap(remarksOn), ...(changes ? [changes] : [])].join('\n') || undefined;
+}
+
+function errorOf(fields: Field[], { head, page }: Partial<InputReply> = {}): PosternError | undefined {
+  const failed = fields.flatMap((field) => {
+    const failure = failureIn(field);
+    return failure ? [{ ref: field.ref, ...failure }] : [];
+  });
+  const [first] = failed;
+  if (!first) return undefined;
+  const landed = fields.filter((field) => !failureIn(field)).map(({ ref }) => ref);
+  const tally = { landed, failed: failed.map(({ ref, error, message }) => ({ ref, error, message })) };
+  const isOne = fields.length === 1;
+  const message = isOne ? first.message : `${landed.length} of ${fields.length} fields landed. ${first.message}`;
+  const details = { ...first.details, ...head, ...(!isOne && tally) };
+  return new PosternError(first.error, message, { next: first.next, details, page: pageOf(fields, page) });
+}
+
+export async function fill(context: TabContext, args: Args<'fill'>): Promise<ReplyTo<'fill'>> {
+  const fields: Field[] = args.fields.map((field) => ({ ...field }));
+  if (new Set(fields.map(({ ref }) => ref)).size < fields.length) {
+    throw new PosternError('invalid_request', 'fields: each ref may be given once.');
+  }
+  await Promise.all(
+    fields.map(async (field) =>
+      Object.assign(field, { frame: await frameOfRef(context, field.ref).catch(noting(field)) }),
+    ),
+  );
+  const located = fields.filter((field): field is Located => field.frame !== undefined);
+  const frame = located[0]?.frame;
+  if (!frame) throw errorOf(fields);
+  if (located.some((field) => field.frame.origin !== frame.origin)) {
+    throw new PosternError('invalid_request', 'These fields are in frames of different sites.', {
+      next: 'Fill them with one call for each site.',
+    });
+  }
+  await allowFields(context, located, fields);
+
+  let requestsMade = (): number => 0;
+  const { head, page } = await withAftermath(context, frame, async (watch) => {
+    await setFields(context, located);
+    const last = located.findLast(({ isSet }) => isSet);
+    await last?.frame.call('commitField', last.ref).catch(() => undefined);
+    await readFields(located, true);
+    requestsMade = () => watch.requestsMade;
+  });
+  // A server's answer can put a value back too.
+  if (requestsMade() > 0) await readFields(located, false);
+  const error = errorOf(fields, { head, page });
+  if (error) throw error;
+  const unread = fields.filter(({ readBack }) => !readBack).map(({ ref }) => ref);
+  return { head: { ...head, filled: fields.length, ...(unread.length > 0 && { unread }) }, page: pageOf(fields, page) };
+}

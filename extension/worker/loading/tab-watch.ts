@@ -1,0 +1,151 @@
+import type { TabContext } from '../context.ts';
+import { unlessBlocked } from '../debugger/dialogs.ts';
+import { debuggerLeft, onTabEvent } from '../debugger/events.ts';
+import type { CdpEvent } from '../debugger/protocol.ts';
+import { Signal } from '../signal.ts';
+
+type Chooser = Extract<CdpEvent, { method: 'Page.fileChooserOpened' }>;
+
+interface FrameEvent {
+  tabId: number;
+  frameId: number;
+  url: string;
+  documentId?: string;
+  error?: string;
+}
+
+/** Requests whose answers a page draws from. Images and the like change nothing that an agent reads. */
+const AWAITED = new Set(['XHR', 'Fetch', 'Script', 'Document']);
+/** A stream never ends, and neither does a body that the page does not read. */
+const BODY_MS = 500;
+const ABORTED = 'net::ERR_ABORTED';
+
+/** What happens in a tab from now until `stop`. */
+export class TabWatch {
+  /** The top frame's latest navigation. `ended` is one that left the document in place. */
+  stage: 'none' | 'started' | 'ended' | 'failed' | 'committed' | 'parsed' | 'loaded' = 'none';
+  failure = '';
+  /** Some frame has asked to navigate. Chrome hears of that a moment after the debugger does. */
+  navigationAsked = false;
+  /** Grows with each request that a page's script or frame makes. */
+  requestsMade = 0;
+  windowsOpened = 0;
+  chooser: Chooser | undefined;
+  readonly statuses = new Map<string, number>();
+  readonly #context: TabContext;
+  readonly #inFlight = new Set<string>();
+  readonly #changed = new Signal();
+  readonly #stops: (() => void)[] = [];
+  #documentId: string | undefined;
+
+  constructor(context: TabContext) {
+    this.#context = context;
+    const { chromeId } = context.tab;
+    const { webNavigation } = chrome;
+    this.#onTop(webNavigation.onBeforeNavigate, () => 'started');
+    this.#onTop(webNavigation.onCommitted, ({ documentId }) => this.#onCommit(documentId));
+    this.#onTop(webNavigation.onDOMContentLoaded, (event) => this.#inNewDocument(event, 'parsed'));
+    this.#onTop(webNavigation.onCompleted, (event) => this.#inNewDocument(event, 'loaded'));
+    this.#onTop(webNavigation.onErrorOccurred, (event) => this.#onError(event));
+    for (const event of [webNavigation.onReferenceFragmentUpdated, webNavigation.onHistoryStateUpdated]) {
+      this.#onTop(event, () => (this.stage === 'none' || this.stage === 'started' ? 'ended' : this.stage));
+    }
+    this.#stops.push(
+      onTabEvent(chromeId, (event) => this.#onDebuggerEvent(event)),
+      debuggerLeft.on((left) => left === chromeId && this.#finish(...this.#inFlight)),
+    );
+  }
+
+  get isFetching(): boolean {
+    return this.#inFlight.size > 0;
+  }
+
+  get hasCommitted(): boolean {
+    return this.stage === 'committed' || this.stage === 'parsed' || this.stage === 'loaded';
+  }
+
+  stop(): void {
+    for (const stop of this.#stops) stop();
+  }
+
+  /** Says whether the condition came to hold in time. Rejects when the action ends or a dialog opens. */
+  async until(holds: () => unknown, limitMs: number): Promise<boolean> {
+    if (holds()) return true;
+    const { promise, resolve } = Promise.withResolvers<boolean>();
+    const timer = setTimeout(resolve, limitMs, false);
+    const stopListening = this.#changed.on(() => holds() && resolve(true));
+    return unlessBlocked(this.#context.tab.chromeId, this.#context.signal, promise).finally(() => {
+      clearTimeout(timer);
+      stopListening();
+    });
+  }
+
+  #onTop(
+    event: { addListener(listener: (details: FrameEvent) => void): void; removeListener(listener: never): void },
+    nextStage: (details: FrameEvent) => TabWatch['stage'],
+  ): void {
+    const listener = (details: FrameEvent): void => {
+      // A new tab's blank page can still be reporting.
+      if (details.tabId !== this.#context.tab.chromeId || details.frameId !== 0 || details.url === 'about:blank')
+        return;
+      this.stage = nextStage(details);
+      this.#changed.emit();
+    };
+    event.addListener(listener);
+    this.#stops.push(() => event.removeListener(listener as never));
+  }
+
+  #onCommit(documentId: string | undefined): TabWatch['stage'] {
+    this.#documentId = documentId;
+    return 'committed';
+  }
+
+  #inNewDocument({ documentId }: FrameEvent, stage: 'parsed' | 'loaded'): TabWatch['stage'] {
+    return documentId === this.#documentId && this.hasCommitted ? stage : this.stage;
+  }
+
+  #onError({ error = '' }: FrameEvent): TabWatch['stage'] {
+    if (error === ABORTED) return this.hasCommitted ? this.stage : 'ended';
+    this.failure = error;
+    return 'failed';
+  }
+
+  #finish(...requestIds: string[]): void {
+    for (const requestId of requestIds) this.#inFlight.delete(requestId);
+    this.#changed.emit();
+  }
+
+  #onDebuggerEvent(event: CdpEvent): void {
+    const { method, params } = event;
+    if (method === 'Network.requestWillBeSent' && AWAITED.has(params.type ?? '')) {
+      this.#inFlight.add(params.requestId);
+      if (params.type !== 'Document') this.requestsMade++;
+    } else if (method === 'Network.responseReceived' && this.#inFlight.has(params.requestId)) {
+      if (params.type === 'Document') this.statuses.set(params.response.url, params.response.status);
+      setTimeout(() => this.#finish(params.requestId), BODY_MS);
+    } else if (method === 'Network.loadingFinished' || method === 'Network.loadingFailed') {
+      this.#inFlight.delete(params.requestId);
+    } else if (method === 'Page.frameNavigated' && !params.frame.parentId) {
+      this.#inFlight.clear();
+    } else if (method === 'Page.frameRequestedNavigation') {
+      if (params.disposition === 'currentTab') this.navigationAsked = true;
+      else this.windowsOpened++;
+    } else if (method === 'Page.windowOpen') this.windowsOpened++;
+    else if (method === 'Page.fileChooserOpened') this.chooser = event;
+    else return;
+    this.#changed.emit();
+  }
+}
+
+/** Runs `work` with a watch on the tab. */
+export async function watching<Result>(
+  context: TabContext,
+  work: (watch: TabWatch) => Promise<Result>,
+): Promise<Result> {
+  const watch = new TabWatch(context);
+  try {
+    return await work(watch);
+  } finally {
+    watch.stop();
+  }
+}
