@@ -85,7 +85,7 @@ function openSession(context: TabContext): Session {
   const prepared = attached.then(() => Promise.all(PREPARATION.map((step) => command(chromeId, ...step))));
   const session: Session = { attached, prepared };
   sessions.set(chromeId, session);
-  prepared.catch(() => sessions.get(chromeId) === session && letGo(chromeId));
+  prepared.catch(() => (sessions.get(chromeId) === session ? letGo(chromeId) : undefined));
   return session;
 }
 
