@@ -1,0 +1,171 @@
+import { readFileSync } from 'node:fs';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { type Chat, serveChat } from '../sites/chat.ts';
+import { approveAndWait, chooseProfile, importProfile, inTab } from '../sites/owner.ts';
+import { type StandIns, startStandIns } from '../sites/stand-ins.ts';
+import { defer, refIn, type Setup, startPaired, stopWorker } from '../support/index.ts';
+
+const GUIDE = readFileSync(new URL('../../docs/add-a-site.md', import.meta.url), 'utf8');
+const [guideProfile] = [...GUIDE.matchAll(/```jsonc\n([^`]*)```/g)].map(([, block]) => block);
+
+let setup: Setup;
+let standIns: StandIns;
+let chat: Chat;
+
+beforeAll(async () => {
+  [standIns, chat] = await Promise.all([startStandIns(), serveChat()]);
+  defer(standIns.stop);
+  setup = await startPaired(standIns.launch);
+  await setup.owner.set('Allow sending', true);
+});
+
+async function check(site) {
+  const { code, stdout } = await setup.postern.run('site', 'check', site, '--json');
+  const report = JSON.parse(stdout);
+  return { ...report, code, broken: report.hooks.filter(({ status }) => status === 'broken').map(({ hook }) => hook) };
+}
+
+function exported(name) {
+  return setup.owner.onPage('options.html', async (ui) => {
+    await ui.page.eval('() => { HTMLAnchorElement.prototype.click = function () { window.saved = this.href; }; }');
+    await ui.click(`Export ${name}`);
+    await expect.poll(() => ui.page.eval('() => window.saved')).toBeDefined();
+    return (await fetch(await ui.page.eval('() => window.saved'))).text();
+  });
+}
+
+const remove = (name) => setup.owner.onPage('options.html', (ui) => ui.click(`Remove ${name}`).then(() => ui.shows('Removed')));
+
+describe('a chat that no built-in knows, by the guide', () => {
+  const profile = () => guideProfile.replace('https://chat.example.com', chat.origin);
+  const open = () => setup.agent.must('open', { url: chat.origin });
+
+  test('has no draft until a profile is imported', async () => {
+    await setup.owner.allow(chat.origin, 'Act');
+    await open();
+    expect((await setup.agent.call('draft', { body: 'Hi' })).error).toBe('profile_mismatch');
+    expect(await check(chat.origin)).toMatchObject({ verdict: 'no_profile', code: 1 });
+  });
+
+  test('a bad selector is refused with its place, and a wrong one is found by the check', async () => {
+    const said = await setup.owner.onPage('options.html', (ui) => chooseProfile(ui, profile().replace('"#post"', '"#post >"')));
+    expect(said).toContain(/^Line 14.*$/m.exec(GUIDE)[0]);
+    expect(said).not.toContain('Import this profile');
+
+    await importProfile(setup, profile().replace('"#post"', '"#submit"'));
+    expect(await check(chat.origin)).toMatchObject({ verdict: 'broken', broken: ['composer.send', 'seal'], code: 1 });
+  });
+
+  test("the guide's file, saved on Windows, replaces it and gives the guide's report", async () => {
+    const preview = await importProfile(setup, `\ufeff${profile().replaceAll('\n', '\r\n')}`);
+    for (const words of ['It replaces "Huddlebox"', '#rooms a', '#mute', '#post']) expect(preview).toContain(words);
+    await inTab(setup, `${chat.origin}/`, 'box.value = "private words"');
+    const report = await setup.postern.cli('site', 'check', chat.origin);
+    const promised = GUIDE.match(/^(fits|absent) {2,}.*$/gm);
+    expect(promised.length).toBeGreaterThan(5);
+    expect(report.split('\n')).toEqual(expect.arrayContaining(promised));
+    expect(report).not.toMatch(/private|\bada\b|general|engine|127\.0/i);
+    expect(await exported('Huddlebox')).toBe(profile());
+  });
+
+  test('drafts, is gated, and sends once, after the worker has restarted too', async () => {
+    const { agent } = setup;
+    await stopWorker(setup.browser);
+    await expect.poll(async () => (await agent.call('open', { url: chat.origin })).error, { timeout: 60_000 }).toBeUndefined();
+    await agent.must('draft', { body: 'Yes.\nIt runs.' });
+    const page = await agent.must('snapshot');
+    expect((await agent.call('activate', { ref: refIn(page, 'Post') })).error).toBe('send_requires_seal');
+    expect((await agent.call('press', { ref: refIn(page, 'Message'), key: 'Enter' })).error).toBe('send_requires_seal');
+    const liking = agent.call('activate', { ref: refIn(page, 'Like') });
+    await setup.owner.answer('Deny');
+    expect((await liking).error).toBe('denied');
+    await agent.must('activate', { ref: refIn(page, 'Mute room') });
+    expect(chat.sent).toEqual([]);
+
+    const seal = await agent.must('seal');
+    expect(seal.payload).toMatchObject({ account: 'ada', channel: 'general', channel_name: 'General', body: 'Yes.\nIt runs.' });
+    expect((await approveAndWait(setup, seal)).outcome).toBe('sent');
+    expect(chat.sent).toEqual([{ room: 'general', user: 'ada', text: 'Yes.\nIt runs.' }]);
+  });
+
+  test('sends nothing when the room changes under the shared textarea', async () => {
+    await setup.agent.must('open', { url: `${chat.origin}/?second` });
+    await setup.agent.must('draft', { body: 'For everyone' });
+    const seal = await setup.agent.must('seal');
+    await inTab(setup, `${chat.origin}/?second`, 'rooms.lastElementChild.click()');
+    expect(await approveAndWait(setup, seal)).toMatchObject({ outcome: 'not_sent', reason: 'draft_changed' });
+    expect(chat.sent).toHaveLength(1);
+  });
+
+  test('once the profile is removed, the site is no longer in mode "Act"', async () => {
+    await remove('Huddlebox');
+    const page = await open();
+    expect((await setup.agent.call('draft', { body: 'Hi' })).error).toBe('profile_mismatch');
+    const posting = setup.agent.call('activate', { ref: refIn(page, 'Post') });
+    await setup.owner.answer('Deny');
+    expect((await posting).error).toBe('denied');
+  });
+});
+
+describe('a built-in', () => {
+  async function openGmail(options) {
+    const { gmail } = standIns;
+    for (const { tab } of (await setup.agent.must('tabs')).tabs) await setup.agent.must('close', { tab });
+    gmail.reset({ readyDrafts: true, ...options });
+    return setup.agent.must('open', { url: gmail.url });
+  }
+
+  test('is checked hook by hook, from the CLI and the popup, with nothing personal in the report', async () => {
+    const { gmail, slack } = standIns;
+    await openGmail({ readyDrafts: false });
+    expect(await check('mail.google.com')).toMatchObject({ verdict: 'partial', broken: [], code: 0 });
+    await gmail.page.openComposer({ to: ['bob@example.test'], subject: 'Private', body: 'Private' });
+    await gmail.page.attach('private.txt', 'x');
+    const drafts = await gmail.page.drafts();
+    const reports = [await check('mail.google.com')];
+    for (const hook of ['[role=option][data-hovercard-id]', '.vI', 'input[name=subjectbox]']) {
+      await gmail.page.removeHook(hook);
+      reports.push(await check('mail.google.com'));
+    }
+    await setup.agent.must('open', { url: slack.url });
+    reports.push(await check('app.slack.com'));
+    expect(reports.map(({ broken }) => broken)).toEqual([
+      [],
+      ['seal'],
+      ['composer.attachments.name', 'seal'],
+      ['composer.subject', 'composer.attachments.name', 'seal'],
+      [],
+    ]);
+    expect(JSON.stringify(reports)).not.toMatch(/example|private|alice|bob|topic|general|T01|U01|C01/i);
+    expect([await gmail.page.drafts(), await gmail.sent()]).toEqual([drafts, []]);
+    await setup.owner.onSite(slack.url, (ui) => ui.click('Check site').then(() => ui.shows('The profile fits this page.')));
+  });
+
+  test('can be mended by a replacement, which cannot unmark what sends', async () => {
+    const { agent } = setup;
+    const page = await openGmail({ without: '.aoO' });
+    expect((await agent.call('seal')).error).toBe('profile_mismatch');
+    const gmail = JSON.parse(await exported('Gmail'));
+    await importProfile(setup, JSON.stringify({ ...gmail, name: 'Mended', composer: { ...gmail.composer, send: '.T-I.v7' } }));
+    expect((await approveAndWait(setup, await agent.must('seal', { tab: page.tab }))).outcome).toBe('sent');
+
+    const loose = {
+      ...gmail,
+      name: 'Loose',
+      open: { new: { click: ['.x-dock [role=dialog]:last-child .aoO'] } },
+      composer: { ...gmail.composer, root: '#none', send: '#none', body: { editor: '#none' } },
+      controls: { browsing: ['*'], housekeeping: [], sending: [], search: ['*'] },
+    };
+    expect(await importProfile(setup, JSON.stringify(loose))).toContain('It frees whole kinds of control');
+    await openGmail();
+    const { text } = await agent.must('snapshot', { max_bytes: 200_000 });
+    const send = /(e\w+) button "Send[ "](?!feedback)/.exec(text)[1];
+    expect((await agent.call('activate', { ref: send })).error).toBe('send_requires_seal');
+    expect((await agent.call('press', { ref: refIn(text, 'Message Body'), key: 'Enter' })).error).toBe('send_requires_seal');
+    expect((await agent.call('draft', { as: 'new', body: 'x' })).error).toBe('profile_mismatch');
+    expect(await standIns.gmail.sent()).toEqual([]);
+
+    await remove('Loose');
+    expect(await check('mail.google.com')).toMatchObject({ verdict: 'fits', profile: { source: 'built-in' } });
+  });
+});
