@@ -44,13 +44,19 @@ describe.each(KINDS)('a %s checkout', (kind) => {
     await agent.must('send', { ...request, wait_ms: 0 });
     expect((await agent.call('send', { ...request, idempotency_key: `${kind}-2` })).error).toBe('unresolved_send');
     expect(shop.charges).toEqual([]);
-    await inTab(setup, shop.url, 'clock.textContent = "12:00:01"; document.querySelector("header input").value = "tea"');
+    await inTab(
+      setup,
+      shop.url,
+      'clock.textContent = "12:00:01"; document.querySelector("header input").value = "tea"',
+    );
 
     const seen = await owner.answer('Approve and send');
     for (const words of ['Total: $42.00', '1 High Street']) expect(seen).toContain(words);
     expect((await waiting).map(({ outcome }) => outcome)).toEqual(Array(8).fill('sent'));
     expect((await agent.must('send', request)).outcome).toBe('sent');
-    expect((await agent.call('send', { ...request, idempotency_key: `${kind}-3`, wait_ms: 0 })).outcome).not.toBe('pending');
+    expect((await agent.call('send', { ...request, idempotency_key: `${kind}-3`, wait_ms: 0 })).outcome).not.toBe(
+      'pending',
+    );
     expect(shop.charges).toEqual([ORDER]);
   });
 
@@ -100,10 +106,13 @@ test('after a lost reply, neither a retry nor a reload with a fresh token charge
     expect(again.digest).not.toBe(seal.digest);
     expect((await agent.call('send', requestFor(again))).error).toBe('unresolved_send');
     expect((await agent.call('activate', { ref: refIn(reloaded, 'Pay') })).error).toBe('unresolved_send');
-    expect((await agent.call('press', { ref: refIn(reloaded, 'Address'), key: 'Enter' })).error).toBe('unresolved_send');
+    expect((await agent.call('press', { ref: refIn(reloaded, 'Address'), key: 'Enter' })).error).toBe(
+      'unresolved_send',
+    );
     expect((await agent.must('send', request)).outcome).toBe('unknown');
     expect(shop.charges).toEqual([ORDER]);
   }
   for (const _ of tries) expect(await owner.answer('It was sent')).toContain('Bad gateway');
-  for (const { request } of tries) await expect.poll(async () => (await agent.must('send', request)).outcome).toBe('sent');
+  for (const { request } of tries)
+    await expect.poll(async () => (await agent.must('send', request)).outcome).toBe('sent');
 });

@@ -75,7 +75,8 @@ describe('what a seal holds', () => {
   });
 
   test('a dialog or a row is a group of its own', async () => {
-    const row = (name) => `<tr><td>Invoice ${name}</td><td><input aria-label="Amount" value="${name}"></td><td><button>Go</button></td></tr>`;
+    const row = (name) =>
+      `<tr><td>Invoice ${name}</td><td><input aria-label="Amount" value="${name}"></td><td><button>Go</button></td></tr>`;
     const page = await open(`<table>${row('7')}${row('8')}</table>
       <div role="dialog" aria-label="Refund"><p>Refund Bob?</p><input aria-label="Why" value="late"><button>Go</button></div>`);
     const [second, dialog] = [await seal(page, {}, 1), await seal(page, {}, 2)];
@@ -91,7 +92,10 @@ describe('what a seal holds', () => {
   });
 
   test('a long text is cut for the owner, but its total is kept and all of it is covered', async () => {
-    const terms = Array.from({ length: 300 }, (_, index) => `<p id="t${index}">Clause ${index} of the terms of sale</p>`);
+    const terms = Array.from(
+      { length: 300 },
+      (_, index) => `<p id="t${index}">Clause ${index} of the terms of sale</p>`,
+    );
     const page = await open(`<form method="post"><p>Total: $5</p>${terms.join('')}<button>Go</button></form>`);
     const go = await setup.agent.must('snapshot', { tab: page.tab, find: 'Go' });
     const before = await seal(go);
@@ -108,7 +112,8 @@ describe('what a seal holds', () => {
       [await setup.agent.call('seal', { ref: refIn(page, 'Email') }), /does not submit/],
       [await seal(page, { expect: '12.50' }), /needs some words/],
     ];
-    for (const [{ error, text }, words] of refusals) expect([error, text]).toEqual(['invalid_request', expect.stringMatching(words)]);
+    for (const [{ error, text }, words] of refusals)
+      expect([error, text]).toEqual(['invalid_request', expect.stringMatching(words)]);
   });
 });
 
@@ -140,9 +145,19 @@ describe('what confirms it', () => {
     site.routes['/same'] = '<p>Saved</p><p>Please try again</p>';
     const cases = [
       [app('', `out.textContent = 'Request received'`), undefined, 'nothing_expected', 'Request received'],
-      [app('<p>Order 1 placed</p>', `out.textContent = 'Order 2 placed'`), 'Order 9 placed', 'text_was_there', 'Order 2 placed'],
+      [
+        app('<p>Order 1 placed</p>', `out.textContent = 'Order 2 placed'`),
+        'Order 9 placed',
+        'text_was_there',
+        'Order 2 placed',
+      ],
       [app('<p id="old" hidden>Saved</p>', 'old.hidden = false'), 'Saved', 'text_was_there', 'Saved'],
-      ['<p>Saved</p><form method="post" action="/same"><button>Go</button></form>', 'Saved', 'text_was_there', 'Please try again'],
+      [
+        '<p>Saved</p><form method="post" action="/same"><button>Go</button></form>',
+        'Saved',
+        'text_was_there',
+        'Please try again',
+      ],
       [app('', `out.textContent = 'Not saved'`), 'Saved', 'no_acknowledgement', 'Not saved'],
       [app('', `out.innerHTML = 'Hm<p hidden>Saved</p>'`), 'Saved', 'no_acknowledgement', 'Hm'],
       [app('', `confirm('Really?')`), 'Saved', 'dialog_open', 'Really?'],
@@ -161,7 +176,9 @@ describe('what confirms it', () => {
 
   test('nor does a page of another origin, whose text is not told', async () => {
     const other = await servePages({ '/pay': '<p>Paid</p>' });
-    const result = await outcomeOf(`<form method="post" action="${other.origin}/pay"><button>Go</button></form>`, { expect: 'Paid' });
+    const result = await outcomeOf(`<form method="post" action="${other.origin}/pay"><button>Go</button></form>`, {
+      expect: 'Paid',
+    });
     expect(result).toMatchObject({ outcome: 'unknown', reason: 'page_left' });
     expect(result.text).not.toContain('Paid');
     expect(other.requests).toHaveLength(1);

@@ -34,7 +34,8 @@ function exported(name) {
   });
 }
 
-const remove = (name) => setup.owner.onPage('options.html', (ui) => ui.click(`Remove ${name}`).then(() => ui.shows('Removed')));
+const remove = (name) =>
+  setup.owner.onPage('options.html', (ui) => ui.click(`Remove ${name}`).then(() => ui.shows('Removed')));
 
 describe('a chat that no built-in knows, by the guide', () => {
   const profile = () => guideProfile.replace('https://chat.example.com', chat.origin);
@@ -48,7 +49,9 @@ describe('a chat that no built-in knows, by the guide', () => {
   });
 
   test('a bad selector is refused with its place, and a wrong one is found by the check', async () => {
-    const said = await setup.owner.onPage('options.html', (ui) => chooseProfile(ui, profile().replace('"#post"', '"#post >"')));
+    const said = await setup.owner.onPage('options.html', (ui) =>
+      chooseProfile(ui, profile().replace('"#post"', '"#post >"')),
+    );
     expect(said).toContain(/^Line 14.*$/m.exec(GUIDE)[0]);
     expect(said).not.toContain('Import this profile');
 
@@ -71,7 +74,9 @@ describe('a chat that no built-in knows, by the guide', () => {
   test('drafts, is gated, and sends once, after the worker has restarted too', async () => {
     const { agent } = setup;
     await stopWorker(setup.browser);
-    await expect.poll(async () => (await agent.call('open', { url: chat.origin })).error, { timeout: 60_000 }).toBeUndefined();
+    await expect
+      .poll(async () => (await agent.call('open', { url: chat.origin })).error, { timeout: 60_000 })
+      .toBeUndefined();
     await agent.must('draft', { body: 'Yes.\nIt runs.' });
     const page = await agent.must('snapshot');
     expect((await agent.call('activate', { ref: refIn(page, 'Post') })).error).toBe('send_requires_seal');
@@ -83,7 +88,12 @@ describe('a chat that no built-in knows, by the guide', () => {
     expect(chat.sent).toEqual([]);
 
     const seal = await agent.must('seal');
-    expect(seal.payload).toMatchObject({ account: 'ada', channel: 'general', channel_name: 'General', body: 'Yes.\nIt runs.' });
+    expect(seal.payload).toMatchObject({
+      account: 'ada',
+      channel: 'general',
+      channel_name: 'General',
+      body: 'Yes.\nIt runs.',
+    });
     expect((await approveAndWait(setup, seal)).outcome).toBe('sent');
     expect(chat.sent).toEqual([{ room: 'general', user: 'ada', text: 'Yes.\nIt runs.' }]);
   });
@@ -138,7 +148,9 @@ describe('a built-in', () => {
     ]);
     expect(JSON.stringify(reports)).not.toMatch(/example|private|alice|bob|topic|general|T01|U01|C01/i);
     expect([await gmail.page.drafts(), await gmail.sent()]).toEqual([drafts, []]);
-    await setup.owner.onSite(slack.url, (ui) => ui.click('Check site').then(() => ui.shows('The profile fits this page.')));
+    await setup.owner.onSite(slack.url, (ui) =>
+      ui.click('Check site').then(() => ui.shows('The profile fits this page.')),
+    );
   });
 
   test('can be mended by a replacement, which cannot unmark what sends', async () => {
@@ -146,7 +158,10 @@ describe('a built-in', () => {
     const page = await openGmail({ without: '.aoO' });
     expect((await agent.call('seal')).error).toBe('profile_mismatch');
     const gmail = JSON.parse(await exported('Gmail'));
-    await importProfile(setup, JSON.stringify({ ...gmail, name: 'Mended', composer: { ...gmail.composer, send: '.T-I.v7' } }));
+    await importProfile(
+      setup,
+      JSON.stringify({ ...gmail, name: 'Mended', composer: { ...gmail.composer, send: '.T-I.v7' } }),
+    );
     expect((await approveAndWait(setup, await agent.must('seal', { tab: page.tab }))).outcome).toBe('sent');
 
     const loose = {
@@ -161,7 +176,9 @@ describe('a built-in', () => {
     const { text } = await agent.must('snapshot', { max_bytes: 200_000 });
     const send = /(e\w+) button "Send[ "](?!feedback)/.exec(text)[1];
     expect((await agent.call('activate', { ref: send })).error).toBe('send_requires_seal');
-    expect((await agent.call('press', { ref: refIn(text, 'Message Body'), key: 'Enter' })).error).toBe('send_requires_seal');
+    expect((await agent.call('press', { ref: refIn(text, 'Message Body'), key: 'Enter' })).error).toBe(
+      'send_requires_seal',
+    );
     expect((await agent.call('draft', { as: 'new', body: 'x' })).error).toBe('profile_mismatch');
     expect(await standIns.gmail.sent()).toEqual([]);
 

@@ -27,7 +27,11 @@ async function edit(id, text, expected) {
 test('a page is saved once, as sealed', async () => {
   const text = '====== Minutes ======\n\nWe agreed on tea. Grüße ✓';
   const { seal } = await edit('minutes', text, 'We agreed on tea. Grüße ✓');
-  expect(seal.payload).toMatchObject({ method: 'POST', control: 'Save', fields: [{ value: text }, { value: 'First version' }] });
+  expect(seal.payload).toMatchObject({
+    method: 'POST',
+    control: 'Save',
+    fields: [{ value: text }, { value: 'First version' }],
+  });
   expect(seal.payload.hidden_fields).toBeGreaterThan(5);
   expect(wiki.stored('minutes').revisions).toEqual([]);
 

@@ -20,14 +20,26 @@ export async function startDokuWiki(): Promise<Wiki> {
   writeFileSync(join(folder, 'local.php'), settings);
   writeFileSync(join(folder, 'first.php'), `<?php define('DOKU_CONF', __DIR__ . '/');`);
   const port = await freePort();
-  spawnTethered(['php', '-d', `auto_prepend_file=${folder}/first.php`, '-S', `127.0.0.1:${port}`, '-t', '/usr/share/dokuwiki']);
+  spawnTethered([
+    'php',
+    '-d',
+    `auto_prepend_file=${folder}/first.php`,
+    '-S',
+    `127.0.0.1:${port}`,
+    '-t',
+    '/usr/share/dokuwiki',
+  ]);
   await until(() => isListening(port), 'PHP');
-  const read = (path: string): string => (existsSync(join(folder, path)) ? readFileSync(join(folder, path), 'utf8') : '');
+  const read = (path: string): string =>
+    existsSync(join(folder, path)) ? readFileSync(join(folder, path), 'utf8') : '';
   return {
     origin: `http://127.0.0.1:${port}`,
     stored: (page) => ({
       text: read(`pages/${page}.txt`),
-      revisions: read(`meta/${page}.changes`).split('\n').filter(Boolean).map((line) => line.split('\t')[5] ?? ''),
+      revisions: read(`meta/${page}.changes`)
+        .split('\n')
+        .filter(Boolean)
+        .map((line) => line.split('\t')[5] ?? ''),
     }),
   };
 }

@@ -17,7 +17,10 @@ export function requestFor({ snapshot_id, digest }: ToolResult): SendRequest {
 }
 
 /** Asks for a seal to be sent and approves it, without waiting for the outcome. `seen` is what the owner read. */
-export async function approve({ agent, owner }: Setup, seal: ToolResult): Promise<{ request: SendRequest; seen: string }> {
+export async function approve(
+  { agent, owner }: Setup,
+  seal: ToolResult,
+): Promise<{ request: SendRequest; seen: string }> {
   const request = requestFor(seal);
   await agent.must('send', { ...request, wait_ms: 0 });
   return { request, seen: await owner.answer('Approve and send') };

@@ -20,7 +20,8 @@ const TEXT = `{
 }
 `;
 
-const read = (content) => readProfileFile(Buffer.from(content), { others: BUILT_IN_PROFILES, isSelector: (s) => s !== '>>' });
+const read = (content) =>
+  readProfileFile(Buffer.from(content), { others: BUILT_IN_PROFILES, isSelector: (s) => s !== '>>' });
 const utf16 = (text) => Buffer.from(text, 'utf16le');
 
 test.each([
@@ -51,14 +52,20 @@ test.each([
   ['"send": "#post"', '"send": ">>"', /^Line 11, column 5 \(composer.send\): Chrome does not accept/],
   ['"send": "#post"', '"send": ""', /^Line 11, column 5 \(composer.send\): this cannot be empty/],
   ['"root": "#box",', '', /^Line 7, column 3 \(composer.root\): this is missing. The editor's nearest/],
-  ['"root"', '"onload": "go()", "root"', /^Line 8, column 5 \(composer.onload\): no such key; the keys here are root, /],
+  [
+    '"root"',
+    '"onload": "go()", "root"',
+    /^Line 8, column 5 \(composer.onload\): no such key; the keys here are root, /,
+  ],
   ['(\\\\d+)', '(', /^Line 9, column 31 \(composer.channel.pattern\): expected a regular expression/],
   ['"notice"', '"toast"', /^Line 13, column 24 \(acknowledgement.type\): .*notice.*log/],
   ['chat.example.com', 'Chat.Example.com:443', /^Line 5, column 15 \(origins\[0\]\): .* https:\/\/chat.example.com\.$/],
   ['https://chat', 'http://chat', /\(origins\[0\]\): only HTTPS/],
   ['chat.example.com', 'mail.google.com', /\(origins\[0\]\): the profile "Gmail" has this origin; .*"gmail"/],
 ])('%s written as %s is refused with its place and cause', (right, wrong, problem) => {
-  expect(read(`\ufeff${TEXT.replace(right, wrong).replaceAll('\n', '\r\n')}`).problems).toEqual([expect.stringMatching(problem)]);
+  expect(read(`\ufeff${TEXT.replace(right, wrong).replaceAll('\n', '\r\n')}`).problems).toEqual([
+    expect.stringMatching(problem),
+  ]);
 });
 
 test.each([
