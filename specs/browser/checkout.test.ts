@@ -95,7 +95,7 @@ test('after a lost reply, neither a retry nor a reload with a fresh token charge
   for (const { kind, shop, page, seal, request } of tries) {
     const lost = await agent.must('send', request);
     expect(lost).toMatchObject({ outcome: 'unknown', reason: 'no_acknowledgement' });
-    expect(lost.text).toMatch(/<untrusted-page[^]*Bad gateway/);
+    expect(lost.text).toMatch(/<untrusted-page.*Bad gateway/s);
     if (kind === 'app') {
       const retry = refIn(await agent.must('snapshot', { tab: page.tab }), 'Try again');
       expect((await agent.call('activate', { ref: retry })).error).toBe('unresolved_send');

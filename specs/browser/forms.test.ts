@@ -99,7 +99,7 @@ describe('what a seal holds', () => {
     const page = await open(`<form method="post"><p>Total: $5</p>${terms.join('')}<button>Go</button></form>`);
     const go = await setup.agent.must('snapshot', { tab: page.tab, find: 'Go' });
     const before = await seal(go);
-    expect(before.payload.context).toMatch(/^Total: \$5\n…\n[^]{3000,4000}Clause 299 of the terms of sale$/);
+    expect(before.payload.context).toMatch(/^Total: \$5\n…\n.{3000,4000}Clause 299 of the terms of sale$/s);
     await inTab(setup, page.url, 't1.textContent = "We own your house"');
     expect((await seal(go)).digest).not.toBe(before.digest);
   });

@@ -70,6 +70,8 @@ test.each([
 
 test.each([
   ['', /empty/],
+  [`\`\`\`json\n${TEXT}\`\`\``, /^Line 1, column 1: this is a Markdown fence/],
+  [TEXT.replace('Café', 'Ca\\nfé'), /\(name\): expected one line/],
   ['[]', /expected an object/],
   ['<!doctype html>', /not JSON/],
   [Buffer.from(TEXT, 'latin1'), /^Line 4, column 15: this is not UTF-8/],

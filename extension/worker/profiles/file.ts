@@ -94,6 +94,7 @@ export function readProfileFile(
     ...selectorsOf(value)
       .filter(({ selector }) => !isSelector(selector))
       .map(({ path }) => ({ path, cause: 'Chrome does not accept this as a CSS selector' })),
+    ...(/\p{Cc}/u.test(profile?.name ?? '') ? [{ path: ['name'], cause: 'expected one line of plain text' }] : []),
     ...(profile?.origins ?? []).flatMap((origin, index) => {
       const cause = originComplaint(origin, profile?.id ?? '', others);
       return cause ? { path: ['origins', index], cause } : [];

@@ -57,6 +57,8 @@ function repeatedKey(node: Node, path: Path): Fault | undefined {
 /** Comments and trailing commas are fine, since people write these files by hand. Only the first fault is to be trusted. */
 export function parse(text: string): Node | Fault {
   if (!text.trim()) return { offset: 0, cause: 'the file is empty' };
+  const fence = text.search(/^```/m);
+  if (fence >= 0) return { offset: fence, cause: 'this is a Markdown fence; keep only what is between the ``` lines' };
   const errors: ParseError[] = [];
   try {
     const tree = parseTree(text, errors, { allowTrailingComma: true });
