@@ -62,7 +62,7 @@ export const LIMITS = {
   /** Nesting in one message. */
   messageDepth: 32,
   /** Values in one message. */
-  messageItems: 2_000_000,
+  messageItems: 1_000_000,
   /** The body of a request to the pairing page. */
   pairBodyBytes: KB,
   /** A field's value, or a message's body. */

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { chmodSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { bytesToHex, hexToBytes } from '@noble/hashes/utils.js';
 import * as z from 'zod';
 import { messageOf, PosternError } from '../actions/errors.ts';
@@ -10,6 +11,8 @@ export interface Keys {
   bridge: KeyPair;
   agent: KeyPair;
 }
+
+const STICKY = 0o1000;
 
 const key = z
   .string()
@@ -35,7 +38,12 @@ export function prepareFolder({ folder }: StatePaths): void {
     throw unusable(folder, `cannot be made (${messageOf(error)})`, next);
   }
   if (!process.getuid) return;
-  if (statSync(folder).uid !== process.getuid()) throw unusable(folder, 'belongs to another user', next);
+  const { uid, mode } = statSync(folder);
+  if (uid !== process.getuid()) throw unusable(folder, 'belongs to another user', next);
+  if ((mode & 0o777) === 0o700) return;
+  // Closing /tmp or a whole home folder would break other programs.
+  if (mode & STICKY || folder === homedir())
+    throw unusable(folder, 'is shared with other programs', 'Set POSTERN_HOME to a new folder.');
   chmodSync(folder, 0o700);
 }
 

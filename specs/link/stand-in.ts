@@ -19,10 +19,13 @@ import { defer } from '../support/cleanup.ts';
 
 export const SITE = 'https://shop.example';
 
-export async function dialAs(url: string, who: Pick<Dialing, 'role' | 'own' | 'bridgeKey' | 'psk'>): Promise<Channel> {
+export async function dialAs(
+  url: string,
+  who: Pick<Dialing, 'role' | 'own' | 'bridgeKey' | 'psk'> & Partial<Dialing>,
+): Promise<Channel> {
   const socket = new WebSocket(url.replace('http', 'ws') + CHANNEL_PATH);
   defer(() => socket.terminate());
-  return dial(wireOf(socket), { ...who, limits: LIMITS, signal: new AbortController().signal });
+  return dial(wireOf(socket), { limits: LIMITS, signal: new AbortController().signal, ...who });
 }
 
 export async function closing({ closed }: { closed: AbortSignal }): Promise<void> {

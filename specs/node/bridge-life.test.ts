@@ -1,14 +1,28 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { WebSocketServer } from 'ws';
+import { LIMITS } from '../../actions/limits.ts';
 import { VERSION } from '../../actions/version.ts';
+import { bulkAead } from '../../bridge/native-aead.ts';
+import { type Keys, readKeys } from '../../bridge/state-files.ts';
 import { statePaths } from '../../bridge/state-folder.ts';
 import { clientOf } from '../link/local-daemon.ts';
-import { closing, SITE, StandIn } from '../link/stand-in.ts';
+import { closing, dialAs, SITE, StandIn } from '../link/stand-in.ts';
 import { CLI_ENTRY, defer, Postern, spawnTethered, temporaryFolder, until } from '../support/index.ts';
 
 /** A copy of the built command that believes it is version 0.0.1. */
@@ -115,6 +129,41 @@ test('a newer command replaces an older bridge only once the send in flight has 
   const newer = await clientOf(postern.stateFolder);
   await browser.connect();
   expect([newer.version, await newer.ask('send', request)]).toMatchObject([VERSION, { outcome: 'sent' }]);
+});
+
+test('a message past a limit closes its connection, and the bridge never holds it', async () => {
+  const postern = new Postern();
+  const url = new URL((await postern.proof()).page).origin;
+  const client = await clientOf(postern.stateFolder);
+  const { pid } = await client.remote.request('status', {});
+  const residentKb = () => Number(execFileSync('ps', ['-o', 'rss=', '-p', `${pid}`]));
+  const before = residentKb();
+  const { agent, bridge } = readKeys(statePaths(postern.stateFolder)) as Keys;
+  const limits = { messageBytes: 2 ** 30, messageDepth: 100, messageItems: 2 ** 30 };
+  const tooDeep = JSON.parse(`${'['.repeat(50)}${']'.repeat(50)}`);
+  for (const args of [new Uint8Array(LIMITS.messageBytes), Array(2 * LIMITS.messageItems).fill({}), tooDeep]) {
+    const channel = await dialAs(url, {
+      role: 'agent',
+      own: agent,
+      bridgeKey: bridge.public,
+      limits,
+      bulk: await bulkAead(),
+    });
+    channel.send({ kind: 'request', id: 1, at: 0, method: 'hello', params: { version: VERSION, actions: {} } });
+    await new Promise((resolve) => Object.assign(channel, { onMessage: resolve }));
+    channel.send({ kind: 'request', id: 2, at: 0, method: 'call', params: { action: 'tabs', version: 1, args } });
+    await closing(channel);
+    expect(residentKb() - before).toBeLessThan(40 * 1024);
+  }
+  expect(await client.ask('tabs', {})).toMatchObject({ tabs: [] });
+});
+
+test('a folder that is shared with other programs is refused, and keeps its mode', async () => {
+  const postern = new Postern();
+  mkdirSync(postern.stateFolder);
+  chmodSync(postern.stateFolder, 0o1777);
+  expect((await postern.run('pair')).stderr).toContain('is shared with other programs');
+  expect([statSync(postern.stateFolder).mode & 0o7777, readdirSync(postern.stateFolder)]).toEqual([0o1777, []]);
 });
 
 test('a bridge whose state folder is deleted stops by itself', async () => {

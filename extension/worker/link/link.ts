@@ -56,7 +56,7 @@ async function hold(opened: Connection): Promise<void> {
 async function stayConnected(own: Stored['own'], pairing: Pairing, signal: AbortSignal): Promise<void> {
   const { url } = pairing;
   for (let failures = 0; !signal.aborted; ) {
-    setStatus(failures === 0 ? { state: 'connecting', url } : status);
+    if (failures === 0) setStatus({ state: 'connecting', url });
     let refused = false;
     try {
       if (!(await isListening(url))) throw new OpeningError('unreachable');
@@ -115,8 +115,7 @@ export async function pair(urlText: string, codeText: string): Promise<void> {
       throw badSettings(explainFailure(error, url, true));
     },
   );
-  await saveLink({ own, pairing });
-  await wakeWhilePaired(true);
+  await Promise.all([saveLink({ own, pairing }), wakeWhilePaired(true)]);
   void hold(opened).then(() => stayConnected(own, pairing, signal));
 }
 
