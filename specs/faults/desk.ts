@@ -13,8 +13,8 @@ const READ_STORE = `(name) => new Promise((resolve, reject) => {
 })`;
 
 const FIND_BUTTON = `(name) => {
-  const button = [...document.querySelectorAll('button')].find((each) => each.innerText.trim() === name);
-  if (!button || button.disabled || button.ariaDisabled === 'true') return;
+  const button = [...document.querySelectorAll('article:not(.gone) button')].find((each) => each.innerText.trim() === name);
+  if (!button || button.disabled) return;
   button.scrollIntoView({ block: 'nearest' });
   const { x, y, width, height } = button.getBoundingClientRect();
   return { x: x + width / 2, y: y + height / 2 };
@@ -32,8 +32,9 @@ export class Desk {
     this.#page = page;
   }
 
+  /** Of the cards that still wait. */
   text(): Promise<string> {
-    return this.#page.eval('() => document.body.innerText');
+    return this.#page.eval(`() => [...document.querySelectorAll('article:not(.gone)')].map((c) => c.innerText).join()`);
   }
 
   /** Clicks the button if it is there now, and says whether it was. */

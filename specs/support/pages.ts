@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
-import type { AddressInfo } from 'node:net';
+import { type AddressInfo, connect } from 'node:net';
 import { extname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { defer } from './cleanup.ts';
@@ -65,6 +65,20 @@ export async function listen(server: Server): Promise<{ port: number; close(): P
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const close = defer(() => server.close().closeAllConnections());
   return { port: (server.address() as AddressInfo).port, close };
+}
+
+export async function freePort(): Promise<number> {
+  const { port, close } = await listen(createServer());
+  await close();
+  return port;
+}
+
+export async function isListening(port: number): Promise<boolean> {
+  const socket = connect(port, '127.0.0.1');
+  return once(socket, 'connect')
+    .then(() => true)
+    .catch(() => false)
+    .finally(() => socket.destroy());
 }
 
 /** A small site that remembers what it received. With a certificate it speaks HTTPS, for a stand-in host. */

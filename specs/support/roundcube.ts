@@ -1,14 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import { chmodSync, copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { connect } from 'node:net';
 import { join } from 'node:path';
 import type { Browser } from '../../cli/browser/browser.ts';
 import { until } from '../../cli/browser/until.ts';
 import { spawnTethered, temporaryFolder } from './cleanup.ts';
-import { listen } from './pages.ts';
+import { freePort, isListening } from './pages.ts';
 import { type SmtpSink, startSmtpSink } from './smtp.ts';
 
 const USERS = ['alice@example.test', 'bob@example.test'] as const;
@@ -27,20 +24,6 @@ export interface Roundcube {
   configure(settings: object): void;
   /** Puts a raw message in a user's inbox. */
   receive(raw: string, user?: string): void;
-}
-
-async function freePort(): Promise<number> {
-  const { port, close } = await listen(createServer());
-  await close();
-  return port;
-}
-
-async function isListening(port: number): Promise<boolean> {
-  const socket = connect(port, '127.0.0.1');
-  return once(socket, 'connect')
-    .then(() => true)
-    .catch(() => false)
-    .finally(() => socket.destroy());
 }
 
 async function startDovecot(folder: string): Promise<number> {

@@ -1,5 +1,6 @@
 import { endpointOf } from '../../../actions/digest.ts';
 import { PosternError } from '../../../actions/errors.ts';
+import type { SubmitForm } from '../../../actions/payload.ts';
 import type { Handlers } from '../../../actions/wire/method.ts';
 import type { sendsToBrowser } from '../../../actions/wire/sends.ts';
 import { ready } from '../ready.ts';
@@ -54,10 +55,22 @@ export function withdrawSend(tab: string): Promise<void> {
   return update((draft, now) => abandon(draft, (send) => send.tab === tab, 'withdrawn', now));
 }
 
-export function hasUnsettledSubmit(target: string): boolean {
+function unsettledFormsAt(target: string): { form: SubmitForm; isTried: boolean }[] {
   const { seals, sends } = ledger();
-  return [...sends.values()].filter(isUnsettled).some(({ snapshotId }) => {
-    const payload = seals.get(snapshotId)?.payload;
-    return payload?.type === 'SubmitForm' && endpointOf(payload.target) === endpointOf(target);
+  return [...sends.values()].filter(isUnsettled).flatMap((send) => {
+    const form = seals.get(send.snapshotId)?.payload;
+    const matches = form?.type === 'SubmitForm' && endpointOf(form.target) === endpointOf(target);
+    return matches ? [{ form, isTried: !isUntried(send) }] : [];
   });
+}
+
+export function hasUnsettledSubmit(target: string): boolean {
+  return unsettledFormsAt(target).length > 0;
+}
+
+/** A script can submit from any button on its page, and after an attempt that button may read "Try again". */
+export function hasUnsettledPress({ page, control }: { page: string; control: string }): boolean {
+  return unsettledFormsAt(page).some(
+    ({ form, isTried }) => form.method !== 'POST' && (isTried || form.control === control),
+  );
 }
