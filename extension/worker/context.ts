@@ -17,6 +17,8 @@ export interface Change {
   control?: ControlClass;
   /** Set when it would submit a form. */
   submits?: { method: string; target: string };
+  /** Set when a button is pressed or Enter is given, which a page's script may turn into a submit. */
+  presses?: { page: string; control: string };
   /** What would happen, to follow "wants to": `click the button "Save"`. */
   summary: string;
   /** The values to be filled or the files to be given, and the fields that a submit would carry. No secrets. */

@@ -4,6 +4,7 @@ import type { Reply, ReplyTo } from '../../../actions/reply.ts';
 import { permit } from '../consent/authority.ts';
 import { siteAt } from '../consent/policy.ts';
 import { dropRequest, type Request, raise, waitForOwner } from '../consent/requests.ts';
+import { letGo } from '../debugger/session.ts';
 import { snapshotReply } from '../seeing/snapshot.ts';
 import { type Caller, onTab } from './on-tab.ts';
 import { refuseWhileSendWaits } from './page-actions.ts';
@@ -24,6 +25,8 @@ export async function handoff(tab: string, caller: Caller, { reason }: Args<'han
   const held = claimTab(tab, agent);
   await lookAt(held);
   refuseWhileSendWaits(tab);
+  // The owner gets their password manager and file choosers back.
+  await letGo(held.chromeId);
   const request = raise(JSON.stringify([agent, tab, 'handoff']), {
     kind: 'handoff',
     agent,

@@ -140,7 +140,8 @@ class Run {
   #explain(thrown: unknown): PosternError {
     const failure = failureOf(thrown, this.#inputStarted ? 'outcome_unknown' : 'not_reachable');
     const cutShort = failure.error === 'timeout' || thrown === this.#abort.signal.reason;
-    if (!this.#inputStarted || !cutShort) return PosternError.from(failure);
+    // Loading or scrolling again is harmless, so those keep their own error.
+    if (!this.#inputStarted || !cutShort || this.#work.effect === 'move') return PosternError.from(failure);
     const { message, details, page } = failure;
     return new PosternError('outcome_unknown', `Input was dispatched, but its effect was not seen. ${message}`, {
       details,

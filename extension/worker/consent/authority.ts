@@ -1,7 +1,7 @@
 import { PosternError } from '../../../actions/errors.ts';
 import { type AccessRequest, type Decision, decide } from '../../../authz/decide.ts';
 import type { Change, TabContext } from '../context.ts';
-import { hasUnsettledSubmit } from '../sends/sends.ts';
+import { hasUnsettledPress, hasUnsettledSubmit } from '../sends/sends.ts';
 import { currentPolicy } from './policy.ts';
 import { dropRequest, dropRequests, raise, waitForOwner } from './requests.ts';
 
@@ -28,11 +28,11 @@ export class Authority {
   async authorize(context: TabContext, describe: () => Promise<Change>): Promise<void> {
     for (;;) {
       const change = await describe();
-      const { origin, control, submits, summary, values } = change;
+      const { origin, control, submits, presses, summary, values } = change;
       const submitsPost = submits?.method.toUpperCase() === 'POST';
       const request: AccessRequest = { effect: 'change', agent: context.agent, origin, control, submitsPost };
       const decision = permit(request);
-      if (submits && (await hasUnsettledSubmit(submits.target))) {
+      if ((submits && hasUnsettledSubmit(submits.target)) || (presses && hasUnsettledPress(presses))) {
         throw new PosternError('unresolved_send', 'A sealed submit to the same target is not settled yet.');
       }
       if (decision.verdict === 'allow') {
