@@ -1,7 +1,10 @@
 // Left alone, Chrome answers some clicks by putting something in front of the owner: a new tab, or its own menu.
 import { closest } from '../dom/tree.ts';
 import { baseTarget } from './submission.ts';
+import { WINDOW_OPEN_EVENT } from './window-open-event.ts';
 
+/** A page may open a tab for about this long after a click. */
+const ACTIVATION_MS = 5000;
 const OWN_WINDOWS = new Set(['', '_self', '_parent', '_top']);
 
 /** Whether a link or form with this `target` opens a new tab. In a frame, a name may be a sibling's. */
@@ -38,9 +41,19 @@ function divertLink(event: Event, link: HTMLAnchorElement | HTMLAreaElement): vo
   openBehind(link.href, link.rel, link.referrerPolicy);
 }
 
+function divertWindowOpen(event: Event): void {
+  const [features = '', address = ''] = String((event as CustomEvent).detail).split('\n');
+  const url = URL.canParse(address, document.baseURI) ? new URL(address, document.baseURI) : undefined;
+  if (event.defaultPrevented || !url?.protocol.startsWith('http')) return;
+  event.preventDefault();
+  openBehind(url.href, features.replaceAll(',', ' '), '');
+}
+
 /** The page's handlers see an ordinary click; only the browser's own answer to it is changed. */
 export function keepInBackground(element: Element, signal: AbortSignal): void {
   const options = { capture: true, signal };
+  const lingering = { signal: AbortSignal.timeout(ACTIVATION_MS) };
+  addEventListener(WINDOW_OPEN_EVENT, (event) => divertWindowOpen(event), lingering);
   const onClick = (event: Event): void => {
     const link = event.composedPath().find(isLink) ?? (event.isTrusted ? closest(element, isLink) : undefined);
     if (isLink(link)) beforeDefault(event, () => divertLink(event, link), signal);

@@ -12,6 +12,7 @@ import { checkedOf, isFilled, shownValue } from '../dom/state.ts';
 import { closest, contains } from '../dom/tree.ts';
 import { classify, type Interaction, strictest } from '../sites/gate.ts';
 import type { Target } from './aim.ts';
+import { kindOf } from './fields.ts';
 import { fieldsOf, formAround, type Submission, submissionOf } from './submission.ts';
 
 /** What the owner has settled for the frame's site. */
@@ -36,6 +37,8 @@ export interface Stakes {
 
 export interface Description {
   stakes: Stakes;
+  /** Set when the page's script may answer with a submit of its own. */
+  presses?: { page: string; control: string };
   /** Such as `button "Save"`. */
   subject: string;
   label: string;
@@ -54,6 +57,13 @@ function submissionBy(element: Element, interaction: Interaction): Submission | 
     return key === 'Enter' || key === 'Space' ? submissionOf(element, key) : undefined;
   }
   return ['click', 'double', 'upload'].includes(interaction) ? submissionOf(element, 'click') : undefined;
+}
+
+function mayPress(element: Element, interaction: Interaction): boolean {
+  const how = typeof interaction === 'object' ? interaction.key : interaction;
+  const link = closest(element, (each) => each.matches('a[href]'));
+  if (link && !/^(#?$|javascript:)/i.test(link.getAttribute('href')?.trim() ?? '')) return false;
+  return how === 'Enter' || (['click', 'double', 'Space'].includes(how) && !kindOf(element));
 }
 
 function stakesOf(element: Element, { interaction, terms: { profile } }: Intent): Stakes {
@@ -107,6 +117,7 @@ export function describeIntent(intent: Intent, element = resolveRef(intent.ref))
   const submission = mayAsk ? submissionBy(element, intent.interaction) : undefined;
   return {
     stakes: stakesOf(element, intent),
+    presses: mayPress(element, intent.interaction) ? { page: location.href, control: nameOf(element) } : undefined,
     subject: describe(element),
     label: nameOf(element) || describe(element),
     isSecret: isSecret(element),

@@ -4,7 +4,7 @@ import { LIMITS } from '../../../actions/limits.ts';
 import type { ReplyTo } from '../../../actions/reply.ts';
 import type { TabContext } from '../context.ts';
 import { catchChoosers, freeChoosersIfInFront } from '../debugger/choosers.ts';
-import { isDialogError, openDialog } from '../debugger/dialogs.ts';
+import { isDialogError, openDialog, unlessBlocked } from '../debugger/dialogs.ts';
 import { debuggerFor } from '../debugger/session.ts';
 import { type Frame, topFrame } from '../frames/frames.ts';
 import { revealFrame } from '../frames/geometry.ts';
@@ -15,6 +15,7 @@ import { type TabWatch, watching } from '../loading/tab-watch.ts';
 import { watchChanges } from '../seeing/changes.ts';
 import { snapshotReply } from '../seeing/snapshot.ts';
 import { ancestorsOf, type Firing } from './fire.ts';
+import { divertWindowOpen } from './window-open.ts';
 
 export type InputReply = ReplyTo<'activate'>;
 
@@ -112,6 +113,7 @@ export async function withAftermath(
       watchChanges(context, frame),
       catchChoosers(context, frame),
       revealFrame(frame),
+      unlessBlocked(context.tab.chromeId, context.signal, divertWindowOpen(frame)),
     ]);
     return await watching(context, async (watch) => {
       await act(watch);

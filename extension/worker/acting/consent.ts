@@ -18,6 +18,7 @@ export function changeOf(origin: string, parts: Description[], shown: Pick<Chang
     origin,
     control: classes.length > 0 ? strictest(classes) : undefined,
     submits: submissions.find(({ method }) => method === 'POST') ?? submissions[0],
+    presses: parts.find(({ presses }) => presses)?.presses,
     summary: shown.summary,
     values: [...shown.values, ...parts.flatMap(({ carried }) => carried)],
     binding: parts.map(({ binding }) => binding).join('\n'),

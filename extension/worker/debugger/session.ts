@@ -3,10 +3,9 @@ import { LIMITS } from '../../../actions/limits.ts';
 import type { TabContext } from '../context.ts';
 import { allFrames, visitTab } from '../frames/frames.ts';
 import { isConnected } from '../frames/port.ts';
-import { record } from '../owner/record.ts';
 import { ready } from '../ready.ts';
 import { activityOf } from '../tabs/activity.ts';
-import { heldByChromeId, releaseTab, tabReleased } from '../tabs/held.ts';
+import { heldByChromeId, heldTabs, tabReleased, takeBackTab } from '../tabs/held.ts';
 import { attach } from './attach.ts';
 import { raisedDialog, unlessBlocked, watchDialogs } from './dialogs.ts';
 import { cdpEvents, debuggerLeft } from './events.ts';
@@ -118,10 +117,8 @@ async function onDetach(chromeId: number, reason: string): Promise<void> {
   forget(chromeId);
   if (reason !== 'canceled_by_user') return;
   await ready;
-  const held = heldByChromeId(chromeId);
-  if (!held) return;
-  releaseTab(held.id);
-  record({ action: 'take_back_tab', agent: held.owner ?? undefined, site: held.origin, decision: 'deny: owner' });
+  // There is one banner for the whole extension, and it stands for the idle tabs too.
+  for (const { id } of heldTabs()) takeBackTab(id);
 }
 
 /** The owner has come to the tab, and gets it as it would be without Postern. */
@@ -134,6 +131,7 @@ export function startDebugger(): void {
   watchDialogs();
   chrome.debugger.onEvent.addListener(({ tabId: chromeId, sessionId }, method, params) => {
     cdpEvents.emit({ chromeId, sessionId, method, params } as CdpEvent);
+    if (method === 'Inspector.targetCrashed' && chromeId !== undefined && !sessionId) void letGo(chromeId);
   });
   chrome.debugger.onDetach.addListener(({ tabId }, reason) => tabId !== undefined && void onDetach(tabId, reason));
   chrome.tabs.onActivated.addListener(onActivated);

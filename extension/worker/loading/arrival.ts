@@ -8,6 +8,7 @@ import { command } from '../debugger/session.ts';
 import { topFrame } from '../frames/frames.ts';
 import { DocumentGone } from '../frames/port.ts';
 import { snapshotReply } from '../seeing/snapshot.ts';
+import { hasNoPage, noPageError } from './rouse.ts';
 import type { TabWatch } from './tab-watch.ts';
 
 const LOOK_EVERY_MS = 200;
@@ -44,10 +45,11 @@ export async function awaitCommit(context: TabContext, watch: TabWatch, leaving:
     }
     if (watch.hasCommitted) return true;
     if (watch.stage === 'failed') throw loadFailed(context, watch.failure);
-    const [{ pendingUrl, status }, frame] = await Promise.all([chrome.tabs.get(chromeId), showing(context)]);
-    if (pendingUrl || !frame) continue;
+    const [tab, frame] = await Promise.all([chrome.tabs.get(chromeId), showing(context)]);
+    if (!tab.pendingUrl && hasNoPage(tab)) throw noPageError(tab);
+    if (tab.pendingUrl || !frame) continue;
     if (frame.documentId !== leaving && frame.url !== 'about:blank' && !frame.errorOccurred) return true;
-    if (watch.stage === 'ended' || status === 'complete') return false;
+    if (watch.stage === 'ended' || tab.status === 'complete') return false;
   }
   void command(chromeId, 'Page.stopLoading').catch(() => undefined);
   throw new PosternError('timeout', 'The site did not answer in time, so the load was stopped.', {

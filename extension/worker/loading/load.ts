@@ -10,6 +10,7 @@ import { attachTo, command } from '../debugger/session.ts';
 import { snapshotReply } from '../seeing/snapshot.ts';
 import { arrive, awaitCommit, showing } from './arrival.ts';
 import { guardAgainstRepost } from './repost.ts';
+import { hasNoPage } from './rouse.ts';
 import { watching } from './tab-watch.ts';
 
 type Loaded = Promise<ReplyTo<'navigate'>>;
@@ -83,8 +84,8 @@ async function step(context: TabContext, go: 'back' | 'forward'): Loaded {
 
 async function reload(context: TabContext): Loaded {
   const { chromeId } = context.tab;
-  const [{ url = '' }, frame] = await Promise.all([chrome.tabs.get(chromeId), showing(context)]);
-  if (!frame || frame.errorOccurred) return load(context, url);
+  const [tab, frame] = await Promise.all([chrome.tabs.get(chromeId), showing(context)]);
+  if (!frame || frame.errorOccurred || hasNoPage(tab)) return load(context, tab.url ?? '');
   await attachTo(context);
   const guard = await guardAgainstRepost(chromeId);
   const refuseRepost = (): void => {
