@@ -15,6 +15,7 @@ import type { Channel } from './channel/channel.ts';
 import { FRAME_BYTES } from './channel/frames.ts';
 import { CHANNEL_PATH, dial, OpeningError } from './channel/opening.ts';
 import { wireOf } from './channel/wire.ts';
+import { collectAfterLargeMessages } from './footprint.ts';
 import { launchBridge } from './launch.ts';
 import { bulkAead } from './native-aead.ts';
 import { hasCode, portTaken, readKeys, readPort } from './state-files.ts';
@@ -64,6 +65,7 @@ async function dialBridge(paths: StatePaths): Promise<Channel | undefined> {
   const bulk = await bulkAead();
   const address = `ws://127.0.0.1:${port}${CHANNEL_PATH}`;
   const socket = new WebSocket(address, { perMessageDeflate: false, maxPayload: FRAME_BYTES });
+  collectAfterLargeMessages(socket);
   let listening = true;
   socket.once('error', (error) => {
     listening = !hasCode(error, 'ECONNREFUSED');

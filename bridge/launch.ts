@@ -9,8 +9,8 @@ import { prepareFolder } from './state-files.ts';
 import type { StatePaths } from './state-folder.ts';
 
 const LOG_BYTES = 1024 * 1024;
-/** V8 would let short-lived garbage take 48 MB. */
-const NODE_FLAGS = ['--max-semi-space-size=1'];
+/** Fixed, since glibc would raise it after the first large message and then keep what such messages freed. */
+const MALLOC_MMAP_THRESHOLD_ = `${128 * 1024}`;
 
 /** What a bridge that was started on demand tells its starter. */
 const reportSchema = z.object({ failure: failureSchema.optional() });
@@ -23,9 +23,9 @@ export function launchBridge(paths: StatePaths): Promise<Failure | undefined> {
   const entry = fileURLToPath(new URL('main.js', import.meta.url));
   const logged = statSync(paths.log, { throwIfNoEntry: false })?.size ?? 0;
   const log = openSync(paths.log, logged > LOG_BYTES ? 'w' : 'a', 0o600);
-  const child = spawn(process.execPath, [...NODE_FLAGS, entry, 'serve'], {
+  const child = spawn(process.execPath, [entry, 'serve'], {
     cwd: paths.folder,
-    env: { ...process.env, POSTERN_HOME: paths.folder },
+    env: { MALLOC_MMAP_THRESHOLD_, ...process.env, POSTERN_HOME: paths.folder },
     stdio: ['ignore', 'ignore', log, 'ipc'],
     detached: true,
     windowsHide: true,

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import type { RequestListener } from 'node:http';
 import { failureOf, messageOf, PosternError } from '../actions/errors.ts';
 import { explainFault, openDatabase } from '../receipts/database.ts';
 import { connect } from './client.ts';
@@ -7,13 +8,24 @@ import { guardDoor } from './daemon/door.ts';
 import { listen } from './daemon/listen.ts';
 import type { StartReport } from './launch.ts';
 import { bulkAead } from './native-aead.ts';
-import { pairingRoutes } from './pairing/routes.ts';
 import { prepareFolder, readKeys, writeNewKeys } from './state-files.ts';
 import { type StatePaths, statePaths } from './state-folder.ts';
 
 /** For the last answers to leave. */
 const EXIT_DELAY_MS = 20;
 const FOLDER_CHECK_MS = 2000;
+
+/** Most bridges never pair a browser, so hono and the web platform under it load only for one that does. */
+function httpListener({ port, proofs, gate }: Daemon): RequestListener {
+  const means = { port, proofs, bridgeKey: () => gate.keys.bridge.public };
+  let routes: Promise<RequestListener> | undefined;
+  return (request, response) => {
+    // The extension's way of asking whether anything listens.
+    if (request.method === 'HEAD') return void response.writeHead(204, { Connection: 'close' }).end();
+    routes ??= import('./pairing/routes.ts').then(({ pairingRoutes }) => pairingRoutes(means));
+    routes.then((listener) => listener(request, response)).catch(() => response.destroy());
+  };
+}
 
 async function start(paths: StatePaths): Promise<Daemon> {
   prepareFolder(paths);
@@ -27,10 +39,7 @@ async function start(paths: StatePaths): Promise<Daemon> {
       setTimeout(() => process.exit(0), EXIT_DELAY_MS);
     }
     const daemon = new Daemon({ paths, port, keys, database: openDatabase(paths.database), bulk, onStopped });
-    server.on(
-      'request',
-      pairingRoutes({ port, proofs: daemon.proofs, bridgeKey: () => daemon.gate.keys.bridge.public }),
-    );
+    server.on('request', httpListener(daemon));
     server.on('error', (error) => console.error(messageOf(error)));
     guardDoor(server, (wire, trust) => daemon.gate.welcome(wire, trust));
     return daemon;

@@ -77,5 +77,8 @@ export function encodeMessage(value: unknown, limits: MessageLimits): Uint8Array
 
 export function decodeMessage(bytes: Uint8Array, limits: MessageLimits): unknown {
   checkShape(bytes, limits);
-  return decoder.decode(bytes);
+  const value = decoder.decode(bytes);
+  // The decoder holds on to its last input.
+  if (bytes.length > KEPT_BUFFER_BYTES) decoder.decode(Uint8Array.of(0));
+  return value;
 }

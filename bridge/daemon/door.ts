@@ -7,6 +7,7 @@ import { LIMITS } from '../../actions/limits.ts';
 import { FRAME_BYTES } from '../channel/frames.ts';
 import { CHANNEL_PATH } from '../channel/opening.ts';
 import { CLOSE, type Wire, wireOf } from '../channel/wire.ts';
+import { collectAfterLargeMessages } from '../footprint.ts';
 
 /** Takes a new connection. It calls `trust` once the other end has proved who it is. */
 type Welcome = (wire: Wire, trust: () => void) => void;
@@ -51,6 +52,7 @@ export function guardDoor(server: Server, welcome: Welcome): void {
   // A handshake costs milliseconds, so each gets a turn of its own, with the trusted connections served in between.
   function queueHandshake(webSocket: WebSocket, socket: Socket): void {
     const wire = wireOf(webSocket);
+    collectAfterLargeMessages(webSocket);
     wire.onFrame = (frame) => {
       wire.onFrame = () => wire.close(CLOSE.badFrame);
       handshakes = handshakes.then(async () => {

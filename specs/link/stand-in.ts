@@ -15,7 +15,10 @@ import { keyPair } from '../../bridge/channel/handshake.ts';
 import { CHANNEL_PATH, type Dialing, dial } from '../../bridge/channel/opening.ts';
 import { type PairingCode, parseCode } from '../../bridge/channel/pairing-code.ts';
 import { wireOf } from '../../bridge/channel/wire.ts';
+import { bulkAead } from '../../bridge/native-aead.ts';
 import { defer } from '../support/cleanup.ts';
+
+const bulk = await bulkAead();
 
 export const SITE = 'https://shop.example';
 
@@ -25,7 +28,7 @@ export async function dialAs(
 ): Promise<Channel> {
   const socket = new WebSocket(url.replace('http', 'ws') + CHANNEL_PATH);
   defer(() => socket.terminate());
-  return dial(wireOf(socket), { limits: LIMITS, signal: new AbortController().signal, ...who });
+  return dial(wireOf(socket), { limits: LIMITS, bulk, signal: new AbortController().signal, ...who });
 }
 
 export async function closing({ closed }: { closed: AbortSignal }): Promise<void> {

@@ -18,7 +18,6 @@ import { expect, test } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { LIMITS } from '../../actions/limits.ts';
 import { VERSION } from '../../actions/version.ts';
-import { bulkAead } from '../../bridge/native-aead.ts';
 import { type Keys, readKeys } from '../../bridge/state-files.ts';
 import { statePaths } from '../../bridge/state-folder.ts';
 import { clientOf } from '../link/local-daemon.ts';
@@ -147,7 +146,6 @@ test('a message past a limit closes its connection, and the bridge never holds i
       own: agent,
       bridgeKey: bridge.public,
       limits,
-      bulk: await bulkAead(),
     });
     channel.send({ kind: 'request', id: 1, at: 0, method: 'hello', params: { version: VERSION, actions: {} } });
     await new Promise((resolve) => Object.assign(channel, { onMessage: resolve }));
