@@ -22,9 +22,9 @@ export function openGrants(database: Database, journal: Journal): Grants {
   const remove = database.prepare('DELETE FROM grants WHERE entry = ?');
   const keepLate = database.prepare('UPDATE grants SET late_outcome = ? WHERE entry = ?');
   const setOutcome = database.prepare('UPDATE journal SET outcome = ? WHERE id = ?');
-  const selectLate = database.prepare<[string, number], LateRow>(
+  const selectLate = database.prepare<[string], LateRow>(
     `SELECT entry, action, tab, late_outcome AS outcome FROM grants
-     WHERE agent = ? AND late_outcome IS NOT NULL ORDER BY entry LIMIT ?`,
+     WHERE agent = ? AND late_outcome IS NOT NULL ORDER BY entry LIMIT ${LIMITS.lateResults}`,
   );
 
   const settle = unsynced(database, (entry: number, outcome: string, late: boolean) => {
@@ -48,7 +48,7 @@ export function openGrants(database: Database, journal: Journal): Grants {
     }),
     settle,
     takeLate(agent) {
-      const rows = selectLate.all(agent, LIMITS.lateResults);
+      const rows = selectLate.all(agent);
       if (rows.length > 0) removeAll(rows);
       return rows.map(({ action, tab, outcome }) => ({ action, ...(tab && { tab }), outcome }));
     },
