@@ -2,6 +2,7 @@
 import { PosternError } from '../../../actions/errors.ts';
 import type { ControlClass } from '../../../actions/policy.ts';
 import type { SiteProfile } from '../../../actions/profile.ts';
+import { strictest } from '../../../authz/strictest.ts';
 import { fingerprintOf } from '../dom/fingerprint.ts';
 import { handleOf } from '../dom/handles.ts';
 import { describe, nameOf } from '../dom/names.ts';
@@ -10,7 +11,7 @@ import { resolveRef } from '../dom/refs.ts';
 import { isSecret } from '../dom/secrets.ts';
 import { checkedOf, isFilled, shownValue } from '../dom/state.ts';
 import { closest, contains } from '../dom/tree.ts';
-import { classify, type Interaction, strictest } from '../sites/gate.ts';
+import { classify, type Interaction } from '../sites/gate.ts';
 import type { Target } from './aim.ts';
 import { kindOf } from './fields.ts';
 import { fieldsOf, formAround, type Submission, submissionOf } from './submission.ts';

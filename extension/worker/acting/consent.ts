@@ -1,5 +1,5 @@
+import { strictest } from '../../../authz/strictest.ts';
 import type { Allowed, Description, Intent, Terms } from '../../page/acting/intent.ts';
-import { strictest } from '../../page/sites/gate.ts';
 import type { Change, TabContext } from '../context.ts';
 import type { Frame } from '../frames/frames.ts';
 import { profileIn } from '../sites/recognise.ts';
