@@ -1,6 +1,7 @@
 import type { ControlClass } from '../../../actions/policy.ts';
 import { RECIPIENT_FIELDS, type SiteProfile } from '../../../actions/profile.ts';
 import { BUILT_IN_PROFILES } from '../../sites/built-in.ts';
+import { strictest } from '../../sites/strictness.ts';
 import { isTextField } from '../dom/state.ts';
 import { closest, referencedBy } from '../dom/tree.ts';
 import { contentOf } from './hooks.ts';
@@ -9,7 +10,6 @@ import { bearsSigns } from './recognise.ts';
 export type Interaction =
   'click' | 'double' | 'context' | 'hover' | 'fill' | 'upload' | 'drag' | 'drop' | { key: string };
 
-const BY_STRICTNESS: readonly ControlClass[] = ['browsing', 'housekeeping', 'unknown', 'sending'];
 const CONTROL_ROLES = 'button link checkbox radio switch option tab treeitem combobox textbox slider'.split(' ');
 /** What acts by itself, so that the class of a row or panel around it says nothing about it. */
 const CONTROL = [
@@ -18,9 +18,7 @@ const CONTROL = [
   ...CONTROL_ROLES.map((role) => `[role=${role}]`),
 ].join();
 
-export function strictest(classes: readonly ControlClass[]): ControlClass {
-  return BY_STRICTNESS.findLast((each) => classes.includes(each)) ?? 'unknown';
-}
+export { strictest };
 
 function matchesAny(element: Element, selectors: readonly (string | undefined)[]): boolean {
   return selectors.some((selector) => selector && element.matches(selector));
