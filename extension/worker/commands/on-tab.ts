@@ -7,6 +7,7 @@ import { Authority, permit } from '../consent/authority.ts';
 import { policyChanged, siteAt } from '../consent/policy.ts';
 import type { TabContext } from '../context.ts';
 import { type Connection, currentConnection } from '../link/link.ts';
+import { rouse } from '../loading/rouse.ts';
 import { showActivity } from '../tabs/activity.ts';
 import { type HeldTab, tabReleased } from '../tabs/held.ts';
 import { tabOpened } from '../tabs/offspring.ts';
@@ -33,6 +34,8 @@ export interface TabWork {
   /** The origin that the tab is being sent to, which is judged in place of where it is. */
   destination?: string;
   throughHistory?: boolean;
+  /** It replaces the tab's page. */
+  loads?: boolean;
   /** Tells this call from others, so that repeating it picks up the owner's answer. */
   callKey?: () => string;
 }
@@ -129,6 +132,11 @@ class Run {
     this.#inputStarted = true;
   }
 
+  /** Loading needs no living page; anything else does. */
+  async #rouse(tab: chrome.tabs.Tab): Promise<void> {
+    if (!this.#work.loads) await rouse(this.context, tab);
+  }
+
   #givenUp(): Promise<never> {
     const { signal } = this.#abort;
     return new Promise((_resolve, reject) => {
@@ -154,15 +162,17 @@ class Run {
     const { signal } = this.#abort;
     try {
       return await inTurn(id, signal, async () => {
-        await lookAt(this.#held);
+        const tab = await lookAt(this.#held);
         signal.throwIfAborted();
         this.#permit();
         showActivity(id, 'running');
         this.#cleanUps.push(tabOpened.on(({ opener, adopted }) => opener === id && this.#opened.push(adopted)));
-        const result = await Promise.race([act(this.context), this.#givenUp()]).catch((thrown: unknown) => {
-          showActivity(id, 'failed');
-          throw thrown;
-        });
+        const result = await Promise.race([this.#rouse(tab).then(() => act(this.context)), this.#givenUp()]).catch(
+          (thrown: unknown) => {
+            showActivity(id, 'failed');
+            throw thrown;
+          },
+        );
         showActivity(id, 'done');
         return result;
       });

@@ -41,9 +41,12 @@ export function runOnPage(work: Omit<TabWork, 'effect'>, call: PageCall): Promis
   const { effect } = ACTIONS[call.action];
   const handle = HANDLERS[call.action] as (context: TabContext, args: PageCall['args']) => Promise<Reply>;
   const callKey = (): string => JSON.stringify([work.agent, work.tab, call]);
-  return onTab({ ...work, ...routeOf(work.agent, call), effect, callKey }, async (context) => {
-    if (effect === 'prepare') await withdrawSend(work.tab);
-    refuseWhileSendWaits(work.tab);
-    return withWhereabouts(context, () => handle(context, call.args));
-  });
+  return onTab(
+    { ...work, ...routeOf(work.agent, call), effect, callKey, loads: call.action === 'navigate' },
+    async (context) => {
+      if (effect === 'prepare') await withdrawSend(work.tab);
+      refuseWhileSendWaits(work.tab);
+      return withWhereabouts(context, () => handle(context, call.args));
+    },
+  );
 }

@@ -49,7 +49,7 @@ export async function openTab(caller: Caller, { url }: Args<'open'>): Promise<Re
     await chrome.tabs.remove(chromeId);
     throw thrown;
   });
-  return onTab({ ...caller, tab: held.id, effect: 'move', destination }, (context) =>
+  return onTab({ ...caller, tab: held.id, effect: 'move', destination, loads: true }, (context) =>
     withWhereabouts(context, () => load(context, url)),
   );
 }

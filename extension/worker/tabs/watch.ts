@@ -1,6 +1,7 @@
 import { originOf } from '../../../authz/origins.ts';
 import { viewChanged } from '../owner/changed.ts';
 import { ready } from '../ready.ts';
+import { watchForeground } from './foreground.ts';
 import { isOurGroup, leaveGroup } from './group.ts';
 import { heldByChromeId, isJoining, releaseTab, shareTab, takeBackTab, updateTab } from './held.ts';
 import { watchOffspring } from './offspring.ts';
@@ -44,6 +45,7 @@ function onReplaced(added: number, removed: number): void {
 
 /** Keeps what is held in step with the tab strip. */
 export function watchTabs(): void {
+  watchForeground();
   watchOffspring();
   chrome.tabs.onCreated.addListener((tab) => void ready.then(() => onCreated(tab)));
   chrome.tabs.onRemoved.addListener((chromeId) => void ready.then(() => onGone(chromeId)));
