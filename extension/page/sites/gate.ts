@@ -1,7 +1,7 @@
 import type { ControlClass } from '../../../actions/policy.ts';
 import { RECIPIENT_FIELDS, type SiteProfile } from '../../../actions/profile.ts';
+import { strictest } from '../../../authz/strictest.ts';
 import { BUILT_IN_PROFILES } from '../../sites/built-in.ts';
-import { strictest } from '../../sites/strictness.ts';
 import { isTextField } from '../dom/state.ts';
 import { closest, referencedBy } from '../dom/tree.ts';
 import { contentOf } from './hooks.ts';
@@ -17,8 +17,6 @@ const CONTROL = [
   '[tabindex]:not([tabindex="-1"]), [role^=menuitem]',
   ...CONTROL_ROLES.map((role) => `[role=${role}]`),
 ].join();
-
-export { strictest };
 
 function matchesAny(element: Element, selectors: readonly (string | undefined)[]): boolean {
   return selectors.some((selector) => selector && element.matches(selector));
