@@ -21,8 +21,10 @@ let epoch: string | undefined;
 let scope: string | undefined;
 let address = location.href;
 let lives = 0;
+let generation = 0;
 
 function forgetAll(): void {
+  generation++;
   byRef.clear();
   byElement = new WeakMap();
 }
@@ -38,6 +40,12 @@ export function incarnation(): number {
   // A sandboxed document gets no navigation events.
   if (address !== location.href) beginNewLife();
   return lives;
+}
+
+/** Differs each time that all refs have gone stale. */
+export function refsGeneration(): number {
+  incarnation();
+  return generation;
 }
 
 export function watchDocument(): void {
@@ -92,13 +100,15 @@ function sweep(): void {
 /** Gives out the refs of one observation. */
 export class Minter {
   nextSerial: number;
-  readonly #lease: Lease;
+  readonly #lease?: Lease;
   readonly #reader = new SurroundingsReader();
 
-  constructor(lease: Lease) {
+  /** Without a lease it gives out none. */
+  constructor(lease: Lease | undefined) {
     this.#lease = lease;
-    this.nextSerial = lease.from;
+    this.nextSerial = lease?.from ?? 0;
     incarnation();
+    if (!lease) return;
     const current = `${lease.prefix} ${lease.lineage}`;
     if (current !== scope) forgetAll();
     scope = current;
@@ -114,7 +124,8 @@ export class Minter {
     return undefined;
   }
 
-  refFor(element: Element, own: string): string {
+  refFor(element: Element, own: string): string | undefined {
+    if (!this.#lease) return undefined;
     const fingerprint = { own, around: this.#reader.around(element) };
     const held = this.held(element, own);
     if (held) {

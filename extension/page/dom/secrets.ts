@@ -92,19 +92,26 @@ function maskWord(text: string, value: string): string {
   return text.replace(/[\p{L}\p{N}]+|\S/gu, (word) => (word === value ? MASK : word));
 }
 
-/**
- * Every string from the page passes through here on its way to an agent. It masks the values of secret fields where the
- * page repeats them, drops characters that draw nothing yet carry a message, and mends broken surrogate pairs.
- */
-export function redact(text: string): string {
+function masked(text: string): string {
   let shown = text;
   for (const value of values) {
-    if (!shown.includes(value)) continue;
-    if (!isGuessable(value)) shown = shown.replaceAll(value, MASK);
-    else if (shown.length <= SHORT_TEXT)
-      shown = /^[\p{L}\p{N}]+$/u.test(value) ? maskWord(shown, value) : shown.replaceAll(value, MASK);
+    if (!shown.includes(value) || (isGuessable(value) && shown.length > SHORT_TEXT)) continue;
+    shown = isGuessable(value) && /^[\p{L}\p{N}]+$/u.test(value) ? maskWord(shown, value) : shown.replaceAll(value, MASK);
   }
-  return /[\u200b-\u202e\u2060-\u2069\ud800-\udfff\ufeff]/.test(shown) ? withoutUnseen(shown).toWellFormed() : shown;
+  return shown;
+}
+
+/** Whether the page repeats the value of a secret field in this text. */
+export function holdsSecret(text: string): boolean {
+  return masked(text) !== text;
+}
+
+/**
+ * Every string from the page passes through here on its way to an agent. It drops characters that draw nothing yet carry
+ * a message, mends broken surrogate pairs, and masks the values of secret fields where the page repeats them.
+ */
+export function redact(text: string): string {
+  return masked(/[\u200b-\u202e\u2060-\u2069\ud800-\udfff\ufeff]/.test(text) ? withoutUnseen(text).toWellFormed() : text);
 }
 
 /** Keeps what writing needs: single joiners, direction marks, and the tag characters of a regional flag. */

@@ -89,6 +89,14 @@ export const frameCalls = {
     throw new PosternError('not_reachable', `The frame that holds it cannot be reached: ${cause}.`);
   },
 
+  frameContentBox: (handle: string): ReturnType<typeof contentBox> => contentBox(frameAt(handle)),
+
+  /** The origin that each frame element points at. */
+  frameTargets: (): { handle: string; origin: string }[] =>
+    [...descendants(document).filter(isFrameElement)]
+      .filter(({ src }) => URL.canParse(src))
+      .map((element) => ({ handle: handleOf(element), origin: new URL(element.src).origin })),
+
   frameBarrier: (handle: string): string | undefined => barrierOf(frameAt(handle)),
 
   revealFrame: (handle: string): void =>

@@ -9,13 +9,6 @@ export type { Frame } from './frame.ts';
 
 type Listed = chrome.webNavigation.GetAllFrameResultDetails;
 
-/** A frame that was not entered. */
-export interface Shut {
-  /** Absent when the frame could not be read at all. */
-  shutOrigin?: string;
-  frameId: number;
-}
-
 const INHERITS_ORIGIN = /^(about|blob|data):/;
 
 /** Throws `site_not_allowed` when the tab shows a site that is not allowed. */
@@ -49,28 +42,32 @@ async function originOfChild(parent: Frame, { frameId, documentId, url }: Listed
   return own === 'null' ? parent.origin : own;
 }
 
-async function enter(parent: Frame, listed: Listed): Promise<Frame | Shut> {
-  const { frameId, documentId } = listed;
+async function enter(parent: Frame, listed: Listed): Promise<Frame | { origin: string } | []> {
+  const { frameId, documentId, errorOccurred } = listed;
   try {
     const origin = await originOfChild(parent, listed);
-    if (!parent.visit.site(origin)) return { frameId, shutOrigin: origin };
-    return listed.errorOccurred ? { frameId } : new Frame(parent.visit, { frameId, documentId, origin, parent });
+    if (!parent.visit.site(origin)) return { origin };
+    return errorOccurred ? [] : new Frame(parent.visit, { frameId, documentId, origin, parent });
   } catch (thrown) {
     if (!isUnreadable(thrown)) throw thrown;
-    return { frameId };
+    return [];
   }
 }
 
-/** Whether a call failed only because its frame is gone or closed to scripts, so that work on other frames can go on. */
+/** Whether a call failed only because its frame is gone, slow or closed to scripts, so that work on others can go on. */
 export function isUnreadable(thrown: unknown): boolean {
+  if (thrown instanceof DOMException) return thrown.name === 'TimeoutError';
   return thrown instanceof DocumentGone || (thrown instanceof PosternError && thrown.code === 'not_reachable');
 }
 
-/** The frames directly inside this one that may be entered, hidden ones included. */
-export async function childFrames(parent: Frame): Promise<Frame[]> {
+/** The frames directly inside this one, hidden ones included. One that may not be entered gives only its origin. */
+export async function enterChildren(parent: Frame): Promise<(Frame | { origin: string })[]> {
   const listed = (await listFrames(parent.visit)).filter((each) => each.parentDocumentId === parent.documentId);
-  const entered = await Promise.all(listed.map((each) => enter(parent, each)));
-  return entered.filter((each) => each instanceof Frame);
+  return (await Promise.all(listed.map((each) => enter(parent, each)))).flat();
+}
+
+export async function childFrames(parent: Frame): Promise<Frame[]> {
+  return (await enterChildren(parent)).filter((each) => each instanceof Frame);
 }
 
 /** This frame and all inside it that may be entered, outermost first. */

@@ -16,7 +16,7 @@ interface Ledger {
   epoch: string;
   next: number;
   revision: number;
-  /** No serial or revision at or past this has left the worker, so a restarted one begins here. */
+  /** No serial at or past this has left the worker, so a restarted one begins here. */
   reserved: number;
   homes: Home[];
   /** Settles when the last lease has come back. */
@@ -70,7 +70,8 @@ export async function nextRevision(context: TabContext): Promise<number> {
   return ++(await ledgerOf(context)).revision;
 }
 
-function placeOf({ frameId, documentId, origin, parent }: Place): Place {
+/** A frame without its visit, to keep. */
+export function placeOf({ frameId, documentId, origin, parent }: Place): Place {
   return { frameId, documentId, origin, parent: parent && placeOf(parent) };
 }
 

@@ -1,0 +1,204 @@
+// Turns the flat tree into the lines of a snapshot.
+import { overlaps } from '../dom/boxes.ts';
+import { ownPrint } from '../dom/fingerprint.ts';
+import { namesOf } from '../dom/names.ts';
+import { findSurface } from '../dom/reach.ts';
+import { CONTROL_ROLES, roleOf } from '../dom/roles.ts';
+import { isSecret, redact } from '../dom/secrets.ts';
+import type { Sight } from '../dom/sight.ts';
+import { isEditor } from '../dom/state.ts';
+import { collapse, isInline } from '../dom/text.ts';
+import type { Eye } from '../dom/visibility.ts';
+import { contentBox, isFrameElement } from './frames.ts';
+import type { Line } from './line.ts';
+import { looksOperable } from './operable.ts';
+import type { Region } from './region.ts';
+import { conditionOf } from './states.ts';
+import { type Visitor, Walk } from './walk.ts';
+
+interface State {
+  line?: Line;
+  /** A line above has already said this, so text that is part of it is not repeated. `true` stands for any text. */
+  said: string | true;
+  cursor: string;
+  /** Its edges end a run of text. */
+  breaks: boolean;
+  /** All inside it is wanted, whatever the region. */
+  whole: boolean;
+}
+
+const words = (list: string): Set<string> => new Set(list.split(' '));
+/** These get a ref, for `within`. */
+const REGIONS = words('dialog alertdialog form main navigation search region complementary article table grid treegrid tree menu tabpanel feed log');
+const GROUPS = words('banner contentinfo alert status tablist menubar toolbar radiogroup tooltip row listitem');
+const GROUPS_IF_NAMED = words('group list figure application');
+const STATEMENTS = words('heading image progressbar meter');
+const MAX_DEPTH = 24;
+const SMALLEST_FRAME = 4;
+const NO_STATES: string[] = [];
+
+/** An item that holds a single thing needs no line of its own. */
+function holdsSeveral(item: Element): boolean {
+  let at = item;
+  while (at.childElementCount === 1 && at.firstElementChild && !CONTROL_ROLES.has(roleOf(at))) {
+    if ([...at.childNodes].some((node) => node instanceof Text && /\S/.test(node.data))) return true;
+    at = at.firstElementChild;
+  }
+  return at.childElementCount > 1 && (at === item || !CONTROL_ROLES.has(roleOf(at)));
+}
+
+export class Outline implements Visitor<State> {
+  readonly #walk: Walk<State>;
+  readonly #region?: Region;
+  readonly #lines: Line[] = [];
+  #run = '';
+  #runStart?: Text;
+
+  /** With a `region`, blocks outside it are skipped. `parent` is the line that the outline goes under. */
+  constructor(root: Element, { region, parent }: { region?: Region; parent?: Line } = {}) {
+    this.#region = region;
+    const cursor = root.parentElement ? getComputedStyle(root.parentElement).cursor : '';
+    this.#walk = new Walk<State>(root, { line: parent, said: '', cursor, breaks: true, whole: !region }, this);
+  }
+
+  get eye(): Eye {
+    return this.#walk.eye;
+  }
+
+  resume(): void {
+    this.#walk.resume();
+  }
+
+  /** Yields nothing now and then, so that a long stretch with no lines can be paused too. */
+  *lines(): Generator<Line | undefined> {
+    for (let steps = 1; this.#walk.step(); steps++) {
+      if (this.#lines.length > 0) yield* this.#lines.splice(0);
+      else if (steps % 256 === 0) yield;
+    }
+  }
+
+  select(children: Node[], { whole }: State): Node[] {
+    return whole || !this.#region ? children : this.#region.narrow(children);
+  }
+
+  text(text: Text, sight: Sight, { said }: State): void {
+    if (said === true) return;
+    const { data } = text;
+    if (!/\S/.test(data)) this.#run += ' ';
+    else if (!(said && said.includes(data)) && this.eye.textBox(text, sight)) {
+      this.#run += data;
+      this.#runStart ??= text;
+    }
+  }
+
+  leave(state: State): void {
+    if (state.breaks) this.#endRun(state);
+  }
+
+  enter(element: Element, sight: Sight | undefined, outer: State): State | undefined {
+    const tag = element.localName;
+    if (!sight) return tag === 'input' || tag === 'select' ? void this.#control(element, roleOf(element), outer) : undefined;
+    const inline = isInline(sight) && tag !== 'br';
+    if (!inline) this.#endRun(outer);
+    const inRegion = outer.whole || inline ? 'partly' : this.#region?.holds(element, sight);
+    if (!inRegion) return undefined;
+    const state: State = { ...outer, cursor: sight.style.cursor, breaks: !inline, whole: outer.whole || inRegion === 'wholly' };
+    const role = roleOf(element);
+    if (isFrameElement(element)) return void this.#frame(element, outer);
+    if (element instanceof HTMLLabelElement && element.control) return this.#label(element, element.control, state, outer);
+    if (CONTROL_ROLES.has(role) || tag === 'input') {
+      const line = this.#control(element, role, outer);
+      if (tag === 'input' || tag === 'select' || tag === 'textarea') return undefined;
+      return line ? { ...state, line, said: isEditor(element) || line.name, breaks: true } : state;
+    }
+    if (element.hasAttribute('autocomplete') && tag !== 'form' && isSecret(element)) return undefined;
+    const line = this.#other(element, role, sight, state, outer);
+    return line ? { ...state, line, said: outer.said === true || (line.container ? outer.said : line.name), breaks: true } : state;
+  }
+
+  #endRun({ line: parent, said }: State): void {
+    const node = this.#runStart;
+    const name = node && redact(collapse(this.#run));
+    this.#run = '';
+    this.#runStart = undefined;
+    if (!node || !name || said === true || said.includes(name)) return;
+    this.#lines.push({ node, parent, depth: parent ? parent.depth + 1 : 0, role: '', name, states: NO_STATES });
+  }
+
+  #add(outer: State, parts: Omit<Line, 'parent' | 'depth'>): Line {
+    this.#endRun(outer);
+    const parent = outer.line?.depth === MAX_DEPTH ? outer.line.parent : outer.line;
+    const line = { parent, depth: parent ? parent.depth + 1 : 0, ...parts };
+    this.#lines.push(line);
+    return line;
+  }
+
+  /** A control that is worked through its label has its line where the label is. */
+  #control(element: Element, role: string, outer: State, at = element): Line | undefined {
+    if (findSurface(element, this.eye)?.surface !== at) return undefined;
+    const { shown: name, steady } = namesOf(element, role, this.eye);
+    // Its only words are ones that nobody can see, and it draws nothing else.
+    if (!name && steady && role !== 'textbox') return undefined;
+    return this.#add(outer, { node: element, role, name, print: ownPrint(element, role, steady), surface: at, ...conditionOf(element, role, name) });
+  }
+
+  #label(label: Element, control: Element, state: State, outer: State): State {
+    const surface = findSurface(control, this.eye)?.surface;
+    if (surface === label) this.#control(control, roleOf(control), outer, label);
+    if (!surface || control.matches('[aria-label], [aria-labelledby]') || (label.textContent?.length ?? 0) > 280) return state;
+    this.#endRun(outer);
+    return { ...state, said: true, breaks: true };
+  }
+
+  #frame(element: Element, outer: State): void {
+    const frame = this.eye.box(element) && contentBox(element);
+    if (!frame || !overlaps(frame, frame, SMALLEST_FRAME)) return;
+    const { shown: name, steady } = namesOf(element, 'iframe', this.eye);
+    this.#add(outer, { node: element, role: 'iframe', name, states: NO_STATES, print: ownPrint(element, 'iframe', steady), frame });
+  }
+
+  #other(element: Element, role: string, sight: Sight, state: State, outer: State): Line | undefined {
+    const isRegion = REGIONS.has(role) || (sight.scrolls && element !== document.body);
+    const operable = !isRegion && looksOperable(element, role, sight, state.cursor, outer.cursor) && !this.#repeats(element, outer);
+    if (isRegion || operable) return this.#withRef(element, role, sight, outer, operable);
+    const stated = STATEMENTS.has(role) || (element.localName === 'svg' && element.matches('[aria-label], :has(> title)'));
+    if (!stated && !GROUPS.has(role) && !(GROUPS_IF_NAMED.has(role) && element.matches('[aria-label], [aria-labelledby], fieldset'))) return undefined;
+    if (role === 'row' || role === 'listitem') {
+      return holdsSeveral(element) ? this.#add(outer, { node: element, role, name: '', states: NO_STATES, container: true }) : undefined;
+    }
+    const name = namesOf(element, role, this.eye).shown;
+    if (!stated) return this.#add(outer, { node: element, role, name, states: NO_STATES, container: true });
+    const { value } = conditionOf(element, role, name);
+    const box = (name || value) && this.eye.box(element);
+    if (!box || !overlaps(box, box, 2) || (outer.said !== true && name && outer.said.includes(name))) return undefined;
+    return this.#add(outer, { node: element, role: role === 'generic' ? 'image' : role, name, value, states: NO_STATES });
+  }
+
+  /** Part of a control, or a wrapper around one, is not a second thing to click. */
+  #repeats(element: Element, outer: State): boolean {
+    const around = outer.line;
+    if (outer.said === true || (around?.surface && CONTROL_ROLES.has(around.role) && !element.matches('[onclick], [title], [aria-label]') && around.role !== 'listbox')) return true;
+    const only = element.childElementCount === 1 ? element.firstElementChild : null;
+    return Boolean(only?.matches('a[href], button, input:not([type=file]), label') && element.textContent?.trim() === only.textContent?.trim() && !element.hasAttribute('draggable'));
+  }
+
+  #withRef(element: Element, role: string, sight: Sight, outer: State, operable: boolean): Line | undefined {
+    if (operable && !findSurface(element, this.eye)) return undefined;
+    const { shown, steady } = namesOf(element, role, this.eye);
+    const plain = role === 'generic' || role === 'none' || role === 'paragraph';
+    // A name made of many lines of content says less than those lines do.
+    const crowded = (role === 'row' || role === 'listitem' || plain) && !element.matches('[aria-label], [aria-labelledby]') && (!operable || shown.length > 100 || role === 'row');
+    const name = crowded ? '' : shown;
+    if (operable && !shown && steady) return undefined;
+    const { states } = conditionOf(element, role, name);
+    return this.#add(outer, {
+      node: element,
+      role: plain ? (operable ? 'clickable' : 'group') : role,
+      name,
+      states: sight.scrolls ? [...states, 'scrollable'] : states,
+      print: ownPrint(element, role, steady),
+      surface: operable ? element : undefined,
+      container: !operable,
+    });
+  }
+}

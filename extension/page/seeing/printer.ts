@@ -1,0 +1,139 @@
+import { readOwnPrint } from '../dom/fingerprint.ts';
+import { handleOf } from '../dom/handles.ts';
+import { groundOf } from '../dom/ink.ts';
+import type { Minter } from '../dom/refs.ts';
+import { parentOf } from '../dom/tree.ts';
+import type { Eye } from '../dom/visibility.ts';
+import { type Line, wording } from './line.ts';
+import { Obstacles } from './obstacles.ts';
+import { byteLength, type FrameSlot, fittingLength, type Piece, type Source } from './source.ts';
+
+/** A line to print. A quiet frame is named only if something inside it gets printed. */
+export interface Choice {
+  line: Line;
+  /** It matched a search, so it gets a ref even if it is only text. */
+  found?: boolean;
+  quiet?: boolean;
+}
+
+/** Which lines an output has, and in what order. */
+export interface Selection {
+  /** Yields nothing where it may be paused, and a string for a remark. */
+  choices: Generator<Choice | string | undefined>;
+  readonly eye: Eye;
+  resume(minter: Minter): void;
+  printed?(line: Line, ref: string | undefined): void;
+  missesForeground?(): boolean;
+}
+
+export interface Setting {
+  depth: number;
+  barred?: string;
+  /** The element whose value and options are given in full. */
+  subject?: Element;
+}
+
+const INDENT = '  ';
+
+function remark(text: string): Piece {
+  return { text, split: () => [''] };
+}
+
+/** Prints chosen lines under those that hold them, and gives out their refs. */
+export class Printer implements Source {
+  readonly #selection: Selection;
+  readonly #setting: Setting;
+  /** The lines that what comes next would be indented under, by depth. */
+  #path: Line[] = [];
+  #next?: Choice | string;
+  #minter!: Minter;
+  #obstacles?: Obstacles;
+
+  constructor(selection: Selection, setting: Setting) {
+    this.#selection = selection;
+    this.#setting = setting;
+  }
+
+  resume(minter: Minter, newPage: boolean): void {
+    this.#minter = minter;
+    this.#obstacles = undefined;
+    this.#selection.resume(minter);
+    if (newPage) this.#path = [];
+  }
+
+  missesForeground(): boolean {
+    return this.#selection.missesForeground?.() ?? false;
+  }
+
+  advance(): void {
+    this.#next = undefined;
+  }
+
+  peek(): Piece | undefined | null {
+    if (this.#next === undefined) {
+      const { done, value } = this.#selection.choices.next();
+      if (done) return null;
+      this.#next = value;
+    }
+    if (typeof this.#next === 'string') return remark(`${INDENT.repeat(this.#setting.depth)}${this.#next}\n`);
+    return this.#next && this.#piece(this.#next);
+  }
+
+  #piece({ line, found, quiet }: Choice): Piece {
+    const lines = [line];
+    for (let above = line.parent; above && this.#path[above.depth]?.node !== above.node; above = above.parent) lines.unshift(above);
+    const refs = lines.map((each) => this.#ref(each, found && each === line));
+    const texts = lines.map((each, index) => this.#print(each, refs[index]));
+    const text = texts.join('');
+    const frame = line.frame && this.#slot(line);
+    if (frame && quiet) return { ...remark(''), frame: { ...frame, heading: text } };
+    const printed = (): void => {
+      for (const [index, each] of lines.entries()) {
+        this.#path[each.depth] = each;
+        this.#selection.printed?.(each, refs[index]);
+      }
+      this.#path.length = line.depth + 1;
+    };
+    const own = texts.at(-1) ?? '';
+    return { text, frame, printed, split: (room) => (byteLength(own) <= room ? [own] : this.#split(line, refs.at(-1), room)) };
+  }
+
+  /** Text goes on in the next part. A control is only shortened. */
+  #split(line: Line, ref: string | undefined, room: number): ReturnType<Piece['split']> {
+    const bare = { ...line, value: undefined, options: undefined };
+    let length = fittingLength(line.name, room);
+    const print = (): string => this.#print({ ...bare, name: line.name.slice(0, length).toWellFormed() }, ref);
+    while (length > 1 && byteLength(print()) > room) length = fittingLength(line.name, byteLength(line.name.slice(0, length)) * 0.8) % length;
+    const name = line.name.slice(length);
+    return [print(), line.role || !name ? undefined : this.#rest({ ...line, name })];
+  }
+
+  #rest(line: Line): Piece {
+    return { text: this.#print(line, undefined), split: (room) => this.#split(line, undefined, room) };
+  }
+
+  #ref({ node, print }: Line, found = false): string | undefined {
+    if (print !== undefined) return this.#minter.refFor(node as Element, print);
+    const element = found && (node instanceof Element ? node : parentOf(node));
+    return element ? this.#minter.refFor(element, readOwnPrint(element)) : undefined;
+  }
+
+  #obstacle({ node }: Line, surface: Element): string | undefined {
+    this.#obstacles ??= new Obstacles();
+    return this.#setting.barred ?? this.#obstacles.of(node as Element, surface, this.#selection.eye);
+  }
+
+  #print(line: Line, ref: string | undefined): string {
+    const obstacle = line.surface && this.#obstacle(line, line.surface);
+    const words = wording(line, obstacle ? [`unreachable: ${obstacle}`] : [], line.node === this.#setting.subject);
+    const lead = ref === undefined ? '' : line.role ? `${ref} ` : `${ref} text `;
+    return `${INDENT.repeat(this.#setting.depth + line.depth)}${lead}${words}\n`;
+  }
+
+  #slot(line: Line): FrameSlot {
+    const element = line.node as Element;
+    const sight = this.#selection.eye.sight(element);
+    const backdrop = sight ? groundOf(sight) : null;
+    return { handle: handleOf(element), depth: this.#setting.depth + line.depth + 1, backdrop, barred: this.#obstacle(line, element) };
+  }
+}

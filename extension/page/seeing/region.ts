@@ -1,0 +1,68 @@
+import { type Box, overlaps, pointIn, viewportBox } from '../dom/boxes.ts';
+import { DIALOG, topModal } from '../dom/reach.ts';
+import type { Sight } from '../dom/sight.ts';
+import { closest, elementAt, parentOf } from '../dom/tree.ts';
+import type { Eye } from '../dom/visibility.ts';
+
+const STRIDE = 32;
+const PROBES = [0.03, 0.5, 0.97];
+
+function probed(): Element[] {
+  const viewport = viewportBox();
+  const points = PROBES.flatMap((down) => PROBES.map((across) => pointIn(viewport, across, down)));
+  return points.flatMap(({ x, y }) => elementAt(x, y) ?? []);
+}
+
+/** The open dialogs, the topmost first. */
+export function openDialogs(eye: Eye): Element[] {
+  const { x, y } = pointIn(viewportBox());
+  const middle = elementAt(x, y);
+  const front = [topModal(), middle && closest(middle, (at) => at.matches(DIALOG))];
+  const all = [...front, ...[...document.querySelectorAll(DIALOG)].reverse()];
+  return [...new Set(all)].filter((dialog): dialog is Element => Boolean(dialog && eye.box(dialog)));
+}
+
+/** The part of a page that is in the viewport, and any elements that are wanted wherever they are. */
+export class Region {
+  readonly #wanted: ReadonlySet<Node>;
+  /** Elements that lead to something wanted, or to something that floats in view far from its parent. */
+  readonly #leading = new Set<Node>();
+  readonly #viewport = viewportBox();
+
+  constructor(wanted: ReadonlySet<Node> = new Set()) {
+    this.#wanted = wanted;
+    for (const start of [...wanted, ...probed()]) {
+      for (let at: Node | undefined = start; at && !this.#leading.has(at); at = parentOf(at)) this.#leading.add(at);
+    }
+  }
+
+  holds(element: Element, { window, outer, scrolls }: Sight): 'wholly' | 'partly' | undefined {
+    if (this.#wanted.has(element)) return 'wholly';
+    if (!outer || this.#leading.has(element)) return 'partly';
+    const { left, top, right, bottom, width, height } = element.getBoundingClientRect();
+    if (width * height === 0 || overlaps({ left, top, right, bottom }, window)) return 'partly';
+    // Content can hang out of the bottom of a box that has itself scrolled away.
+    return !scrolls && overlaps({ left, top, right, bottom: top + element.scrollHeight }, window) ? 'partly' : undefined;
+  }
+
+  /** In a long list, a stretch whose two ends lie off the same edge of the viewport is not looked at. */
+  narrow(children: Node[]): Node[] {
+    if (children.length < 4 * STRIDE) return children;
+    const kept: Node[] = [];
+    for (let from = 0; from < children.length; from += STRIDE) {
+      const stretch = children.slice(from, from + STRIDE);
+      const [first, last] = [stretch.find(isElement), stretch.findLast(isElement)].map((end) => this.#side(end?.getBoundingClientRect()));
+      kept.push(...(first && first === last ? stretch.filter((node) => this.#leading.has(node)) : stretch));
+    }
+    return kept;
+  }
+
+  #side(box: Box | undefined): 'above' | 'below' | undefined {
+    if (!box || box.top === box.bottom) return undefined;
+    return box.bottom < 0 ? 'above' : box.top > this.#viewport.bottom ? 'below' : undefined;
+  }
+}
+
+function isElement(node: Node): node is Element {
+  return node instanceof Element;
+}

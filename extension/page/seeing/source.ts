@@ -1,0 +1,51 @@
+import type { Colour } from '../dom/colours.ts';
+import type { Minter } from '../dom/refs.ts';
+
+/** A frame whose content belongs at this point of the output. Only the worker can fetch it. */
+export interface FrameSlot {
+  handle: string;
+  depth: number;
+  backdrop: Colour | null;
+  /** Why nothing in it can be reached. */
+  barred?: string;
+  /** Lines to put before its content, if it has any. */
+  heading?: string;
+}
+
+/** The next piece of an output. It is printed only if it fits. */
+export interface Piece {
+  /** Whole lines, each ended. */
+  text: string;
+  /** Cuts it when it does not fit even alone. `room` is in bytes. */
+  split(room: number): [head: string, rest?: Piece];
+  /** Called once it has been printed. */
+  printed?(): void;
+  frame?: FrameSlot;
+}
+
+/** One output of one document, made as it is asked for. */
+export interface Source {
+  /** Called before each stretch of work. The page may have changed since the last. */
+  resume(minter: Minter, newPage: boolean): void;
+  /** The piece that would be printed now; nothing while it is still being looked for; null at the end. */
+  peek(): Piece | undefined | null;
+  advance(): void;
+  /** Whether the output so far leaves out an open dialog or part of the viewport. */
+  missesForeground?(): boolean;
+}
+
+const encoder = new TextEncoder();
+let scratch = new Uint8Array(4096);
+
+export function byteLength(text: string): number {
+  if (scratch.length < text.length * 3) scratch = new Uint8Array(text.length * 3);
+  return encoder.encodeInto(text, scratch).written;
+}
+
+/** How many characters fit, ending at a space where there is one near. At least one does. */
+export function fittingLength(text: string, room: number): number {
+  const { read } = encoder.encodeInto(text, new Uint8Array(Math.max(room, 4)));
+  if (read === text.length) return read;
+  const gap = Math.max(text.lastIndexOf('\n', read - 1), text.lastIndexOf(' ', read - 1));
+  return gap > read / 2 ? gap + 1 : read;
+}

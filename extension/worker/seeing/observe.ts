@@ -1,0 +1,79 @@
+import { PosternError } from '../../../actions/errors.ts';
+import type { ReplyTo } from '../../../actions/reply.ts';
+import type { View } from '../../page/seeing/pager.ts';
+import type { TabContext } from '../context.ts';
+import { type Frame, frameOfRef, topFrame } from '../frames/frames.ts';
+import { DocumentGone } from '../frames/port.ts';
+import { forgetRefs, nextRevision, withLease } from '../frames/serials.ts';
+import { tabReleased } from '../tabs/held.ts';
+import { cursorAt, keepCursor } from './cursors.ts';
+import { type Portion, Traversal } from './traversal.ts';
+
+export interface Observation {
+  text: string;
+  cursor?: string;
+  /** Changes were asked for, but the agent has not seen this document. */
+  unseen?: boolean;
+}
+
+const CUT = '(cut: pass `cursor` for more)';
+/** Kept back from a budget, for the lines that say what was cut or not shown. */
+const RESERVED_BYTES = CUT.length + 1;
+const LONGEST_LOOK_MS = 12_000;
+const TIME_TO_ANSWER_MS = 2000;
+const ATTEMPTS = 3;
+
+tabReleased.on(({ id }) => forgetRefs(id));
+
+function portionOf(context: TabContext, traversal: Traversal, bytes: number, judge = false): Promise<Portion> {
+  const until = Math.min(Date.now() + LONGEST_LOOK_MS, context.deadline - TIME_TO_ANSWER_MS);
+  const budget = { bytes: bytes - RESERVED_BYTES, until };
+  if (traversal.view.kind === 'read') return traversal.next(context, budget);
+  return traversal.next(context, budget, (frame, call) => withLease(context, frame, call), judge);
+}
+
+function finish(context: TabContext, top: Frame, traversal: Traversal, { text, stop }: Portion): Observation {
+  const lines = text.replace(/^\n+/, '').trimEnd();
+  if (stop === 'cut') return { text: lines ? `${lines}\n${CUT}` : CUT, cursor: keepCursor(context, top, traversal) };
+  return { text: lines, unseen: stop === 'unseen' };
+}
+
+async function observeOnce(context: TabContext, view: View, bytes: number, within?: string): Promise<Observation> {
+  const top = await topFrame(context);
+  const frame = within ? await frameOfRef(context, within) : top;
+  const traversal = new Traversal(frame, view, within);
+  const portion = await portionOf(context, traversal, bytes, view.kind === 'snapshot' && !within && !view.foregroundFirst);
+  const mayReorder = view.kind === 'snapshot' && !within && !view.foregroundFirst;
+  if (mayReorder && portion.missesForeground) return observeOnce(context, { ...view, foregroundFirst: true }, bytes);
+  return finish(context, top, traversal, portion);
+}
+
+/** Begins an output. A page that moves on meanwhile is looked at again. */
+export async function observe(context: TabContext, view: View, bytes: number, within?: string): Promise<Observation> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await observeOnce(context, view, bytes, within);
+    } catch (thrown) {
+      const movedOn = thrown instanceof DocumentGone || (thrown instanceof PosternError && thrown.code === 'stale_ref');
+      if (!movedOn || within) throw thrown;
+      if (attempt === ATTEMPTS) throw new PosternError('not_reachable', 'The page keeps loading new content in place of itself.', { next: 'Call again.' });
+    }
+  }
+}
+
+export async function observeMore(context: TabContext, id: string, tool: 'snapshot' | 'read', bytes: number): Promise<Observation> {
+  const top = await topFrame(context);
+  const cursor = cursorAt(context, top, id);
+  if ((cursor.traversal.view.kind === 'read') !== (tool === 'read')) {
+    throw new PosternError('invalid_request', `cursor: this one is not for \`${tool}\`.`, { next: 'Pass it to the tool that gave it.' });
+  }
+  if (typeof cursor.answer === 'object') return cursor.answer;
+  cursor.answer = 'lost';
+  const answer = finish(context, top, cursor.traversal, await portionOf(context, cursor.traversal, bytes));
+  cursor.answer = answer;
+  return answer;
+}
+
+export async function replyWith(context: TabContext, { text, cursor }: Observation): Promise<ReplyTo<'snapshot'>> {
+  return { head: { tab: context.tab.id, revision: await nextRevision(context), ...(cursor && { cursor }) }, page: text };
+}
