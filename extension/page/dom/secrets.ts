@@ -96,7 +96,8 @@ function masked(text: string): string {
   let shown = text;
   for (const value of values) {
     if (!shown.includes(value) || (isGuessable(value) && shown.length > SHORT_TEXT)) continue;
-    shown = isGuessable(value) && /^[\p{L}\p{N}]+$/u.test(value) ? maskWord(shown, value) : shown.replaceAll(value, MASK);
+    shown =
+      isGuessable(value) && /^[\p{L}\p{N}]+$/u.test(value) ? maskWord(shown, value) : shown.replaceAll(value, MASK);
   }
   return shown;
 }
@@ -111,7 +112,9 @@ export function holdsSecret(text: string): boolean {
  * a message, mends broken surrogate pairs, and masks the values of secret fields where the page repeats them.
  */
 export function redact(text: string): string {
-  return masked(/[\u200b-\u202e\u2060-\u2069\ud800-\udfff\ufeff]/.test(text) ? withoutUnseen(text).toWellFormed() : text);
+  return masked(
+    /[\u200b-\u202e\u2060-\u2069\ud800-\udfff\ufeff]/.test(text) ? withoutUnseen(text).toWellFormed() : text,
+  );
 }
 
 /** Keeps what writing needs: single joiners, direction marks, and the tag characters of a regional flag. */

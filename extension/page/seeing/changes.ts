@@ -44,7 +44,10 @@ export class Changes extends OutlineSelection {
       if (line) this.#met.add(line.node);
       const known = line && baseline.known.get(line.node);
       if (!line) yield;
-      else if (known ? this.#differs(line, known, filled.has(line.node)) : this.#isNew(line, allIsNews ? undefined : dirty)) yield { line };
+      else if (
+        known ? this.#differs(line, known, filled.has(line.node)) : this.#isNew(line, allIsNews ? undefined : dirty)
+      )
+        yield { line };
       else {
         if (known || !line.container) baseline.note(line, known?.ref);
         yield line.frame && { line, quiet: true };
@@ -65,7 +68,8 @@ export class Changes extends OutlineSelection {
   }
 
   #differs(line: Line, known: Known, filled: boolean): boolean {
-    if (known.ref && line.print !== undefined && this.minter.held(line.node as Element, line.print) !== known.ref) return true;
+    if (known.ref && line.print !== undefined && this.minter.held(line.node as Element, line.print) !== known.ref)
+      return true;
     return filled ? withoutValue(line) !== withoutValue(known.line) : wording(line) !== known.wording;
   }
 
@@ -92,8 +96,14 @@ export class Changes extends OutlineSelection {
     }
     for (const node of gone.keys()) known.delete(node);
     const isNamed = ({ container, role }: Line): boolean => !container || !/^(row|listitem|status|alert)$/.test(role);
-    const outermost = [...gone.values()].filter(({ line }) => isNamed(line) && !(line.parent && gone.has(line.parent.node) && isNamed(line.parent)));
-    const named = outermost.slice(0, MOST_GONE).map(({ line }) => wording({ ...line, name: shorten(line.name, 40), value: undefined, options: undefined, states: [] }));
+    const outermost = [...gone.values()].filter(
+      ({ line }) => isNamed(line) && !(line.parent && gone.has(line.parent.node) && isNamed(line.parent)),
+    );
+    const named = outermost
+      .slice(0, MOST_GONE)
+      .map(({ line }) =>
+        wording({ ...line, name: shorten(line.name, 40), value: undefined, options: undefined, states: [] }),
+      );
     const more = outermost.length - named.length;
     if (named.length > 0) yield `(gone: ${named.join(', ')}${more > 0 ? ` and ${more} more` : ''})`;
   }

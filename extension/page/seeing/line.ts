@@ -27,7 +27,11 @@ const LONGEST_VALUE = 500;
 const MOST_OPTIONS = 25;
 
 /** Without ref and indentation. `whole` lifts the limits on a value and on options. */
-export function wording({ role, name, value, options, states }: Line, marks: readonly string[] = [], whole = false): string {
+export function wording(
+  { role, name, value, options, states }: Line,
+  marks: readonly string[] = [],
+  whole = false,
+): string {
   if (!role) return JSON.stringify(name);
   let text = name ? `${role} ${JSON.stringify(name)}` : role;
   if (value) {

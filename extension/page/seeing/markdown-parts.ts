@@ -9,7 +9,11 @@ const WIDEST_SPAN = 20;
 export function addressOf(link: Element): string | undefined {
   if (!(link instanceof HTMLAnchorElement) || !/^(https?|mailto|tel):$/.test(link.protocol)) return undefined;
   const written = link.getAttribute('href') ?? '';
-  const address = written.startsWith('#') ? link.hash : link.origin === location.origin ? link.pathname + link.search + link.hash : link.href;
+  const address = written.startsWith('#')
+    ? link.hash
+    : link.origin === location.origin
+      ? link.pathname + link.search + link.hash
+      : link.href;
   if (!address || address.length > LONGEST_ADDRESS || link.password) return undefined;
   return redact(address).replaceAll('(', '%28').replaceAll(')', '%29');
 }
@@ -30,7 +34,8 @@ export function markerOf(list: { next?: number } | undefined): string {
 export function fenced(code: string, block: Element): string {
   const longest = (code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = '`'.repeat(longest + 1);
-  const language = /\blang(?:uage)?-([\w+#]{1,20})/.exec(`${block.className} ${block.firstElementChild?.className}`)?.[1] ?? '';
+  const language =
+    /\blang(?:uage)?-([\w+#]{1,20})/.exec(`${block.className} ${block.firstElementChild?.className}`)?.[1] ?? '';
   return `${fence}${language}\n${code}\n${fence}`;
 }
 

@@ -33,7 +33,10 @@ export class MarkdownSource implements Source {
     }
     const [{ text, frame }] = blocks;
     const sight = frame && walk.eye.sight(frame);
-    return { ...pieceOf(text), frame: frame && { handle: handleOf(frame), depth: 0, backdrop: sight ? groundOf(sight) : null } };
+    return {
+      ...pieceOf(text),
+      frame: frame && { handle: handleOf(frame), depth: 0, backdrop: sight ? groundOf(sight) : null },
+    };
   }
 
   advance(): void {

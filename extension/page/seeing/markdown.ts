@@ -37,7 +37,16 @@ interface State {
   leave?(): void;
 }
 
-const WRAPS = new Map([['strong', '**'], ['b', '**'], ['em', '*'], ['i', '*'], ['del', '~~'], ['s', '~~'], ['code', '`'], ['kbd', '`']]);
+const WRAPS = new Map([
+  ['strong', '**'],
+  ['b', '**'],
+  ['em', '*'],
+  ['i', '*'],
+  ['del', '~~'],
+  ['s', '~~'],
+  ['code', '`'],
+  ['kbd', '`'],
+]);
 
 export class Markdown implements Visitor<State> {
   readonly walk: Walk<State>;
@@ -61,7 +70,10 @@ export class Markdown implements Visitor<State> {
   text(text: Text, sight: Sight, { code, flat }: State): void {
     const range = this.#selection;
     if (range && !range.intersectsNode(text)) return;
-    const data = text.data.slice(text === range?.startContainer ? range.startOffset : 0, text === range?.endContainer ? range.endOffset : undefined);
+    const data = text.data.slice(
+      text === range?.startContainer ? range.startOffset : 0,
+      text === range?.endContainer ? range.endOffset : undefined,
+    );
     if (/\S/.test(data) && !this.#eye.textBox(text, sight)) return;
     const keepsLines = code || (!flat && data.includes('\n') && sight.style.whiteSpaceCollapse !== 'collapse');
     this.#run += keepsLines ? data : data.replaceAll('\n', ' ');
@@ -73,7 +85,12 @@ export class Markdown implements Visitor<State> {
   }
 
   enter(element: Element, sight: Sight | undefined, outer: State): State | undefined {
-    if (this.#selection && element.getRootNode() === this.#selection.startContainer.getRootNode() && !this.#selection.intersectsNode(element)) return undefined;
+    if (
+      this.#selection &&
+      element.getRootNode() === this.#selection.startContainer.getRootNode() &&
+      !this.#selection.intersectsNode(element)
+    )
+      return undefined;
     const tag = element.localName;
     if (tag === 'input' || tag === 'select' || tag === 'textarea') {
       if (findSurface(element, this.#eye)) this.#run += ` ${fieldOf(element, outer.flat)} `;
@@ -88,7 +105,11 @@ export class Markdown implements Visitor<State> {
     else {
       const state = { ...outer, leave: undefined };
       if (outer.code) return this.#inCode(sight, state);
-      return this.#tablePart(element, role, state, outer) ?? this.#inline(element, role, sight, state) ?? this.#block(element, role, state, outer);
+      return (
+        this.#tablePart(element, role, state, outer) ??
+        this.#inline(element, role, sight, state) ??
+        this.#block(element, role, state, outer)
+      );
     }
     return undefined;
   }
@@ -113,7 +134,13 @@ export class Markdown implements Visitor<State> {
     const run = this.#take();
     if (!/\S/.test(run)) return;
     const lines = run.split('\n').map((line) => redact(collapse(line)).replace(/^(#{1,6} |>|```)/, '\\$1'));
-    this.#emit(lines.join('\n').replace(/\n{3,}/g, '\n\n').trim(), state);
+    this.#emit(
+      lines
+        .join('\n')
+        .replace(/\n{3,}/g, '\n\n')
+        .trim(),
+      state,
+    );
   }
 
   #image(element: Element): void {
@@ -146,7 +173,8 @@ export class Markdown implements Visitor<State> {
     state.leave = () => {
       const inner = this.#run.slice(from);
       const core = inner.trim();
-      if (run === this.#runs && core && !core.includes('\n')) this.#run = this.#run.slice(0, from) + inner.replace(core, () => wrap(core));
+      if (run === this.#runs && core && !core.includes('\n'))
+        this.#run = this.#run.slice(0, from) + inner.replace(core, () => wrap(core));
     };
     return state;
   }
@@ -163,8 +191,12 @@ export class Markdown implements Visitor<State> {
     if (mark) return this.#wrap(state, (inner) => `${mark}${inner}${mark}`);
     if (flows) return state;
     const { outer } = sight;
-    const sideBySide = outer?.display.endsWith('flex') && outer.style.flexDirection.startsWith('row') && !element.querySelector('p, div, li, h1, h2, h3, table');
-    const isStructure = role === 'listitem' || role === 'heading' || role === 'paragraph' || element.localName === 'pre';
+    const sideBySide =
+      outer?.display.endsWith('flex') &&
+      outer.style.flexDirection.startsWith('row') &&
+      !element.querySelector('p, div, li, h1, h2, h3, table');
+    const isStructure =
+      role === 'listitem' || role === 'heading' || role === 'paragraph' || element.localName === 'pre';
     if (!state.flat && (isStructure || !(sideBySide || sight.display.startsWith('inline')))) return undefined;
     this.#run += ' ';
     return { ...state, leave: () => void (this.#run += ' ') };

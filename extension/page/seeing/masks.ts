@@ -1,4 +1,6 @@
 // What a screenshot must not show.
+
+import { PosternError } from '../../../actions/errors.ts';
 import { type Box, intersect, overlaps, viewportBox } from '../dom/boxes.ts';
 import { handleOf } from '../dom/handles.ts';
 import { barrierOf, surfaceOf } from '../dom/reach.ts';
@@ -6,7 +8,6 @@ import { resolveRef } from '../dom/refs.ts';
 import { holdsSecret, isSecret, noteSecrets } from '../dom/secrets.ts';
 import { isFilled, isTextField } from '../dom/state.ts';
 import { descendants } from '../dom/tree.ts';
-import { PosternError } from '../../../actions/errors.ts';
 import { contentBox, isFrameElement } from './frames.ts';
 
 export interface Mask {
@@ -42,8 +43,10 @@ function isUpright(frame: Element): boolean {
 
 function labelOf(element: Element): string | undefined {
   if (EMBEDS.has(element.localName)) return 'embedded content';
-  const isField = isTextField(element) || element.hasAttribute('autocomplete') || element.hasAttribute('contenteditable');
-  if (isField && element.localName !== 'form' && isSecret(element)) return `secret, ${isFilled(element) ? 'filled' : 'empty'}`;
+  const isField =
+    isTextField(element) || element.hasAttribute('autocomplete') || element.hasAttribute('contenteditable');
+  if (isField && element.localName !== 'form' && isSecret(element))
+    return `secret, ${isFilled(element) ? 'filled' : 'empty'}`;
   if (isTextField(element)) return holdsSecret(element.value) ? 'secret' : undefined;
   for (let child = element.firstChild; child; child = child.nextSibling) {
     if (child instanceof Text && holdsSecret(child.data)) return 'secret';
@@ -62,7 +65,13 @@ export const maskCalls = {
       const box = plainBox(element);
       if (!overlaps(box, viewport) || !element.checkVisibility({ visibilityProperty: true })) continue;
       if (label) survey.masks.push({ box, label });
-      else survey.frames.push({ handle: handleOf(element), box, content: contentBox(element), upright: isUpright(element) });
+      else
+        survey.frames.push({
+          handle: handleOf(element),
+          box,
+          content: contentBox(element),
+          upright: isUpright(element),
+        });
     }
     return survey;
   },

@@ -17,7 +17,13 @@ export class Obstacles {
   #findCurtain(): Element | undefined {
     const { x, y } = pointIn(this.#viewport, 0.01, 0.5);
     const hit = elementAt(x, y);
-    return hit && closest(hit, (at) => getComputedStyle(at).position === 'fixed' && encloses(at.getBoundingClientRect(), this.#viewport));
+    return (
+      hit &&
+      closest(
+        hit,
+        (at) => getComputedStyle(at).position === 'fixed' && encloses(at.getBoundingClientRect(), this.#viewport),
+      )
+    );
   }
 
   #once(key: Element, cause: () => string): string {
@@ -29,7 +35,10 @@ export class Obstacles {
   #scrollsClear(surface: Element, cover: Element): boolean {
     const bar = closest(cover, isPinned);
     if (!bar || contains(bar, surface) || (this.#curtain && !contains(this.#curtain, surface))) return false;
-    const mover = closest(surface, (at) => getComputedStyle(at).position === 'fixed' || at.scrollHeight > at.clientHeight + 1);
+    const mover = closest(
+      surface,
+      (at) => getComputedStyle(at).position === 'fixed' || at.scrollHeight > at.clientHeight + 1,
+    );
     return mover !== undefined && mover.scrollHeight > mover.clientHeight + 1;
   }
 
@@ -47,6 +56,8 @@ export class Obstacles {
     const curtain = this.#curtain;
     if (outcome || !curtain || contains(curtain, surface)) return undefined;
     // What is itself in a fixed layer, such as the lower part of a long dialog, may well be above the curtain.
-    return closest(surface, (at) => getComputedStyle(at).position === 'fixed') ? undefined : this.#once(curtain, () => coverCause(curtain));
+    return closest(surface, (at) => getComputedStyle(at).position === 'fixed')
+      ? undefined
+      : this.#once(curtain, () => coverCause(curtain));
   }
 }

@@ -7,10 +7,19 @@ const INVITING = /^(pointer|grab|move|zoom-in|context-menu|copy)$/;
 const ITEMS = new Set(['listitem', 'row']);
 
 /** Whether a person could work an element that has no control's role. A page's listeners cannot be seen from here. */
-export function looksOperable(element: Element, role: string, sight: Sight, cursor: string, outerCursor: string): boolean {
+export function looksOperable(
+  element: Element,
+  role: string,
+  sight: Sight,
+  cursor: string,
+  outerCursor: string,
+): boolean {
   if (element === document.body || !sight.outer) return false;
   // The cursor is inherited, so it marks only the outermost element that has it, and the items of a list that has it.
   if (INVITING.test(cursor) && (cursor !== outerCursor || ITEMS.has(role))) return true;
   if (!element.hasAttributes()) return false;
-  return element.matches(HANDLED) || (sight.display !== 'inline' && sight.style.borderTopStyle === 'dashed' && sight.style.borderLeftStyle === 'dashed');
+  return (
+    element.matches(HANDLED) ||
+    (sight.display !== 'inline' && sight.style.borderTopStyle === 'dashed' && sight.style.borderLeftStyle === 'dashed')
+  );
 }

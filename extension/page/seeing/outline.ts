@@ -29,7 +29,9 @@ interface State {
 
 const words = (list: string): Set<string> => new Set(list.split(' '));
 /** These get a ref, for `within`. */
-const REGIONS = words('dialog alertdialog form main navigation search region complementary article table grid treegrid tree menu tabpanel feed log');
+const REGIONS = words(
+  'dialog alertdialog form main navigation search region complementary article table grid treegrid tree menu tabpanel feed log',
+);
 const GROUPS = words('banner contentinfo alert status tablist menubar toolbar radiogroup tooltip row listitem');
 const GROUPS_IF_NAMED = words('group list figure application');
 const STATEMENTS = words('heading image progressbar meter');
@@ -97,15 +99,22 @@ export class Outline implements Visitor<State> {
 
   enter(element: Element, sight: Sight | undefined, outer: State): State | undefined {
     const tag = element.localName;
-    if (!sight) return tag === 'input' || tag === 'select' ? void this.#control(element, roleOf(element), outer) : undefined;
+    if (!sight)
+      return tag === 'input' || tag === 'select' ? void this.#control(element, roleOf(element), outer) : undefined;
     const inline = isInline(sight) && tag !== 'br';
     if (!inline) this.#endRun(outer);
     const inRegion = outer.whole || inline ? 'partly' : this.#region?.holds(element, sight);
     if (!inRegion) return undefined;
-    const state: State = { ...outer, cursor: sight.style.cursor, breaks: !inline, whole: outer.whole || inRegion === 'wholly' };
+    const state: State = {
+      ...outer,
+      cursor: sight.style.cursor,
+      breaks: !inline,
+      whole: outer.whole || inRegion === 'wholly',
+    };
     const role = roleOf(element);
     if (isFrameElement(element)) return void this.#frame(element, outer);
-    if (element instanceof HTMLLabelElement && element.control) return this.#label(element, element.control, state, outer);
+    if (element instanceof HTMLLabelElement && element.control)
+      return this.#label(element, element.control, state, outer);
     if (CONTROL_ROLES.has(role) || tag === 'input') {
       const line = this.#control(element, role, outer);
       if (tag === 'input' || tag === 'select' || tag === 'textarea') return undefined;
@@ -113,7 +122,9 @@ export class Outline implements Visitor<State> {
     }
     if (element.hasAttribute('autocomplete') && tag !== 'form' && isSecret(element)) return undefined;
     const line = this.#other(element, role, sight, state, outer);
-    return line ? { ...state, line, said: outer.said === true || (line.container ? outer.said : line.name), breaks: true } : state;
+    return line
+      ? { ...state, line, said: outer.said === true || (line.container ? outer.said : line.name), breaks: true }
+      : state;
   }
 
   #endRun({ line: parent, said }: State): void {
@@ -139,13 +150,21 @@ export class Outline implements Visitor<State> {
     const { shown: name, steady } = namesOf(element, role, this.eye);
     // Its only words are ones that nobody can see, and it draws nothing else.
     if (!name && steady && role !== 'textbox') return undefined;
-    return this.#add(outer, { node: element, role, name, print: ownPrint(element, role, steady), surface: at, ...conditionOf(element, role, name) });
+    return this.#add(outer, {
+      node: element,
+      role,
+      name,
+      print: ownPrint(element, role, steady),
+      surface: at,
+      ...conditionOf(element, role, name),
+    });
   }
 
   #label(label: Element, control: Element, state: State, outer: State): State {
     const surface = findSurface(control, this.eye)?.surface;
     if (surface === label) this.#control(control, roleOf(control), outer, label);
-    if (!surface || control.matches('[aria-label], [aria-labelledby]') || (label.textContent?.length ?? 0) > 280) return state;
+    if (!surface || control.matches('[aria-label], [aria-labelledby]') || (label.textContent?.length ?? 0) > 280)
+      return state;
     this.#endRun(outer);
     return { ...state, said: true, breaks: true };
   }
@@ -154,32 +173,65 @@ export class Outline implements Visitor<State> {
     const frame = this.eye.box(element) && contentBox(element);
     if (!frame || !overlaps(frame, frame, SMALLEST_FRAME)) return;
     const { shown: name, steady } = namesOf(element, 'iframe', this.eye);
-    this.#add(outer, { node: element, role: 'iframe', name, states: NO_STATES, print: ownPrint(element, 'iframe', steady), frame });
+    this.#add(outer, {
+      node: element,
+      role: 'iframe',
+      name,
+      states: NO_STATES,
+      print: ownPrint(element, 'iframe', steady),
+      frame,
+    });
   }
 
   #other(element: Element, role: string, sight: Sight, state: State, outer: State): Line | undefined {
     const isRegion = REGIONS.has(role) || (sight.scrolls && element !== document.body);
-    const operable = !isRegion && looksOperable(element, role, sight, state.cursor, outer.cursor) && !this.#repeats(element, outer);
+    const operable =
+      !isRegion && looksOperable(element, role, sight, state.cursor, outer.cursor) && !this.#repeats(element, outer);
     if (isRegion || operable) return this.#withRef(element, role, sight, outer, operable);
-    const stated = STATEMENTS.has(role) || (element.localName === 'svg' && element.matches('[aria-label], :has(> title)'));
-    if (!stated && !GROUPS.has(role) && !(GROUPS_IF_NAMED.has(role) && element.matches('[aria-label], [aria-labelledby], fieldset'))) return undefined;
+    const stated =
+      STATEMENTS.has(role) || (element.localName === 'svg' && element.matches('[aria-label], :has(> title)'));
+    if (
+      !stated &&
+      !GROUPS.has(role) &&
+      !(GROUPS_IF_NAMED.has(role) && element.matches('[aria-label], [aria-labelledby], fieldset'))
+    )
+      return undefined;
     if (role === 'row' || role === 'listitem') {
-      return holdsSeveral(element) ? this.#add(outer, { node: element, role, name: '', states: NO_STATES, container: true }) : undefined;
+      return holdsSeveral(element)
+        ? this.#add(outer, { node: element, role, name: '', states: NO_STATES, container: true })
+        : undefined;
     }
     const name = namesOf(element, role, this.eye).shown;
     if (!stated) return this.#add(outer, { node: element, role, name, states: NO_STATES, container: true });
     const { value } = conditionOf(element, role, name);
     const box = (name || value) && this.eye.box(element);
     if (!box || !overlaps(box, box, 2) || (outer.said !== true && name && outer.said.includes(name))) return undefined;
-    return this.#add(outer, { node: element, role: role === 'generic' ? 'image' : role, name, value, states: NO_STATES });
+    return this.#add(outer, {
+      node: element,
+      role: role === 'generic' ? 'image' : role,
+      name,
+      value,
+      states: NO_STATES,
+    });
   }
 
   /** Part of a control, or a wrapper around one, is not a second thing to click. */
   #repeats(element: Element, outer: State): boolean {
     const around = outer.line;
-    if (outer.said === true || (around?.surface && CONTROL_ROLES.has(around.role) && !element.matches('[onclick], [title], [aria-label]') && around.role !== 'listbox')) return true;
+    if (
+      outer.said === true ||
+      (around?.surface &&
+        CONTROL_ROLES.has(around.role) &&
+        !element.matches('[onclick], [title], [aria-label]') &&
+        around.role !== 'listbox')
+    )
+      return true;
     const only = element.childElementCount === 1 ? element.firstElementChild : null;
-    return Boolean(only?.matches('a[href], button, input:not([type=file]), label') && element.textContent?.trim() === only.textContent?.trim() && !element.hasAttribute('draggable'));
+    return Boolean(
+      only?.matches('a[href], button, input:not([type=file]), label') &&
+        element.textContent?.trim() === only.textContent?.trim() &&
+        !element.hasAttribute('draggable'),
+    );
   }
 
   #withRef(element: Element, role: string, sight: Sight, outer: State, operable: boolean): Line | undefined {
@@ -187,7 +239,10 @@ export class Outline implements Visitor<State> {
     const { shown, steady } = namesOf(element, role, this.eye);
     const plain = role === 'generic' || role === 'none' || role === 'paragraph';
     // A name made of many lines of content says less than those lines do.
-    const crowded = (role === 'row' || role === 'listitem' || plain) && !element.matches('[aria-label], [aria-labelledby]') && (!operable || shown.length > 100 || role === 'row');
+    const crowded =
+      (role === 'row' || role === 'listitem' || plain) &&
+      !element.matches('[aria-label], [aria-labelledby]') &&
+      (!operable || shown.length > 100 || role === 'row');
     const name = crowded ? '' : shown;
     if (operable && !shown && steady) return undefined;
     const { states } = conditionOf(element, role, name);

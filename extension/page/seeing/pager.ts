@@ -90,7 +90,9 @@ function begin({ view, within, depth, backdrop, barred }: Start): Output | undef
 function resume(id: number): Output {
   const output = outputs.get(id);
   if (output?.generation === refsGeneration()) return output;
-  throw new PosternError('stale_ref', 'The page has moved on since that cursor was given.', { next: 'Call again without `cursor`.' });
+  throw new PosternError('stale_ref', 'The page has moved on since that cursor was given.', {
+    next: 'Call again without `cursor`.',
+  });
 }
 
 function run(output: Output, request: StretchRequest): Pick<Stretch, 'text' | 'bytes' | 'stop'> {

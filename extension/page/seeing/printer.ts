@@ -81,7 +81,8 @@ export class Printer implements Source {
 
   #piece({ line, found, quiet }: Choice): Piece {
     const lines = [line];
-    for (let above = line.parent; above && this.#path[above.depth]?.node !== above.node; above = above.parent) lines.unshift(above);
+    for (let above = line.parent; above && this.#path[above.depth]?.node !== above.node; above = above.parent)
+      lines.unshift(above);
     const refs = lines.map((each) => this.#ref(each, found && each === line));
     const texts = lines.map((each, index) => this.#print(each, refs[index]));
     const text = texts.join('');
@@ -95,7 +96,12 @@ export class Printer implements Source {
       this.#path.length = line.depth + 1;
     };
     const own = texts.at(-1) ?? '';
-    return { text, frame, printed, split: (room) => (byteLength(own) <= room ? [own] : this.#split(line, refs.at(-1), room)) };
+    return {
+      text,
+      frame,
+      printed,
+      split: (room) => (byteLength(own) <= room ? [own] : this.#split(line, refs.at(-1), room)),
+    };
   }
 
   /** Text goes on in the next part. A control is only shortened. */
@@ -103,7 +109,8 @@ export class Printer implements Source {
     const bare = { ...line, value: undefined, options: undefined };
     let length = fittingLength(line.name, room);
     const print = (): string => this.#print({ ...bare, name: line.name.slice(0, length).toWellFormed() }, ref);
-    while (length > 1 && byteLength(print()) > room) length = fittingLength(line.name, byteLength(line.name.slice(0, length)) * 0.8) % length;
+    while (length > 1 && byteLength(print()) > room)
+      length = fittingLength(line.name, byteLength(line.name.slice(0, length)) * 0.8) % length;
     const name = line.name.slice(length);
     return [print(), line.role || !name ? undefined : this.#rest({ ...line, name })];
   }
@@ -134,6 +141,11 @@ export class Printer implements Source {
     const element = line.node as Element;
     const sight = this.#selection.eye.sight(element);
     const backdrop = sight ? groundOf(sight) : null;
-    return { handle: handleOf(element), depth: this.#setting.depth + line.depth + 1, backdrop, barred: this.#obstacle(line, element) };
+    return {
+      handle: handleOf(element),
+      depth: this.#setting.depth + line.depth + 1,
+      backdrop,
+      barred: this.#obstacle(line, element),
+    };
   }
 }

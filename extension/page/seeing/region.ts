@@ -42,7 +42,9 @@ export class Region {
     const { left, top, right, bottom, width, height } = element.getBoundingClientRect();
     if (width * height === 0 || overlaps({ left, top, right, bottom }, window)) return 'partly';
     // Content can hang out of the bottom of a box that has itself scrolled away.
-    return !scrolls && overlaps({ left, top, right, bottom: top + element.scrollHeight }, window) ? 'partly' : undefined;
+    return !scrolls && overlaps({ left, top, right, bottom: top + element.scrollHeight }, window)
+      ? 'partly'
+      : undefined;
   }
 
   /** In a long list, a stretch whose two ends lie off the same edge of the viewport is not looked at. */
@@ -51,7 +53,9 @@ export class Region {
     const kept: Node[] = [];
     for (let from = 0; from < children.length; from += STRIDE) {
       const stretch = children.slice(from, from + STRIDE);
-      const [first, last] = [stretch.find(isElement), stretch.findLast(isElement)].map((end) => this.#side(end?.getBoundingClientRect()));
+      const [first, last] = [stretch.find(isElement), stretch.findLast(isElement)].map((end) =>
+        this.#side(end?.getBoundingClientRect()),
+      );
       kept.push(...(first && first === last ? stretch.filter((node) => this.#leading.has(node)) : stretch));
     }
     return kept;

@@ -1,7 +1,7 @@
-import { comparable } from '../dom/text.ts';
-import { SurroundingsReader } from '../dom/surroundings.ts';
-import { contains, parentOf } from '../dom/tree.ts';
 import { DIALOG } from '../dom/reach.ts';
+import { SurroundingsReader } from '../dom/surroundings.ts';
+import { comparable } from '../dom/text.ts';
+import { contains, parentOf } from '../dom/tree.ts';
 import type { Line } from './line.ts';
 import { type Choices, OutlineSelection } from './selections.ts';
 
@@ -41,7 +41,14 @@ export class Matcher {
         break;
       }
       joined = `${this.#recent[index]?.text}${/^[.,;:!?)\]]/.test(joined) ? '' : ' '}${joined}`;
-      if (joined.includes(phrase)) return [...this.#recent.splice(0).slice(index).map((each) => each.line), line];
+      if (joined.includes(phrase))
+        return [
+          ...this.#recent
+            .splice(0)
+            .slice(index)
+            .map((each) => each.line),
+          line,
+        ];
     }
     this.#recent.push({ line, text });
     return [];
@@ -56,7 +63,10 @@ export class Matcher {
     const at = line.name.toLowerCase().indexOf(this.#phrase);
     if (line.role || at < 0) return line;
     const [from, to] = [Math.max(0, at - EXCERPT_MARGIN), at + this.#phrase.length + EXCERPT_MARGIN];
-    return { ...line, name: `${from > 0 ? '…' : ''}${line.name.slice(from, to).toWellFormed()}${to < line.name.length ? '…' : ''}` };
+    return {
+      ...line,
+      name: `${from > 0 ? '…' : ''}${line.name.slice(from, to).toWellFormed()}${to < line.name.length ? '…' : ''}`,
+    };
   }
 }
 

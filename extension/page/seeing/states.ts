@@ -3,8 +3,29 @@ import { checkedOf, isDisabled, isFilled, isReadOnly, isTextField, shownValue } 
 import { collapse, shorten } from '../dom/text.ts';
 import type { Line } from './line.ts';
 
-const PLAIN_TYPES = new Set(['text', 'search', 'password', 'checkbox', 'radio', 'button', 'reset', 'submit', 'image', 'number', 'range']);
-const VALUED_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'listbox', 'slider', 'spinbutton', 'progressbar', 'meter']);
+const PLAIN_TYPES = new Set([
+  'text',
+  'search',
+  'password',
+  'checkbox',
+  'radio',
+  'button',
+  'reset',
+  'submit',
+  'image',
+  'number',
+  'range',
+]);
+const VALUED_ROLES = new Set([
+  'textbox',
+  'searchbox',
+  'combobox',
+  'listbox',
+  'slider',
+  'spinbutton',
+  'progressbar',
+  'meter',
+]);
 
 function nativeLimits(field: HTMLInputElement | HTMLTextAreaElement, name: string): string[] {
   const limits: string[] = [];
@@ -24,7 +45,9 @@ function nativeLimits(field: HTMLInputElement | HTMLTextAreaElement, name: strin
 function ariaStates(element: Element): string[] {
   const states: string[] = [];
   const isSummary = element.localName === 'summary';
-  const expanded = isSummary ? String(element.parentElement?.hasAttribute('open')) : element.getAttribute('aria-expanded');
+  const expanded = isSummary
+    ? String(element.parentElement?.hasAttribute('open'))
+    : element.getAttribute('aria-expanded');
   if (expanded === 'true' || expanded === 'false') states.push(expanded === 'true' ? 'expanded' : 'collapsed');
   if (element.getAttribute('aria-selected') === 'true') states.push('selected');
   if (element.getAttribute('aria-pressed') === 'true') states.push('pressed');
@@ -49,6 +72,8 @@ export function conditionOf(element: Element, role: string, name: string): Pick<
   if (isInput || isTextField(element)) states.push(...nativeLimits(element, name));
   if (!(element instanceof HTMLSelectElement)) return { value: shownValue(element), states };
   if (element.multiple) states.push('multiple');
-  const offered = [...element.options].filter((option) => !option.matches(':disabled') && !option.hidden && option.style.display !== 'none');
+  const offered = [...element.options].filter(
+    (option) => !option.matches(':disabled') && !option.hidden && option.style.display !== 'none',
+  );
   return { value: shownValue(element), options: offered.map(({ label }) => redact(shorten(label, 200))), states };
 }

@@ -1,8 +1,8 @@
+import type { Args } from '../../../actions/catalog.ts';
 import { watchMutations } from '../dom/mutations.ts';
 import { barrierOf } from '../dom/reach.ts';
 import { peekRef, resolveRef, staleRef } from '../dom/refs.ts';
 import { checkedOf, isDisabled } from '../dom/state.ts';
-import type { Args } from '../../../actions/catalog.ts';
 
 const SIGNS_OF_CHANGE = ['change', 'input', 'transitionend', 'animationend', 'load', 'toggle'];
 

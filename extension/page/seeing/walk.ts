@@ -56,6 +56,12 @@ export class Walk<State> {
     const state = this.#visitor.enter(element, sight, outer.state);
     if (state === undefined || !sight) return;
     const children = childrenOf(element);
-    this.#levels.push({ element, sight, children: this.#visitor.select?.(children, state) ?? children, index: 0, state });
+    this.#levels.push({
+      element,
+      sight,
+      children: this.#visitor.select?.(children, state) ?? children,
+      index: 0,
+      state,
+    });
   }
 }

@@ -1,6 +1,6 @@
 import { PosternError } from '../../../actions/errors.ts';
 import type { PageCalls } from '../../page/calls.ts';
-import { whenDialogBlocks } from './blocked.ts';
+import { dialogOpenError, openDialog, unlessBlocked } from '../debugger/dialogs.ts';
 import { portTo } from './port.ts';
 
 type CallName = keyof PageCalls;
@@ -55,19 +55,19 @@ export class Frame implements Place {
   ): Promise<Awaited<ReturnType<PageCalls[Name]>>> {
     const { tab, epoch } = this.visit;
     this.#checkAllowed();
-    const blocked = new AbortController();
-    const stopWatching = whenDialogBlocks(tab.chromeId, (error) => blocked.abort(error));
-    const ended = AbortSignal.any([this.visit.signal, blocked.signal, ...(signal ? [signal] : [])]);
+    const ended = signal ? AbortSignal.any([this.visit.signal, signal]) : this.visit.signal;
+    ended.throwIfAborted();
+    const dialog = openDialog(tab.chromeId);
+    if (dialog) throw dialogOpenError(dialog);
+    const abandoned = new AbortController();
+    const answer = portTo(tab.chromeId, this.documentId).then((port) =>
+      port.ask({ name, params, epoch }, abandoned.signal),
+    );
     try {
-      ended.throwIfAborted();
-      return (await new Promise((resolve, reject) => {
-        ended.addEventListener('abort', () => reject(ended.reason));
-        portTo(tab.chromeId, this.documentId)
-          .then((port) => port.ask({ name, params, epoch }, ended))
-          .then(resolve, reject);
-      })) as Awaited<ReturnType<PageCalls[Name]>>;
-    } finally {
-      stopWatching();
+      return (await unlessBlocked(tab.chromeId, ended, answer)) as Awaited<ReturnType<PageCalls[Name]>>;
+    } catch (thrown) {
+      abandoned.abort(thrown);
+      throw thrown;
     }
   }
 

@@ -31,7 +31,8 @@ export function keepCursor({ tab, epoch }: TabContext, top: Frame, traversal: Tr
 export function cursorAt({ tab, epoch }: TabContext, top: Frame, id: string): Cursor {
   const cursor = cursors.get(tab.id)?.get(id);
   const next = 'Call again without `cursor`.';
-  if (!cursor) throw new PosternError('invalid_request', 'cursor: this tab has no such cursor, or it has lapsed.', { next });
+  if (!cursor)
+    throw new PosternError('invalid_request', 'cursor: this tab has no such cursor, or it has lapsed.', { next });
   if (cursor.epoch === epoch && cursor.documentId === top.documentId && cursor.answer !== 'lost') return cursor;
   throw new PosternError('stale_ref', 'The page has moved on since that cursor was given.', { next });
 }

@@ -12,7 +12,9 @@ export const seeingHandlers: TabHandlers<'snapshot' | 'read' | 'screenshot' | 'w
   },
   async read(context, { within, cursor }) {
     const bytes = LIMITS.snapshotBytes;
-    const seen = await (cursor ? observeMore(context, cursor, 'read', bytes) : observe(context, { kind: 'read' }, bytes, within));
+    const seen = await (cursor
+      ? observeMore(context, cursor, 'read', bytes)
+      : observe(context, { kind: 'read' }, bytes, within));
     return replyWith(context, seen);
   },
   screenshot,

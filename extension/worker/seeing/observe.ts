@@ -42,7 +42,12 @@ async function observeOnce(context: TabContext, view: View, bytes: number, withi
   const top = await topFrame(context);
   const frame = within ? await frameOfRef(context, within) : top;
   const traversal = new Traversal(frame, view, within);
-  const portion = await portionOf(context, traversal, bytes, view.kind === 'snapshot' && !within && !view.foregroundFirst);
+  const portion = await portionOf(
+    context,
+    traversal,
+    bytes,
+    view.kind === 'snapshot' && !within && !view.foregroundFirst,
+  );
   const mayReorder = view.kind === 'snapshot' && !within && !view.foregroundFirst;
   if (mayReorder && portion.missesForeground) return observeOnce(context, { ...view, foregroundFirst: true }, bytes);
   return finish(context, top, traversal, portion);
@@ -56,16 +61,26 @@ export async function observe(context: TabContext, view: View, bytes: number, wi
     } catch (thrown) {
       const movedOn = thrown instanceof DocumentGone || (thrown instanceof PosternError && thrown.code === 'stale_ref');
       if (!movedOn || within) throw thrown;
-      if (attempt === ATTEMPTS) throw new PosternError('not_reachable', 'The page keeps loading new content in place of itself.', { next: 'Call again.' });
+      if (attempt === ATTEMPTS)
+        throw new PosternError('not_reachable', 'The page keeps loading new content in place of itself.', {
+          next: 'Call again.',
+        });
     }
   }
 }
 
-export async function observeMore(context: TabContext, id: string, tool: 'snapshot' | 'read', bytes: number): Promise<Observation> {
+export async function observeMore(
+  context: TabContext,
+  id: string,
+  tool: 'snapshot' | 'read',
+  bytes: number,
+): Promise<Observation> {
   const top = await topFrame(context);
   const cursor = cursorAt(context, top, id);
   if ((cursor.traversal.view.kind === 'read') !== (tool === 'read')) {
-    throw new PosternError('invalid_request', `cursor: this one is not for \`${tool}\`.`, { next: 'Pass it to the tool that gave it.' });
+    throw new PosternError('invalid_request', `cursor: this one is not for \`${tool}\`.`, {
+      next: 'Pass it to the tool that gave it.',
+    });
   }
   if (typeof cursor.answer === 'object') return cursor.answer;
   cursor.answer = 'lost';
@@ -75,5 +90,8 @@ export async function observeMore(context: TabContext, id: string, tool: 'snapsh
 }
 
 export async function replyWith(context: TabContext, { text, cursor }: Observation): Promise<ReplyTo<'snapshot'>> {
-  return { head: { tab: context.tab.id, revision: await nextRevision(context), ...(cursor && { cursor }) }, page: text };
+  return {
+    head: { tab: context.tab.id, revision: await nextRevision(context), ...(cursor && { cursor }) },
+    page: text,
+  };
 }

@@ -16,7 +16,12 @@ function cover(canvas: OffscreenCanvasRenderingContext2D, { box: { left, top, ri
 }
 
 /** Crops a capture of a viewport that is `width` CSS pixels wide, and paints the masks over it. */
-export async function paint(base64: string, width: number, masks: Mask[], crop: Box): Promise<NonNullable<Reply['image']>> {
+export async function paint(
+  base64: string,
+  width: number,
+  masks: Mask[],
+  crop: Box,
+): Promise<NonNullable<Reply['image']>> {
   const captured = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))]));
   const [across, down] = [crop.right - crop.left, crop.bottom - crop.top];
   const scale = Math.min(1, LONGEST_SIDE / Math.max(across, down));

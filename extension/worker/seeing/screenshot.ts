@@ -69,7 +69,10 @@ export async function screenshot(context: TabContext, { ref }: Args<'screenshot'
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const crop = ref ? await cropFor(context, ref) : undefined;
     const before = await sceneOf(await topFrame(context));
-    const { data } = await session.send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true });
+    const { data } = await session.send<{ data: string }>('Page.captureScreenshot', {
+      format: 'png',
+      optimizeForSpeed: true,
+    });
     const after = await sceneOf(await topFrame(context));
     // The masks are painted on afterwards, where the page cannot undo them, so nothing may have moved in between.
     if (JSON.stringify(before) !== JSON.stringify(after)) continue;

@@ -1,10 +1,10 @@
 import { PosternError } from '../../../actions/errors.ts';
-import type { Start, Stretch, StretchRequest, View } from '../../page/seeing/pager.ts';
 import type { Lease } from '../../page/seeing/lease.ts';
+import type { Start, Stretch, StretchRequest, View } from '../../page/seeing/pager.ts';
 import type { FrameSlot } from '../../page/seeing/source.ts';
 import { Frame, type Place, type Visit } from '../frames/frame.ts';
-import { framesByHolder, type Inner } from '../frames/holders.ts';
 import { isUnreadable } from '../frames/frames.ts';
+import { framesByHolder, type Inner } from '../frames/holders.ts';
 import { placeOf } from '../frames/serials.ts';
 
 /** A document whose part of the output is not finished. */
@@ -56,7 +56,12 @@ export class Traversal {
     for (let level = this.#levels.at(-1); level; level = this.#levels.at(-1)) {
       const headings = this.#levels.map(({ heading = '' }) => heading).join('');
       const isInner = this.#levels.length > 1;
-      const request = { from: level.from, room: Math.max(room - byteLength(headings), text ? 0 : 64), blank: !text, judge: judge && !isInner };
+      const request = {
+        from: level.from,
+        room: Math.max(room - byteLength(headings), text ? 0 : 64),
+        blank: !text,
+        judge: judge && !isInner,
+      };
       const stretch = await this.#ask(visit, level, request, lend);
       const { stop } = stretch;
       level.from = stretch.id;
@@ -84,7 +89,8 @@ export class Traversal {
       const frame = new Frame(visit, place);
       return await lend(frame, (lease) => frame.call('nextStretch', { ...request, lease }, patience));
     } catch (thrown) {
-      const isLost = isUnreadable(thrown) || (thrown instanceof PosternError && /^(stale_ref|site_not_allowed)$/.test(thrown.code));
+      const isLost =
+        isUnreadable(thrown) || (thrown instanceof PosternError && /^(stale_ref|site_not_allowed)$/.test(thrown.code));
       if (!patience || !(isLost || patience.aborted)) throw thrown;
       const text = this.#isListing ? this.#note(this.#levels.length - 1, 'the frame could not be read') : '';
       return { id: 0, text, bytes: byteLength(text), stop: 'end', nextSerial: 0 };
@@ -108,6 +114,11 @@ export class Traversal {
       return '';
     }
     if (heading !== undefined) return '';
-    return this.#note(depth, inner ? `not shown: the owner has not allowed ${inner.origin}` : 'not shown: the frame is still loading, or its site is not allowed');
+    return this.#note(
+      depth,
+      inner
+        ? `not shown: the owner has not allowed ${inner.origin}`
+        : 'not shown: the frame is still loading, or its site is not allowed',
+    );
   }
 }

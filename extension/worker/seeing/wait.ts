@@ -58,6 +58,10 @@ export async function wait(context: TabContext, args: Args<'wait'>): Promise<Rep
       round.abort();
     }
   }
-  const wanted = args.ref ? `${args.ref} did not become ${args.state}` : `The text did not ${args.text ? 'appear' : 'go'}`;
-  throw new PosternError('timeout', `${wanted} in time.`, { next: 'Take a `snapshot` to see what the page shows, or wait again.' });
+  const wanted = args.ref
+    ? `${args.ref} did not become ${args.state}`
+    : `The text did not ${args.text ? 'appear' : 'go'}`;
+  throw new PosternError('timeout', `${wanted} in time.`, {
+    next: 'Take a `snapshot` to see what the page shows, or wait again.',
+  });
 }
