@@ -1,0 +1,21 @@
+import { baseKeymap } from 'prosemirror-commands';
+import { keymap } from 'prosemirror-keymap';
+import { schema } from 'prosemirror-schema-basic';
+import { EditorState } from 'prosemirror-state';
+import { EditorView } from 'prosemirror-view';
+
+function send() {
+  window.record('sent by Enter');
+  return true;
+}
+
+const doc = schema.node(
+  'doc',
+  null,
+  ['Old', 'words'].map((line) => schema.node('paragraph', null, schema.text(line))),
+);
+const view = new EditorView(document.querySelector('#widget'), {
+  state: EditorState.create({ doc, plugins: [keymap({ Enter: send }), keymap(baseKeymap)] }),
+  attributes: { 'aria-label': 'Editor', style: 'white-space: pre-wrap' },
+});
+window.state = () => view.state.doc.textBetween(0, view.state.doc.content.size, '\n');
