@@ -41,7 +41,7 @@ export class StdioTransport implements Transport {
   }
 
   send(message: object): Promise<void> {
-    return new Promise((resolve) => this.#output.write(`${JSON.stringify(message)}\n`, () => resolve()));
+    return new Promise((resolve) => this.#output.write(Buffer.from(`${JSON.stringify(message)}\n`), () => resolve()));
   }
 
   async close(): Promise<void> {

@@ -5,6 +5,8 @@ import { VERSION } from '../../actions/version.ts';
 import { temporaryFolder } from '../support/cleanup.ts';
 
 export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
+/** The bundler may continue any string on the next line. */
+const QUOTED_VERSION = new RegExp([...`"${VERSION}"`].map((each) => `[${each}]`).join('(?:\\\\\\n)?'), 'g');
 
 /** The built command, installed somewhere else as if it were another release. Gives its entry. */
 export function copyOfBuild({ version = VERSION, hasPackages = true } = {}): string {
@@ -16,7 +18,7 @@ export function copyOfBuild({ version = VERSION, hasPackages = true } = {}): str
   for (const folder of [cli, extension]) {
     for (const name of readdirSync(folder).filter((name) => /\.js(on)?$/.test(name))) {
       const file = join(folder, name);
-      writeFileSync(file, readFileSync(file, 'utf8').replaceAll(`"${VERSION}"`, `"${version}"`));
+      writeFileSync(file, readFileSync(file, 'utf8').replaceAll(QUOTED_VERSION, `"${version}"`));
     }
   }
   return join(cli, 'main.js');

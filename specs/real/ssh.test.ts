@@ -5,7 +5,8 @@ import { startPracticeMailbox } from '../../cli/demo/mailbox/server.ts';
 import { succeed } from '../package/run.ts';
 import { connectAgent } from '../support/agent.ts';
 import { CLI_ENTRY, cleanUp, defer, inlineFile, Postern, spawnTethered, until } from '../support/index.ts';
-import { freePort, startSshd } from './sshd.ts';
+import { freePort } from '../support/pages.ts';
+import { startSshd } from './sshd.ts';
 
 afterEach(cleanUp);
 

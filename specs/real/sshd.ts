@@ -1,17 +1,10 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { until } from '../../cli/browser/until.ts';
 import { run, succeed } from '../package/run.ts';
 import { spawnTethered, temporaryFolder } from '../support/cleanup.ts';
-import { listen } from '../support/pages.ts';
-
-export async function freePort(): Promise<number> {
-  const { port, close } = await listen(createServer());
-  await close();
-  return port;
-}
+import { freePort } from '../support/pages.ts';
 
 /**
  * An sshd on loopback with keys of its own, whose sessions get `env`. Needs root.
