@@ -19,8 +19,8 @@ export const SHARING_SCHEMA = `
   CREATE TABLE conversations (
     id TEXT PRIMARY KEY,
     browser INTEGER NOT NULL,
-    agent TEXT NOT NULL,
     started_at INTEGER NOT NULL,
+    running INTEGER NOT NULL DEFAULT 0,
     archived_at INTEGER,
     session TEXT
   ) STRICT;

@@ -3,6 +3,7 @@ import { shortName } from '../action.ts';
 import { LIMITS } from '../limits.ts';
 import { replySchema } from '../reply.ts';
 import { shareKindSchema, shareListingSchema } from '../tools/shares.ts';
+import { copilotFromAgent, copilotFromBrowser, copilotToBrowser } from './copilot.ts';
 import type { Methods } from './method.ts';
 
 const nothing = z.strictObject({});
@@ -16,9 +17,10 @@ export const sharedPageSchema = z.strictObject({
 });
 export type SharedPage = z.infer<typeof sharedPageSchema>;
 
-export const sharingToBrowser = {} satisfies Methods;
+export const sharingToBrowser = { ...copilotToBrowser } satisfies Methods;
 
 export const sharingFromBrowser = {
+  ...copilotFromBrowser,
   /** Answered once it is stored. */
   share: { params: sharedPageSchema, result: z.void() },
 } satisfies Methods;
@@ -28,6 +30,7 @@ export const sharingToAgent = {
 } satisfies Methods;
 
 export const sharingFromAgent = {
+  ...copilotFromAgent,
   /** Newest first. */
   listShares: { params: nothing, result: z.array(shareListingSchema) },
   /** One share, whole. Without `id`, the newest. */

@@ -1,7 +1,9 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { PosternError } from '../../actions/errors.ts';
+import { hasCode, prepareFolder, writeWhole } from '../state-files.ts';
+import { statePaths } from '../state-folder.ts';
 
 /** The bridge may have been started by an app with a bare `PATH`, so the owner's shell's is kept with the command. */
 const agentCommandSchema = z.strictObject({
@@ -19,7 +21,7 @@ export function readAgentCommand(folder: string): AgentCommand | undefined {
   try {
     return agentCommandSchema.parse(JSON.parse(readFileSync(fileIn(folder), 'utf8')));
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    if (hasCode(error, 'ENOENT')) return undefined;
     throw new PosternError('invalid_request', `${fileIn(folder)} is damaged or from a newer Postern.`, {
       next: 'Run `postern copilot use -- COMMAND` again.',
     });
@@ -27,12 +29,15 @@ export function readAgentCommand(folder: string): AgentCommand | undefined {
 }
 
 export function writeAgentCommand(folder: string, chosen: AgentCommand): void {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const draft = `${fileIn(folder)}.${process.pid}`;
-  writeFileSync(draft, JSON.stringify({ format: 1, ...chosen }), { mode: 0o600 });
-  renameSync(draft, fileIn(folder));
+  prepareFolder(statePaths(folder));
+  writeWhole(fileIn(folder), JSON.stringify({ format: 1, ...chosen }));
 }
 
 export function forgetAgentCommand(folder: string): void {
   rmSync(fileIn(folder), { force: true });
+}
+
+/** The program's name alone, since its arguments may hold a key. */
+export function programOf({ command: [program] }: AgentCommand): string {
+  return basename(program);
 }

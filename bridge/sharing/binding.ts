@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { type ActionName, type Call, refsOf } from '../../actions/catalog.ts';
 import { PosternError } from '../../actions/errors.ts';
 import { addressOf } from '../../actions/ids.ts';
@@ -7,6 +7,7 @@ import type { Reply } from '../../actions/reply.ts';
 /** How each tool stays on one tab: by its `tab` argument, by its refs, by the agent's name, or not at all. */
 const SCOPE: Record<ActionName, 'tab' | 'refs' | 'agent' | 'refused'> = {
   open: 'refused',
+  close: 'refused',
   shares: 'refused',
   tabs: 'agent',
   artifacts: 'agent',
@@ -18,7 +19,6 @@ const SCOPE: Record<ActionName, 'tab' | 'refs' | 'agent' | 'refused'> = {
   press: 'refs',
   drag: 'refs',
   navigate: 'tab',
-  close: 'tab',
   handoff: 'tab',
   snapshot: 'tab',
   read: 'tab',
@@ -56,6 +56,11 @@ export class Binding {
 
   constructor(agent: string) {
     this.agent = agent;
+  }
+
+  isShownBy(token: string): boolean {
+    const [shown, own] = [Buffer.from(token), Buffer.from(this.token)];
+    return shown.length === own.length && timingSafeEqual(shown, own);
   }
 
   async call(
