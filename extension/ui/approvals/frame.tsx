@@ -1,16 +1,14 @@
 import { ExternalLink, type LucideIcon } from 'lucide-preact';
 import { type ComponentChildren, createContext, type VNode } from 'preact';
-import { useContext, useEffect, useId, useState } from 'preact/hooks';
+import { useContext, useId, useState } from 'preact/hooks';
 import { order } from '../../worker/owner/protocol.ts';
 import type { TabView } from '../../worker/owner/view.ts';
+import { useArmed } from '../common/armed.ts';
 import { headlineOf } from '../common/headline.ts';
 import { oneLine } from '../common/reveal.ts';
 import { attempt } from '../common/toast.tsx';
 import { clockTime } from '../common/words.ts';
 import type { Slot } from './slots.ts';
-
-/** Longer than a double click, and than it takes to notice a change and hold back a finger. */
-const ARMING_MS = 800;
 
 export interface Place {
   slot: Slot;
@@ -27,25 +25,6 @@ export interface Answer {
   give(): Promise<void>;
   /** What to tell the owner afterwards. */
   told: string;
-}
-
-/** False from the render in which the card moved or changed, until it has been still and in sight for a moment. */
-function useArmed(revision: number): boolean {
-  const [armedRevision, setArmedRevision] = useState(0);
-  useEffect(() => {
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    function count(): void {
-      clearTimeout(timer);
-      if (!document.hidden) timer = setTimeout(() => setArmedRevision(revision), ARMING_MS);
-    }
-    count();
-    document.addEventListener('visibilitychange', count);
-    return () => {
-      clearTimeout(timer);
-      document.removeEventListener('visibilitychange', count);
-    };
-  }, [revision]);
-  return armedRevision === revision;
 }
 
 function Answers({ answers, place: { slot, release } }: { answers: Answer[]; place: Place }): VNode {

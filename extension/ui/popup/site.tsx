@@ -9,6 +9,7 @@ import { MODES, ModeSelect, Switch } from '../common/settings.tsx';
 import { Host, Name } from '../common/text.tsx';
 import { attempt } from '../common/toast.tsx';
 import { timeLeft } from '../common/words.ts';
+import { CopilotButton, SendPage } from './ask.tsx';
 import { SiteCheck } from './site-check.tsx';
 
 type SiteView = OwnerView['sites'][number];
@@ -75,6 +76,7 @@ export function ThisSite({ view, chromeId, url }: { view: OwnerView; chromeId: n
           <Lock />
           {isPlainHttp ? 'Agents cannot work on a site without HTTPS.' : 'Agents can never reach this page.'}
         </p>
+        {isPlainHttp && <SendPage chromeId={chromeId} />}
       </section>
     );
   }
@@ -102,7 +104,9 @@ export function ThisSite({ view, chromeId, url }: { view: OwnerView; chromeId: n
       {site && <AllowedSite site={site} chromeId={chromeId} />}
       <div class="pair">
         <ShareButton view={view} chromeId={chromeId} />
+        <CopilotButton chromeId={chromeId} />
       </div>
+      <SendPage chromeId={chromeId} />
     </section>
   );
 }

@@ -1,0 +1,70 @@
+import { ArrowUp, Square } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { LIMITS } from '../../../actions/limits.ts';
+import { orderSharing } from '../../worker/sharing/protocol.ts';
+import { attempt, toast } from '../common/toast.tsx';
+
+interface ComposerProps {
+  chromeId: number;
+  isUsable: boolean;
+  isRunning: boolean;
+}
+
+export function Composer({ chromeId, isUsable, isRunning }: ComposerProps): VNode {
+  const [typed, setTyped] = useState('');
+  const [isSending, setSending] = useState(false);
+  const box = useRef<HTMLTextAreaElement>(null);
+  useEffect(() => box.current?.focus(), []);
+  const text = typed.trim();
+  const canSend = isUsable && !isRunning && !isSending && text !== '';
+
+  async function send(event: Event): Promise<void> {
+    event.preventDefault();
+    if (!canSend) return;
+    if (text.length > LIMITS.copilotPromptChars) {
+      return toast('bad', `A message holds at most ${LIMITS.copilotPromptChars.toLocaleString('en')} characters.`);
+    }
+    setSending(true);
+    box.current?.focus();
+    if (await attempt(orderSharing({ sharing: 'prompt', chromeId, text }))) {
+      setTyped((latest) => (latest.startsWith(typed) ? latest.slice(typed.length) : latest));
+    }
+    setSending(false);
+  }
+
+  function stop(): void {
+    box.current?.focus();
+    attempt(orderSharing({ sharing: 'stop', chromeId }));
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Enter' && !event.shiftKey && !event.isComposing) send(event);
+    if (event.key === 'Escape' && isRunning) stop();
+  }
+
+  return (
+    <form class="composer" onSubmit={send}>
+      <textarea
+        ref={box}
+        rows={1}
+        aria-label="Message"
+        placeholder="Ask about this tab"
+        value={typed}
+        onInput={(event) => setTyped(event.currentTarget.value)}
+        onKeyDown={onKeyDown}
+      />
+      {isRunning ? (
+        <button key="stop" type="button" onClick={stop}>
+          <Square />
+          Stop
+        </button>
+      ) : (
+        <button key="send" type="submit" class="primary" disabled={!canSend}>
+          <ArrowUp />
+          Send
+        </button>
+      )}
+    </form>
+  );
+}

@@ -1,0 +1,63 @@
+import { PanelRight, Send } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { LIMITS } from '../../../actions/limits.ts';
+import { orderSharing } from '../../worker/sharing/protocol.ts';
+import { attempt, toast } from '../common/toast.tsx';
+import { panelPath } from '../../worker/sharing/protocol.ts';
+
+/** Chrome opens a side panel only during a click, so nothing is awaited before `open`. */
+async function openCopilot(tabId: number): Promise<void> {
+  await Promise.all([
+    chrome.sidePanel.setOptions({ tabId, path: panelPath(tabId), enabled: true }),
+    chrome.sidePanel.open({ tabId }),
+  ]);
+  window.close();
+}
+
+export function CopilotButton({ chromeId }: { chromeId: number }): VNode {
+  return (
+    <button type="button" onClick={() => attempt(openCopilot(chromeId))}>
+      <PanelRight />
+      Open tab copilot
+    </button>
+  );
+}
+
+export function SendPage({ chromeId }: { chromeId: number }): VNode {
+  const [note, setNote] = useState('');
+  const [isBusy, setBusy] = useState(false);
+
+  async function send(): Promise<void> {
+    const said = await orderSharing({ sharing: 'sendPage', chromeId, note });
+    toast('good', said ?? 'Sent.');
+    setNote('');
+  }
+
+  async function onSubmit(event: Event): Promise<void> {
+    event.preventDefault();
+    if (isBusy) return;
+    setBusy(true);
+    await attempt(send());
+    setBusy(false);
+  }
+
+  return (
+    <form class="send-page row" onSubmit={onSubmit}>
+      <input
+        class="grow"
+        type="text"
+        aria-label="Note"
+        placeholder="Note (optional)"
+        autocomplete="off"
+        maxLength={LIMITS.phraseChars}
+        value={note}
+        onInput={(event) => setNote(event.currentTarget.value)}
+      />
+      <button type="submit" aria-busy={isBusy} title="Sends this page or the selection once, and grants nothing">
+        <Send />
+        Send page to assistant
+      </button>
+    </form>
+  );
+}
