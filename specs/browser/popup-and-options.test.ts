@@ -1,0 +1,196 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import type { Controls } from '../../cli/browser/controls.ts';
+import { startPracticeMailbox } from '../../cli/demo/mailbox/server.ts';
+import {
+  defer,
+  type PageServer,
+  Postern,
+  refIn,
+  servePages,
+  type TestAgent,
+  type TestBrowser,
+  temporaryFolder,
+  until,
+} from '../support/index.ts';
+import { audit, chooseFiles, expectStaysText, MARKUP, press, tabTo } from '../ui/screens.ts';
+
+const FORM = `<title>${MARKUP}</title><button onclick="record('click')">Go</button>`;
+
+const postern = new Postern();
+let running: TestBrowser;
+let site: PageServer;
+let agent: TestAgent;
+
+const fieldValues = (ui: Controls) =>
+  ui.page.eval(() => [...document.querySelectorAll('.field input')].map(({ value }) => value));
+
+async function activate(ui: Controls, name: string, key: 'Enter' | ' ' = 'Enter') {
+  await tabTo(ui, name);
+  await press(ui.page, key);
+}
+
+beforeAll(async () => {
+  [running, site, agent] = await Promise.all([postern.launchBrowser(), servePages(), postern.agent('assistant')]);
+});
+
+test('pairing explains a bad address, and one paste into either field fills both', async () => {
+  const { url, code } = await postern.pairingCode();
+  await running.owner.inPopup(async (ui) => {
+    await ui.type('Bridge URL', 'not an address');
+    await ui.type('Pairing code', code);
+    await ui.click('Pair this browser');
+    await ui.shows('The bridge URL must look like');
+    expect(await ui.text()).not.toContain('Connected');
+    await audit(ui, 'popup-unpaired');
+
+    await ui.type('Pairing code', `${url} first`);
+    await expect.poll(() => fieldValues(ui)).toEqual([url, 'first']);
+    await ui.type('Bridge URL', ` ${url}\n${code}\n`);
+    await expect.poll(() => fieldValues(ui)).toEqual([url, code]);
+    await press(ui.page, 'Enter');
+    await ui.shows('Connected');
+  });
+  expect((await postern.status()).browsers).toMatchObject([{ connected: true }]);
+});
+
+test('by keyboard alone, the owner allows a site, shares a tab, hands it on and takes it back', async () => {
+  const { browser, owner } = running;
+  const rival = await postern.agent(MARKUP);
+  await rival.must('tabs');
+  await browser.preapprove(`${site.origin}/*`);
+  await owner.onSite(site.page(FORM), async (ui) => {
+    await ui.shows('Not allowed');
+    await audit(ui, 'popup-new-site');
+    await activate(ui, 'Allow current site');
+    await ui.shows('This site has no profile.');
+    await activate(ui, 'Share this tab');
+    await ui.shows('For the first agent to use it');
+    const [{ tab }] = (await agent.must('tabs')).tabs;
+    await agent.must('snapshot', { tab });
+    await agent.call('open', { url: 'https://news.example/' });
+    await ui.shows('assistant wants to open 1 new site');
+    await activate(ui, `Hand over ${MARKUP}`);
+    await expectStaysText(ui, 3);
+    await audit(ui, 'popup-busy');
+
+    await activate(ui, `Hand to ${MARKUP}`);
+    await expect.poll(async () => (await rival.must('tabs')).tabs).toHaveLength(1);
+    expect((await agent.must('tabs')).tabs).toEqual([]);
+    await activate(ui, 'Take this tab back');
+    await expect.poll(async () => (await rival.must('tabs')).tabs).toEqual([]);
+
+    await postern.cli('pause');
+    await ui.shows('Paused by postern pause');
+    await audit(ui, 'popup-paused');
+    await activate(ui, 'Enabled', ' ');
+    await expect.poll(async () => (await agent.call('tabs')).error).toBeUndefined();
+  });
+  await rival.close();
+});
+
+test('a click on an agent’s tab brings it forward', async () => {
+  const url = site.page('<title>Quarterly report</title>');
+  await agent.must('open', { url });
+  const worker = await running.browser.worker();
+  const inFront = () => worker.eval(async () => (await chrome.tabs.query({ active: true }))[0].url);
+  expect(await inFront()).not.toBe(url);
+  await running.owner.inPopup((ui) => ui.click(`Quarterly report ${site.origin} · done`));
+  await expect.poll(inFront).toBe(url);
+  await worker.detach();
+});
+
+test('the popup names the site’s profile and checks it against the page', async () => {
+  const mailbox = await startPracticeMailbox();
+  defer(mailbox.close);
+  await running.browser.preapprove(`${new URL(mailbox.url).origin}/*`);
+  await running.owner.onSite(mailbox.url, async (ui) => {
+    await ui.click('Allow current site');
+    await ui.shows('Profile: Practice mailbox');
+    await audit(ui, 'popup-profile');
+    await ui.click('Check site');
+    await ui.shows('Nothing is broken so far.');
+    await audit(ui, 'popup-site-check');
+  });
+});
+
+test('the options page shows a grant and the activity, and takes the grant and the site back', async () => {
+  const url = site.page(FORM);
+  const ref = refIn(await agent.must('open', { url }), 'Go');
+  await Promise.all([agent.must('activate', { ref }), running.owner.answer('Allow for 1 hour')]);
+  await running.owner.onPage('options.html', async (ui) => {
+    await ui.shows('60 min left');
+    await ui.shows('activate');
+    await ui.click('Show more');
+    await expectStaysText(ui);
+    await ui.click('Show fewer');
+    await audit(ui, 'options');
+
+    await activate(ui, `Revoke assistant on ${site.origin}`);
+    await ui.shows('None just now.');
+    await ui.choose(`Mode for ${site.origin}`, 'Read');
+    await ui.shows('Agents can look, and change nothing.');
+    expect((await agent.call('activate', { ref })).error).toBe('read_only');
+    await activate(ui, `Remove ${site.origin}`);
+    await ui.shows('Removed');
+    expect((await agent.call('open', { url })).error).toBe('site_not_allowed');
+
+    await ui.type('Site address', 'http://plain.example');
+    await press(ui.page, 'Enter');
+    await ui.shows('Give an HTTPS site');
+    await ui.type('Site address', `${url}?query`);
+    await press(ui.page, 'Enter');
+    await ui.offers(`Remove ${site.origin}`);
+    await agent.must('open', { url });
+
+    await ui.type('Browser name', 'Work laptop');
+    await activate(ui, 'Rename');
+    await expect.poll(async () => (await agent.must('tabs')).browsers).toEqual(['Work laptop']);
+  });
+  expect(site.records).toEqual(['click']);
+});
+
+test('a profile is exported, refused with its fault’s place, previewed as text, imported and removed', async () => {
+  const folder = temporaryFolder('profiles');
+  await running.browser.send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath: folder, eventsEnabled: true });
+  const downloaded = new Promise<string>((resolve) => {
+    running.browser.events.on('Browser.downloadProgress', ({ state, filePath }) => state === 'completed' && resolve(filePath));
+  });
+  await running.owner.onPage('options.html', async (ui) => {
+    await ui.click('Export Practice mailbox');
+    const profile = JSON.parse(readFileSync(await downloaded, 'utf8'));
+    const file = join(folder, 'mine.json');
+    writeFileSync(file, '{\n  "id": oops\n}');
+    await chooseFiles(ui, [file]);
+    await ui.shows('mine.json cannot be imported');
+    expect(await ui.text()).toContain('Line 2');
+
+    writeFileSync(file, JSON.stringify({ ...profile, id: 'mine', name: MARKUP, recognise: ['html[data-mine]'] }));
+    await chooseFiles(ui, [file]);
+    await ui.shows('mine.json would allow this');
+    await expectStaysText(ui);
+    await audit(ui, 'options-import');
+    await activate(ui, 'Import this profile');
+    await activate(ui, `Remove ${MARKUP}`);
+    await ui.shows('Removed the profile.');
+    await expect.poll(() => ui.text()).not.toContain('imported');
+  });
+});
+
+test('the popup says when the bridge is away, and the options page unpairs', async () => {
+  await agent.close();
+  await postern.cli('stop');
+  await running.owner.inPopup(async (ui) => {
+    await ui.shows('Offline');
+    expect(await ui.text()).not.toContain('Connected');
+    await audit(ui, 'popup-offline');
+  });
+  await postern.cli('journal');
+  await running.owner.onPage('options.html', async (ui) => {
+    await ui.shows('Connected');
+    await ui.click('Unpair');
+    await ui.shows('Not paired');
+  });
+  await until(async () => (await postern.status()).browsers.length === 0, 'the bridge to forget the browser');
+});
