@@ -21,12 +21,16 @@ export class ConversationStore {
 
   find(id: string): ConversationRow | undefined {
     return this.#database
-      .prepare<[string], ConversationRow>('SELECT browser, archived_at, running, session FROM conversations WHERE id = ?')
+      .prepare<[string], ConversationRow>(
+        'SELECT browser, archived_at, running, session FROM conversations WHERE id = ?',
+      )
       .get(id);
   }
 
   begin(id: string, browser: number, now: number): void {
-    this.#database.prepare('INSERT INTO conversations (id, browser, started_at) VALUES (?, ?, ?)').run(id, browser, now);
+    this.#database
+      .prepare('INSERT INTO conversations (id, browser, started_at) VALUES (?, ?, ?)')
+      .run(id, browser, now);
   }
 
   save(id: string, changed: Placed[], { running, session }: { running: boolean; session?: string }): void {
@@ -60,7 +64,9 @@ export class ConversationStore {
   }
 
   archive(id: string, now: number): void {
-    this.#database.prepare('UPDATE conversations SET archived_at = ? WHERE id = ? AND archived_at IS NULL').run(now, id);
+    this.#database
+      .prepare('UPDATE conversations SET archived_at = ? WHERE id = ? AND archived_at IS NULL')
+      .run(now, id);
   }
 
   /** Newest first. */

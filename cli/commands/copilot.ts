@@ -20,7 +20,7 @@ function use([name = '', ...words]: string[]): void {
   }
   writeAgentCommand(stateFolder(), { command: [program, ...words], cwd: process.cwd(), path: process.env.PATH ?? '' });
   print(`The tab copilot will run: ${[program, ...words].map(shellWord).join(' ')}`);
-  print('Press "Open tab copilot" in Postern\'s popup. The agent\'s own tools are outside Postern\'s control.');
+  print("Press \"Open tab copilot\" in Postern's popup. The agent's own tools are outside Postern's control.");
 }
 
 function show({ json }: ReportOptions): void {

@@ -49,7 +49,12 @@ async function askToClick(title: string) {
 }
 
 const mouse = (type: string, point: object) =>
-  ui.page.send('Input.dispatchMouseEvent', { type, ...point, button: type === 'mouseMoved' ? 'none' : 'left', clickCount: 1 });
+  ui.page.send('Input.dispatchMouseEvent', {
+    type,
+    ...point,
+    button: type === 'mouseMoved' ? 'none' : 'left',
+    clickCount: 1,
+  });
 const middles = () =>
   ui.page.eval(() =>
     [...document.querySelectorAll('.answers .primary')].map((button) => {

@@ -153,9 +153,16 @@ test('the options page shows a grant and the activity, and takes the grant and t
 
 test('a profile is exported, refused with its fault’s place, previewed as text, imported and removed', async () => {
   const folder = temporaryFolder('profiles');
-  await running.browser.send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath: folder, eventsEnabled: true });
+  await running.browser.send('Browser.setDownloadBehavior', {
+    behavior: 'allow',
+    downloadPath: folder,
+    eventsEnabled: true,
+  });
   const downloaded = new Promise<string>((resolve) => {
-    running.browser.events.on('Browser.downloadProgress', ({ state, filePath }) => state === 'completed' && resolve(filePath));
+    running.browser.events.on(
+      'Browser.downloadProgress',
+      ({ state, filePath }) => state === 'completed' && resolve(filePath),
+    );
   });
   await running.owner.onPage('options.html', async (ui) => {
     await ui.click('Export Practice mailbox');

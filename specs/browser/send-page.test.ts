@@ -39,7 +39,10 @@ async function sendFromPopup(note = '') {
   await ui.click('Send page to assistant');
   const told = await until(() => ui.page.eval(() => document.querySelector('.toasts').innerText), 'an answer');
   await ui.page.close();
-  await until(async () => !(await browser.targets()).some((target) => target.url.endsWith('/popup.html')), 'it to close');
+  await until(
+    async () => !(await browser.targets()).some((target) => target.url.endsWith('/popup.html')),
+    'it to close',
+  );
   return told;
 }
 
@@ -142,7 +145,12 @@ test('a long page is cut with a marker, and comes in parts', async () => {
   while (parts.at(-1).cursor) parts.push(await setup.agent.must('shares', { cursor: parts.at(-1).cursor }));
   expect(parts[0].shares[0].chars).toBeGreaterThan(LIMITS.shareChars - 200);
   expect(parts[0].shares[0].chars).toBeLessThanOrEqual(LIMITS.shareChars);
-  const numbers = [...parts.map(inside).join('').matchAll(/Line (\d+) /g)].map((match) => Number(match[1]));
+  const numbers = [
+    ...parts
+      .map(inside)
+      .join('')
+      .matchAll(/Line (\d+) /g),
+  ].map((match) => Number(match[1]));
   expect(numbers).toEqual([...numbers.keys()]);
   expect(inside(parts.at(-1))).toMatch(/\[Cut here: the page is longer than 120,000 characters\.\]$/);
 });

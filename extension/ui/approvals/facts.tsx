@@ -17,6 +17,15 @@ export function Value({ text }: { text: string }): VNode {
   return text === '' ? <span class="muted">(empty)</span> : <Exact text={text} />;
 }
 
+export function Destination({ method, target }: { method: string; target: string }): VNode {
+  const text = method === 'SCRIPT' ? `Wherever the script on ${target} sends it` : `${method.toUpperCase()} ${target}`;
+  return (
+    <Fact label="Goes to">
+      <Exact text={text} />
+    </Fact>
+  );
+}
+
 /** Bounded in height, so that one request cannot bury the rest. It says so when there is more than it shows. */
 export function Bounded({ label, children }: { label: string; children: ComponentChildren }): VNode {
   const box = useRef<HTMLFieldSetElement>(null);

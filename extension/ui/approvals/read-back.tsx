@@ -4,7 +4,7 @@ import type { MarkupNotes, Payload, SealedFile, SendExternal, SubmitForm } from 
 import { Exact } from '../common/text.tsx';
 import { fileSize } from '../common/words.ts';
 import { hasUnusualLetters, isAnotherSender, isMisleading } from './cautions.ts';
-import { Bounded, Fact, Value } from './facts.tsx';
+import { Bounded, Destination, Fact, Value } from './facts.tsx';
 
 const HASH_DIGITS = 12;
 const INLINE_IMAGE = /^(data:[^,]{0,60},).{60,}$/s;
@@ -153,9 +153,7 @@ function Form({ form }: { form: SubmitForm }): VNode {
         <Fact label="Button">
           <Exact text={form.control} />
         </Fact>
-        <Fact label="Goes to">
-          <Exact text={`${form.method.toUpperCase()} ${form.target}`} />
-        </Fact>
+        <Destination method={form.method} target={form.target} />
         {form.hidden_fields > 0 && <Fact label="Hidden fields">{form.hidden_fields}, sealed with the rest</Fact>}
         {form.expect && (
           <Fact label="Confirmed by">

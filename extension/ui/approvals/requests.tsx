@@ -8,7 +8,7 @@ import { base64Of } from '../common/files.ts';
 import { Exact, Host } from '../common/text.tsx';
 import { toast } from '../common/toast.tsx';
 import { fileSize } from '../common/words.ts';
-import { Bounded, Fact, Value } from './facts.tsx';
+import { Bounded, Destination, Fact, Value } from './facts.tsx';
 import { type Answer, Frame } from './frame.tsx';
 
 const WHY_ASKED: Record<string, string> = {
@@ -57,9 +57,7 @@ export function ActionRequest({ card: { id, origin, values, submits, reason, hou
       )}
       {submits && (
         <dl class="facts">
-          <Fact label="Goes to">
-            <Exact text={`${submits.method.toUpperCase()} ${submits.target}`} />
-          </Fact>
+          <Destination {...submits} />
         </dl>
       )}
       <p class="hint">{WHY_ASKED[reason] ?? reason}</p>

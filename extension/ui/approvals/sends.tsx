@@ -9,6 +9,20 @@ import { Fact } from './facts.tsx';
 import { type Answer, Frame } from './frame.tsx';
 import { ReadBack } from './read-back.tsx';
 
+const DOUBTS: Record<string, string> = {
+  no_acknowledgement: 'No confirmation appeared in time.',
+  nothing_expected: 'The agent named no confirmation to look for.',
+  text_was_there: 'The expected confirmation was on the page before the click.',
+  ambiguous_notice: 'A confirmation appeared, but it could be for another message.',
+  site_error: 'The site showed an error, which can also follow a delivery.',
+  account_changed: 'The signed-in account changed after the click.',
+  dialog_open: 'The page opened a dialog.',
+  page_left: 'The tab left the page.',
+  page_failed: "The site's answer did not load.",
+  tab_closed: 'The tab was closed.',
+  interrupted: 'Postern was interrupted after the click.',
+};
+
 function iconOf(payload: Payload): LucideIcon {
   if (payload.type === 'SubmitForm') return ClipboardCheck;
   return payload.channel === undefined ? Mail : MessageSquare;
@@ -68,7 +82,7 @@ export function UnsettledSend({ card: { id, payload, notes, reason, appeared } }
       </Notice>
       <dl class="facts">
         <Fact label="Cause">
-          <Exact text={reason.replaceAll('_', ' ')} />
+          <Exact text={DOUBTS[reason] ?? reason.replaceAll('_', ' ')} />
         </Fact>
         {appeared && (
           <Fact label="Page showed">

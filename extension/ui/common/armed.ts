@@ -21,4 +21,3 @@ export function useArmed(revision: number): boolean {
   }, [revision]);
   return armedRevision === revision;
 }
-

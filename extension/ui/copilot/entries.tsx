@@ -44,7 +44,9 @@ function Options({ permission: { options }, revision, onAnswer }: PermissionProp
           <span class="grow">
             <Name text={option.name} />
           </span>
-          <span class={`tag ${option.effect.startsWith('allow') ? 'good' : ''}`}>{option.effect.replace('_', ' ')}</span>
+          <span class={`tag ${option.effect.startsWith('allow') ? 'good' : ''}`}>
+            {option.effect.replace('_', ' ')}
+          </span>
         </button>
       ))}
     </div>

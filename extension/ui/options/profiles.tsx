@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { ImportVerdict, ProfileSummary } from '../../../actions/profile-orders.ts';
 import { order } from '../../worker/owner/protocol.ts';
+import { previewProfile } from '../../worker/profiles/in-page.ts';
 import { base64Of } from '../common/files.ts';
 import { oneLine } from '../common/reveal.ts';
 import { Exact, Name, Notice } from '../common/text.tsx';
@@ -110,7 +111,7 @@ export function Profiles(): VNode {
     if (!file) return;
     // Cleared so that choosing the same file again, once mended, counts as a change.
     const base64 = await base64Of(file).finally(() => input.form?.reset());
-    setCandidate({ fileName: file.name, base64, verdict: await order('previewProfile', { base64 }) });
+    setCandidate({ fileName: file.name, base64, verdict: await previewProfile(base64) });
   }
 
   async function accept({ fileName, base64 }: Candidate): Promise<void> {

@@ -2,9 +2,8 @@ import { PanelRight, Send } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { LIMITS } from '../../../actions/limits.ts';
-import { orderSharing } from '../../worker/sharing/protocol.ts';
+import { orderSharing, panelPath } from '../../worker/sharing/protocol.ts';
 import { attempt, toast } from '../common/toast.tsx';
-import { panelPath } from '../../worker/sharing/protocol.ts';
 
 /** Chrome opens a side panel only during a click, so nothing is awaited before `open`. */
 async function openCopilot(tabId: number): Promise<void> {
