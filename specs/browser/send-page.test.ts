@@ -37,7 +37,7 @@ async function sendFromPopup(note = '') {
   const ui = new Controls(await browser.find((target) => target.url.endsWith('/popup.html'), 'the popup'));
   if (note) await ui.type('Note', note);
   await ui.click('Send page to assistant');
-  const told = await until(() => ui.page.eval(() => document.querySelector('.toasts').innerText), 'an answer');
+  const told = await until(() => ui.page.eval(() => document.querySelector('.toasts').textContent), 'an answer');
   await ui.page.close();
   await until(
     async () => !(await browser.targets()).some((target) => target.url.endsWith('/popup.html')),

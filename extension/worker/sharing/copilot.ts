@@ -85,7 +85,10 @@ export function close(chromeId: number): void {
 function onPanel(port: chrome.runtime.Port): void {
   if (port.name !== PANEL_PORT) return;
   const chromeId = isOwnPage(port.sender) ? tabOfPanel(port.sender?.url ?? '') : Number.NaN;
-  if (!Number.isInteger(chromeId)) return port.disconnect();
+  if (!Number.isInteger(chromeId)) {
+    port.disconnect();
+    return;
+  }
   panels.set(port, chromeId);
   port.onDisconnect.addListener(() => panels.delete(port));
   void copilotReady.then(() => refresh(chromeId));
