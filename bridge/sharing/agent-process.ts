@@ -30,7 +30,7 @@ export class AgentProcess {
   readonly command: AgentCommand;
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #connection: acp.ClientConnection;
-  readonly #setting: Pick<acp.NewSessionRequest, 'cwd' | 'mcpServers'>;
+  readonly #setting: acp.NewSessionRequest;
   /** How it ended, as the rest of a sentence. */
   readonly #fate: Promise<string>;
   #stderr = '';
@@ -102,9 +102,9 @@ export class AgentProcess {
   }
 
   async prompt(text: string): Promise<acp.StopReason> {
-    const params = { sessionId: this.#sessionId, prompt: [{ type: 'text' as const, text }] };
+    const params: acp.PromptRequest = { sessionId: this.#sessionId, prompt: [{ type: 'text', text }] };
     try {
-      return (await this.#connection.agent.request('session/prompt', params)).stopReason;
+      return (await this.#connection.agent.request(acp.methods.agent.session.prompt, params)).stopReason;
     } catch (error) {
       throw await this.#explain(error);
     }
@@ -142,7 +142,7 @@ export class AgentProcess {
       );
       if (taken) return sessionId;
     }
-    return (await agent.request('session/new', this.#setting)).sessionId;
+    return (await agent.request(acp.methods.agent.session.new, this.#setting)).sessionId;
   }
 
   async #explain(error: unknown): Promise<Error> {
