@@ -1,0 +1,1 @@
+export async function sendPage(chromeId: number, o: {note?: string, frameId?: number}): Promise<string> { return ''; }
