@@ -69,8 +69,11 @@ test('by keyboard alone, the owner allows a site, shares a tab, hands it on and 
     await ui.shows('For the first agent to use it');
     const [{ tab }] = (await agent.must('tabs')).tabs;
     await agent.must('snapshot', { tab });
+    const switchesAt = () => ui.page.eval(() => document.querySelector('.switches').offsetTop);
+    const before = await switchesAt();
     await agent.call('open', { url: 'https://news.example/' });
     await ui.shows('assistant wants to open 1 new site');
+    expect(await switchesAt()).toBe(before);
     await activate(ui, `Hand over ${MARKUP}`);
     await expectStaysText(ui, 3);
     await audit(ui, 'popup-busy');

@@ -66,7 +66,9 @@ async function unreachedByTab(page: Page): Promise<string[]> {
 async function keepPicture(page: Page, name: string): Promise<void> {
   const folder = process.env.SCREENSHOTS;
   if (!folder) return;
-  const { data } = await page.send<{ data: string }>('Page.captureScreenshot', { captureBeyondViewport: true });
+  // Chrome will not draw a popup larger than it is.
+  const captureBeyondViewport = !name.startsWith('popup');
+  const { data } = await page.send<{ data: string }>('Page.captureScreenshot', { captureBeyondViewport });
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, `${name}.png`), data, 'base64');
 }

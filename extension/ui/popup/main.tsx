@@ -9,10 +9,8 @@ import { attempt } from '../common/toast.tsx';
 import { Agents } from './agents.tsx';
 import { PairForm, usePairing } from './pairing.tsx';
 import { ThisSite } from './site.tsx';
+import { Summary } from './summary.tsx';
 import { Switches } from './switches.tsx';
-import { Waiting } from './waiting.tsx';
-
-const OFFLINE = 'The bridge is not running. It starts with your assistant, or with `postern serve`.';
 
 const [currentTab] = await chrome.tabs.query({ active: true, currentWindow: true });
 
@@ -40,18 +38,18 @@ function Popup({ view }: { view: OwnerView }): VNode {
             <PairForm pairing={pairing} />
           </section>
         )}
-        {!isFirstRun && link.state !== 'connected' && (
-          <Notice tone="warn">
-            <Sentence text={link.problem ?? OFFLINE} />
-          </Notice>
-        )}
-        {view.cards.length > 0 && <Waiting cards={view.cards} />}
+        {!isFirstRun && <Summary view={view} />}
         <Switches view={view} />
         {currentTab?.id !== undefined && <ThisSite view={view} chromeId={currentTab.id} url={currentTab.url ?? ''} />}
         {(view.agents.length > 0 || view.tabs.length > 0) && <Agents view={view} />}
         {!isFirstRun && link.state !== 'connected' && (
           <section class="panel stack" aria-labelledby="pairing">
             <h2 id="pairing">Pair again</h2>
+            {link.problem && (
+              <Notice tone="warn">
+                <Sentence text={link.problem} />
+              </Notice>
+            )}
             <PairForm pairing={pairing} />
           </section>
         )}

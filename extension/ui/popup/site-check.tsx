@@ -4,6 +4,7 @@ import type { HookCheck, SiteReport } from '../../../actions/wire/site-check.ts'
 import { order } from '../../worker/owner/protocol.ts';
 import { Notice, type Tone } from '../common/text.tsx';
 import { attempt } from '../common/toast.tsx';
+import { counted } from '../common/words.ts';
 
 const VERDICTS: Record<SiteReport['verdict'], { tone: Tone; text: string }> = {
   fits: { tone: 'good', text: 'The profile fits this page.' },
@@ -14,6 +15,23 @@ const VERDICTS: Record<SiteReport['verdict'], { tone: Tone; text: string }> = {
 
 const HOOK_TONES: Record<HookCheck['status'], string> = { fits: 'good', absent: '', broken: 'bad' };
 
+function Hooks({ hooks }: { hooks: HookCheck[] }): VNode | null {
+  if (hooks.length === 0) return null;
+  return (
+    <ul class="hooks">
+      {hooks.map(({ hook, status, note }) => (
+        <li key={hook}>
+          <div class="row">
+            <span class="grow">{hook}</span>
+            <span class={`tag ${HOOK_TONES[status]}`}>{status}</span>
+          </div>
+          {status !== 'fits' && <p class="hint">{note}</p>}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 function Report({ report }: { report: SiteReport }): VNode {
   const { tone, text } = VERDICTS[report.verdict];
   const copy = (): Promise<boolean> =>
@@ -21,17 +39,13 @@ function Report({ report }: { report: SiteReport }): VNode {
   return (
     <div class="stack" role="status">
       <Notice tone={tone}>{text}</Notice>
-      <ul class="hooks">
-        {report.hooks.map(({ hook, status, note }) => (
-          <li key={hook}>
-            <div class="row">
-              <span class="grow">{hook}</span>
-              <span class={`tag ${HOOK_TONES[status]}`}>{status}</span>
-            </div>
-            {status !== 'fits' && <p class="hint">{note}</p>}
-          </li>
-        ))}
-      </ul>
+      <Hooks hooks={report.hooks.filter(({ status }) => status === 'broken')} />
+      {report.hooks.length > 0 && (
+        <details>
+          <summary>All {counted(report.hooks.length, 'hook')}</summary>
+          <Hooks hooks={report.hooks} />
+        </details>
+      )}
       <button type="button" onClick={copy}>
         Copy report
       </button>

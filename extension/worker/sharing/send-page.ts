@@ -1,1 +1,3 @@
-export async function sendPage(chromeId: number, o: {note?: string, frameId?: number}): Promise<string> { return ''; }
+export async function sendPage(chromeId: number, o: { note?: string; frameId?: number }): Promise<string> {
+  return '';
+}
