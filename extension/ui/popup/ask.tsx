@@ -44,7 +44,7 @@ export function SendPage({ chromeId }: { chromeId: number }): VNode {
   return (
     <form class="send-page row" onSubmit={onSubmit}>
       <input
-        class="grow"
+        class="note grow"
         type="text"
         aria-label="Note"
         placeholder="Note (optional)"
