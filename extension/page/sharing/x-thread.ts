@@ -18,7 +18,6 @@ function bylineOf(byline: Element): string {
 
 function partOf(element: Element, read: (root: Element) => string): string {
   if (element instanceof HTMLImageElement) return `[Picture: ${redact(element.alt)}]`;
-  // X draws each emoji as an image, with the emoji as its description.
   return element.matches(hook('User-Name')) ? bylineOf(element) : read(element);
 }
 
