@@ -17,22 +17,34 @@ function isSubsequence(part: string, whole: string): boolean {
   });
 }
 
+/** As text, since a long code has more digits than a number holds. */
+function canonical(number: string): string {
+  return number
+    .replace(/^(-?)0+(?=\d)/, '$1')
+    .replace(/(\.\d*?)0+$/, '$1')
+    .replace(/\.$/, '');
+}
+
 /** Either mark may be the decimal one, and the other then only groups digits. */
 function isSameNumber(wanted: string, landed: string): boolean {
   const bare = landed.replace(/[^\d.,-]/g, '');
-  const readings = [bare.replaceAll(',', ''), bare.replaceAll('.', '').replace(',', '.')];
-  return /\d/.test(bare) && readings.some((reading) => Number(reading) === Number(wanted.replace(',', '.')));
+  const readings = [bare.replace(/,(?=\d{3})/g, ''), bare.replace(/\.(?=\d{3})/g, '').replace(',', '.')];
+  const meant = /^-?\d{1,3},\d{3}$/.test(wanted) ? [wanted.replace(',', '')] : [];
+  const numbers = [wanted.replace(',', '.'), ...meant].map(canonical);
+  return /\d/.test(bare) && readings.some((reading) => numbers.includes(canonical(reading)));
 }
 
 function keepsDigits(wanted: string, landed: string): boolean {
   if (DECIMAL.test(wanted)) {
+    // A code's leading zeros are part of it.
+    if (/^0\d/.test(wanted) && !landed.replace(/\D/g, '').includes(wanted.replace(/\D/g, ''))) return false;
     if (isSameNumber(wanted, landed)) return true;
-    // Dropping a sign or a decimal mark makes another number. Three digits after a mark may be a mere group.
-    if (!/^\d+([.,]\d{3})?$/.test(wanted)) return false;
+    // Dropping or adding a sign or a decimal mark makes another number. Other marks only group a code's digits.
+    if (!/^\d+$/.test(wanted) || DECIMAL.test(landed)) return false;
   }
   const [asked = '', got = ''] = [wanted, landed].map((text) => text.replace(/\D/g, ''));
   const withCountryCode = landed.startsWith('+') && got.endsWith(asked) && got.length - asked.length <= 3;
-  const withZeros = (text: string): string => (text.match(/\d+/g) ?? []).map(Number).join();
+  const withZeros = (text: string): string => (text.match(/\d+/g) ?? []).map(canonical).join();
   return got === asked || withCountryCode || withZeros(wanted) === withZeros(landed);
 }
 
@@ -46,6 +58,7 @@ export function keepsValue(wanted: string, landed: string): boolean {
   if (asked === got) return true;
   // An empty mask still draws its pattern.
   if (!asked) return /^(\+\d{1,3})?[\s_()/.:-]*$/.test(got);
+  if (!got) return false;
   if (/\d/.test(asked) && !LETTER.test(asked)) {
     return keepsDigits(asked, got) && isSubsequence(asked.replace(/[\d\s()/.,:+-]/g, ''), got);
   }

@@ -1,0 +1,7 @@
+// A headless browser hides input that is lost in a tab that was never in front, so the cases that point run headed too.
+import { FRAMED } from '../cases/framed.ts';
+import { POINTING } from '../cases/pointing.ts';
+import { runCases } from '../cases/suite.ts';
+import { UPLOADING } from '../cases/uploading.ts';
+
+runCases([...POINTING, ...UPLOADING, ...FRAMED], { headed: true });
