@@ -3,7 +3,7 @@ import { type BrowserOptions, type Setup, startPaired } from '../support/index.t
 import { argumentsOf, type Case } from './case.ts';
 import { type CaseServer, serveCases } from './server.ts';
 
-const GIVES_SNAPSHOT = new Set(['snapshot', 'scroll', 'navigate']);
+const GIVES_SNAPSHOT = new Set(['snapshot', 'navigate']);
 
 /** Drives each case through MCP in a background tab of its own, and judges it by what its page recorded. */
 export function runCases(cases: Case[], options?: BrowserOptions): void {

@@ -6,7 +6,7 @@ import { awaitVerdict, liftGuard, postGuard } from './guard.ts';
 import { type Description, describeIntent, type Intent } from './intent.ts';
 import { aimGesture, aimKey } from './pointing.ts';
 import { awaitPaint, standDown, wake } from './presence.ts';
-import { commitField, forgetFields, readBack } from './read-back.ts';
+import { commitField, readBack } from './read-back.ts';
 import { revealRef, scrollBy } from './scroll.ts';
 import { settle } from './settle.ts';
 import { dropOn, offerFiles, uploadDirectly } from './upload.ts';
@@ -30,7 +30,6 @@ export const actingCalls = {
   fillField,
   commitField,
   readBack,
-  forgetFields,
   receivePiece,
   uploadDirectly,
   dropOn,

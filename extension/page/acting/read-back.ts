@@ -4,9 +4,10 @@ import { isSecret, redact } from '../dom/secrets.ts';
 import { isTextField } from '../dom/state.ts';
 import { activeElement, queryAll } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
-import { delay, nextFrame, timersSet } from './clock.ts';
+import { delay, timersSet } from './clock.ts';
 import { contentIn, kindOf } from './fields.ts';
 import { keepsValue } from './landed.ts';
+import { sinceInput } from './settle.ts';
 
 export interface ReadBack {
   ref: string;
@@ -89,14 +90,12 @@ function judge(ref: string, expectation: Expectation): ReadBack {
 }
 
 /** One wait for all the fields. A document that has never set a timer can put nothing back later. */
-export async function readBack({ refs, patient }: { refs: string[]; patient: boolean }): Promise<ReadBack[]> {
-  if (patient) await (timersSet() > 0 ? delay(REVERT_MS) : nextFrame());
-  return refs.flatMap((ref) => {
+export async function readBack(refs: string[]): Promise<ReadBack[]> {
+  if (timersSet() > 0) await delay(REVERT_MS - sinceInput());
+  const readBacks = refs.flatMap((ref) => {
     const expectation = expectations.get(ref);
     return expectation ? judge(ref, expectation) : [];
   });
-}
-
-export function forgetFields(): void {
   expectations.clear();
+  return readBacks;
 }

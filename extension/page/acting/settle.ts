@@ -14,6 +14,10 @@ export function noteInput(): void {
   lastInput = { at: performance.now(), timers: timersSet(), life: incarnation() };
 }
 
+export function sinceInput(): number {
+  return performance.now() - lastInput.at;
+}
+
 /** Returns after a frame in which nothing changed. A page that set no timer has nothing more to wait for. */
 export async function settle(_params: undefined, signal: AbortSignal): Promise<{ rerouted: boolean }> {
   const limit = performance.now() + RESTLESS_MS;
@@ -21,7 +25,7 @@ export async function settle(_params: undefined, signal: AbortSignal): Promise<{
   for (let busy = true; busy && performance.now() < limit && !signal.aborted; ) {
     const began = performance.now();
     await nextFrame();
-    const awaitsTimer = performance.now() < lastInput.at + TIMER_GRACE_MS && timersSet() > lastInput.timers;
+    const awaitsTimer = sinceInput() < TIMER_GRACE_MS && timersSet() > lastInput.timers;
     busy = awaitsTimer || stirredSince(began) || passingAnimations().length > 0;
   }
   return { rerouted: incarnation() !== lastInput.life };

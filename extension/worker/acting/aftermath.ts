@@ -2,22 +2,24 @@
 import { PosternError } from '../../../actions/errors.ts';
 import { LIMITS } from '../../../actions/limits.ts';
 import type { ReplyTo } from '../../../actions/reply.ts';
+import type { ChangeOptions } from '../../page/seeing/changes.ts';
 import type { TabContext } from '../context.ts';
 import { catchChoosers, freeChoosersIfInFront } from '../debugger/choosers.ts';
 import { isDialogError, openDialog, unlessBlocked } from '../debugger/dialogs.ts';
 import { debuggerFor } from '../debugger/session.ts';
-import { type Frame, topFrame } from '../frames/frames.ts';
+import type { Frame } from '../frames/frames.ts';
 import { revealFrame } from '../frames/geometry.ts';
 import { DocumentGone } from '../frames/port.ts';
 import { arrive, awaitCommit, awaitFetches, timeLeft } from '../loading/arrival.ts';
 import { pause } from '../loading/pause.ts';
 import { type TabWatch, watching } from '../loading/tab-watch.ts';
-import { watchChanges } from '../seeing/changes.ts';
+import { changesReply } from '../seeing/changes.ts';
 import { snapshotReply } from '../seeing/snapshot.ts';
 import { ancestorsOf, type Firing } from './fire.ts';
 import { divertWindowOpen } from './window-open.ts';
 
 export type InputReply = ReplyTo<'activate'>;
+type Review = () => Promise<ChangeOptions>;
 
 /** How long Chrome may take to act on a page's request for a navigation or a window. */
 const HANDOVER_MS = 300;
@@ -65,27 +67,26 @@ async function settleIn(
   }
 }
 
+/** `review` runs once the page has settled, if it is still there, and says how to list its changes. */
 export async function outcome(
   context: TabContext,
   watch: TabWatch,
   frame: Frame,
-  changes: () => Promise<string | undefined>,
+  review?: Review,
 ): Promise<InputReply> {
   const top = ancestorsOf(frame).at(-1) ?? frame;
   const settled = await settleIn(context, watch, frame);
+  const options = settled && (await review?.());
   const hasLeft = (watch.stage !== 'none' && watch.stage !== 'ended') || (!settled && frame === top);
   if (hasLeft && (await awaitCommit(context, watch, top.documentId))) return navigatedTo(arrive(context, watch));
-  if (settled?.rerouted) return navigatedTo(snapshotReply(context));
-  if (!settled) {
-    await awaitFetches(watch, timeLeft(context, LIMITS.settleMs), async () => (await topFrame(context)).call('settle'));
-    return snapshotReply(context);
-  }
-  const head = { tab: context.tab.id, ...(!settled.isDone && { loading: true as const }) };
+  if (!settled) await awaitFetches(watch, timeLeft(context, LIMITS.settleMs), () => top.call('settle'));
   try {
-    return { head, page: await changes() };
+    if (settled?.rerouted) return await navigatedTo(snapshotReply(context));
+    const { head, page } = await changesReply(context, options);
+    return { head: { ...head, ...(settled?.isDone === false && { loading: true }) }, page };
   } catch (thrown) {
-    if (!(thrown instanceof DocumentGone)) throw thrown;
-    return outcome(context, watch, frame, changes);
+    if (!(thrown instanceof DocumentGone) || !settled) throw thrown;
+    return outcome(context, watch, top);
   }
 }
 
@@ -106,18 +107,18 @@ export async function withAftermath(
   context: TabContext,
   frame: Frame,
   act: (watch: TabWatch) => Promise<void>,
+  review?: Review,
 ): Promise<InputReply> {
   await debuggerFor(context);
   try {
-    const [changes] = await Promise.all([
-      watchChanges(context, frame),
+    await Promise.all([
       catchChoosers(context, frame),
       revealFrame(frame),
       unlessBlocked(context.tab.chromeId, context.signal, divertWindowOpen(frame)),
     ]);
     return await watching(context, async (watch) => {
       await act(watch);
-      return report(context, watch, outcome(context, watch, frame, changes));
+      return report(context, watch, outcome(context, watch, frame, review));
     });
   } finally {
     freeChoosersIfInFront(context.tab.chromeId).catch(() => undefined);

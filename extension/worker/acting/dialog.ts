@@ -5,7 +5,6 @@ import { forgetDialog, openDialog, type RaisedDialog, raisedDialog } from '../de
 import { command } from '../debugger/session.ts';
 import { topFrame } from '../frames/frames.ts';
 import { watching } from '../loading/tab-watch.ts';
-import { snapshotReply } from '../seeing/snapshot.ts';
 import { type InputReply, outcome, report } from './aftermath.ts';
 
 function requireDialog({ tab }: TabContext): RaisedDialog {
@@ -64,10 +63,6 @@ export async function answerDialog(context: TabContext, args: Args<'dialog'>): P
     await command(chromeId, 'Page.handleJavaScriptDialog', { accept: args.accept, promptText });
     forgetDialog(chromeId, allowed.id);
     if (allowed.type === 'beforeunload' && args.accept && watch.stage === 'none') watch.stage = 'started';
-    return report(
-      context,
-      watch,
-      outcome(context, watch, top, async () => (await snapshotReply(context)).page),
-    );
+    return report(context, watch, outcome(context, watch, top));
   });
 }

@@ -114,12 +114,15 @@ async function setFields(context: TabContext, fields: Located[]): Promise<void> 
 }
 
 /** A field stays unread if a dialog or a navigation comes first. */
-async function readFields(fields: Located[], patient: boolean): Promise<void> {
+async function readFields(fields: Located[]): Promise<void> {
   const set = fields.filter(({ isSet }) => isSet);
   const groups = Map.groupBy(set, ({ frame }) => frame.documentId).values();
   await Promise.allSettled(
     [...groups].map(async (group) => {
-      const readBacks = await group[0]?.frame.call('readBack', { refs: group.map(({ ref }) => ref), patient });
+      const readBacks = await group[0]?.frame.call(
+        'readBack',
+        group.map(({ ref }) => ref),
+      );
       for (const field of group) field.readBack = readBacks?.find(({ ref }) => ref === field.ref);
     }),
   );
@@ -179,16 +182,15 @@ export async function fill(context: TabContext, args: Args<'fill'>): Promise<Rep
   }
   await allowFields(context, located, fields);
 
-  let requestsMade = (): number => 0;
-  const { head, page } = await withAftermath(context, frame, async (watch) => {
+  const act = async (): Promise<void> => {
     await setFields(context, located);
     const last = located.findLast(({ isSet }) => isSet);
     await last?.frame.call('commitField', last.ref).catch(() => undefined);
-    await readFields(located, true);
-    requestsMade = () => watch.requestsMade;
+  };
+  const { head, page } = await withAftermath(context, frame, act, async () => {
+    await readFields(located);
+    return { filled: fields.filter(({ readBack }) => readBack && !readBack.refusal).map(({ ref }) => ref) };
   });
-  // A server's answer can put a value back too.
-  if (requestsMade() > 0) await readFields(located, false);
   const error = errorOf(fields, { head, page });
   if (error) throw error;
   const unread = fields.filter(({ readBack }) => !readBack).map(({ ref }) => ref);

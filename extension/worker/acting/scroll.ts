@@ -8,7 +8,7 @@ import { allFrames, type Frame, frameOfRef, topFrame } from '../frames/frames.ts
 import { pointInTab } from '../frames/geometry.ts';
 import { awaitFetches, timeLeft } from '../loading/arrival.ts';
 import { watching } from '../loading/tab-watch.ts';
-import { snapshotReply } from '../seeing/snapshot.ts';
+import { changesReply } from '../seeing/changes.ts';
 import { ancestorsOf } from './fire.ts';
 
 /** Where a document has nothing to scroll, the frames around a ref are tried, or those inside the page. */
@@ -39,7 +39,7 @@ export async function scroll(context: TabContext, { ref, direction }: Args<'scro
     await frame.call('awaitPaint');
     await frame.call('settle');
     await awaitFetches(watch, timeLeft(context, LIMITS.settleMs), () => frame.call('settle'));
-    const { head, page } = await snapshotReply(context);
+    const { head, page } = await changesReply(context, { scrolled: true });
     return { head: { ...head, ...position }, page };
   });
 }
