@@ -1,11 +1,11 @@
 import type { RecipientsHooks, SiteProfile } from '../../actions/profile.ts';
 
-/** A value in the hidden textarea is delivered even when no chip shows it. */
+/** A value in the hidden field is delivered even when no chip shows it. */
 function recipients(header: string): RecipientsHooks {
   return {
     input: `#compose_${header} .recipient-input input`,
     chips: { chip: `#compose_${header} li.recipient`, address: {} },
-    submitted: `textarea#_${header}`,
+    submitted: `#_${header}`,
   };
 }
 

@@ -64,7 +64,10 @@ async function activate(context: TabContext, armed: Armed): Promise<Attempt> {
     }
     sign = await watching;
     if (sign?.seen === 'acknowledgement') return { result: 'acknowledged' };
-    return { result: 'unconfirmed', reason: sign?.reason ?? 'no_acknowledgement', appeared: sign?.appeared };
+    // The press arrived and the click was held back, but a site could send on the press alone.
+    const changed = fired.result === 'unknown' && fired.error.code === 'element_changed';
+    const reason = changed ? 'draft_changed' : (sign?.reason ?? 'no_acknowledgement');
+    return { result: 'unconfirmed', reason, appeared: sign?.appeared };
   } finally {
     done.abort();
     // The page may be gone, and its watch with it.
