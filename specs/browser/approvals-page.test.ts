@@ -94,8 +94,8 @@ test('a mail’s approval shows what a glance would miss, and renders none of it
   const mailTab = await setup.browser.find(({ url }) => url.startsWith(gmail.url), 'Gmail');
   await mailTab.eval(() => {
     const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-    document
-      .querySelector('[g_editable]')
+    [...document.querySelectorAll('[g_editable]')]
+      .find(({ textContent }) => textContent.includes('Hello Bob'))
       .append(
         make('p', { textContent: 'Pay\u200b to \u202e4321' }),
         make('a', { href: 'https://evil.example/login', textContent: 'bank.example' }),
