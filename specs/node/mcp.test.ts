@@ -88,12 +88,12 @@ test('stdout holds only protocol, and the server exits when its client goes', as
   ].map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
   const { code, stdout } = await run([process.execPath, CLI_ENTRY, 'mcp'], { env: postern.env, input: input.join('') });
   expect(code).toBe(0);
-  expect(
-    stdout
-      .trimEnd()
-      .split('\n')
-      .map((line) => JSON.parse(line).id),
-  ).toEqual([1, 3]);
+  const lines = stdout.trimEnd().split('\n');
+  expect(lines.map((line) => JSON.parse(line))).toMatchObject([
+    { id: 1 },
+    { id: 3, result: { isError: true } },
+    { id: 2, result: { isError: true } },
+  ]);
 });
 
 test('a call in flight when the bridge dies is not sent again, and the next one starts a new bridge', async () => {
