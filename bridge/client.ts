@@ -57,6 +57,13 @@ function explainOpening({ kind }: OpeningError, paths: StatePaths, port: number)
   );
 }
 
+function silence(port: number): PosternError {
+  return new PosternError('bridge_unavailable', `Port ${port} is held by another program, or by a bridge that hangs.`, {
+    next: 'Call again. If it stays so, end the process that listens on that port.',
+    details: { port },
+  });
+}
+
 /** Nothing if no program listens. */
 async function dialBridge(paths: StatePaths): Promise<Channel | undefined> {
   const port = readPort(paths);
@@ -70,8 +77,8 @@ async function dialBridge(paths: StatePaths): Promise<Channel | undefined> {
   socket.once('error', (error) => {
     listening = !hasCode(error, 'ECONNREFUSED');
   });
+  const signal = AbortSignal.timeout(LIMITS.handshakeMs);
   try {
-    const signal = AbortSignal.timeout(LIMITS.handshakeMs);
     const dialing = { own: keys.agent, bridgeKey: keys.bridge.public, bulk, limits: LIMITS, signal };
     const channel = await dial(wireOf(socket), { role: 'agent', ...dialing });
     // A stalled bridge would never answer the closing handshake, and the socket would keep this process alive.
@@ -80,6 +87,7 @@ async function dialBridge(paths: StatePaths): Promise<Channel | undefined> {
   } catch (error) {
     socket.terminate();
     if (!listening) return undefined;
+    if (signal.aborted) throw silence(port);
     throw error instanceof OpeningError ? explainOpening(error, paths, port) : error;
   }
 }

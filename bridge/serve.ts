@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import type { RequestListener } from 'node:http';
+import { isDeepStrictEqual } from 'node:util';
 import { failureOf, messageOf, PosternError } from '../actions/errors.ts';
 import { explainFault, openDatabase } from '../receipts/database.ts';
 import { connect } from './client.ts';
@@ -8,7 +8,7 @@ import { guardDoor } from './daemon/door.ts';
 import { listen } from './daemon/listen.ts';
 import type { StartReport } from './launch.ts';
 import { bulkAead } from './native-aead.ts';
-import { prepareFolder, readKeys, writeNewKeys } from './state-files.ts';
+import { prepareFolder, readKeys, readPort, writeNewKeys } from './state-files.ts';
 import { type StatePaths, statePaths } from './state-folder.ts';
 
 /** For the last answers to leave. */
@@ -60,6 +60,16 @@ async function explainToPerson(error: unknown): Promise<unknown> {
   });
 }
 
+/** With its port or keys deleted or replaced, no command could reach this bridge to stop it. */
+function isStranded({ paths, port, gate }: Daemon): boolean {
+  try {
+    return readPort(paths) !== port || !isDeepStrictEqual(readKeys(paths), gate.keys);
+  } catch {
+    // A file that cannot be read just now may be as it was.
+    return false;
+  }
+}
+
 function report(outcome: StartReport): Promise<unknown> {
   // The starter may be gone, which is no reason to stop.
   return new Promise((resolve) => process.send?.(outcome, undefined, {}, resolve));
@@ -79,8 +89,7 @@ export async function serve(): Promise<void> {
   const stop = (): void => void daemon.stop();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, stop);
   process.on('unhandledRejection', (error) => console.error(daemon.core.explain(error).message));
-  // With its port file gone, no command could find this bridge to stop it.
-  setInterval(() => existsSync(paths.port) || stop(), FOLDER_CHECK_MS);
+  setInterval(() => isStranded(daemon) && stop(), FOLDER_CHECK_MS);
   if (onDemand) await report({});
   else console.error(`The bridge is listening on 127.0.0.1:${daemon.port}. Press Ctrl+C to stop it.`);
 }

@@ -59,7 +59,7 @@ export function perform(core: Core, context: ToolContext, operation: Operation):
 
     function settle(outcome: string, head?: Reply['head']): void {
       clearTimeout(timer);
-      const isNews = gaveUp ? outcome !== 'outcome_unknown' && !browser.closed.aborted : signal.aborted;
+      const isNews = gaveUp ? !browser.closed.aborted : signal.aborted;
       core.attempt(() => {
         trackTab(core, agent, operation, head);
         core.grants.settle(entry, outcome, isNews);

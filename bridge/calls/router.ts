@@ -43,6 +43,7 @@ export class Route {
   async follow(offered: readonly LoadedFile[]): Promise<Reply> {
     const call = this.#call;
     try {
+      this.#refuseIfAllAreOff();
       if (call.action === 'tabs') return await this.#listTabs();
       if (call.action === 'artifacts') return await this.#listArtifacts(Boolean(call.args.request));
       const contents = withFiles(this.#core, call, offered);
@@ -61,6 +62,14 @@ export class Route {
       }
       throw thrown;
     }
+  }
+
+  /** Before anything else, so that a paused agent is told so, whatever it asks for. */
+  #refuseIfAllAreOff(): void {
+    const request = { effect: 'none', agent: this.#context.agent, origin: '' } as const;
+    const decisions = this.#core.browsers.all().map(({ state }) => decide(state.policy, request, Date.now()));
+    const [refusal] = decisions.every(({ verdict }) => verdict === 'deny') ? decisions : [];
+    if (refusal?.verdict === 'deny') throw new PosternError(refusal.code, refusal.reason);
   }
 
   async #locate(): Promise<Place> {

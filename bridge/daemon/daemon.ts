@@ -9,6 +9,7 @@ import type { Plugin, Tools } from '../plugin.ts';
 import { createSends } from '../sends/coordinator.ts';
 import type { Services } from '../services.ts';
 import { createSharing, type Sharing } from '../sharing/sharing.ts';
+import { createSiteCheck } from '../site-check.ts';
 import type { Keys } from '../state-files.ts';
 import type { StatePaths } from '../state-folder.ts';
 import { Core } from './core.ts';
@@ -54,7 +55,7 @@ export class Daemon {
     this.core = core;
     this.#onStopped = onStopped;
     this.sharing = createSharing(services);
-    this.plugins = [createSends(services), this.sharing];
+    this.plugins = [createSends(services), this.sharing, createSiteCheck(services)];
     const tools: Partial<Tools<ActionName>> = Object.assign({}, ...this.plugins.map((plugin) => plugin.tools));
     this.calls = new Calls(core, tools, `http://127.0.0.1:${port}`);
     this.gate = new Gate(this, keys, bulk);

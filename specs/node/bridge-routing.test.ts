@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ACTION_VERSIONS } from '../../actions/catalog.ts';
 import { LIMITS } from '../../actions/limits.ts';
+import { FROM_AGENT, FROM_BROWSER } from '../../actions/wire/tables.ts';
 import { startDaemon, startWithTab } from '../link/local-daemon.ts';
 import { closing, SITE, StandIn } from '../link/stand-in.ts';
 import { inlineFile } from '../support/index.ts';
@@ -147,12 +148,25 @@ test('an action that the two ends speak differently is refused, naming the side 
   expect(browser.commands).toEqual([]);
 });
 
+test('every request that a role may make has a handler', async () => {
+  const { browser, ada } = await startWithTab();
+  for (const [{ remote }, methods] of [
+    [ada, FROM_AGENT],
+    [browser, FROM_BROWSER],
+  ] as const) {
+    for (const method of Object.keys(methods)) {
+      await expect(remote.request(method as never, 0 as never), method).rejects.toThrow('expected object');
+    }
+  }
+});
+
 test('a pause reaches a browser that was away, once', async () => {
   const { pair, browser, ada, tab } = await startWithTab();
   const away = await pair();
   away.channel.close();
   expect(await ada.remote.request('pause', {})).toEqual(['Chrome', 'Chrome 2']);
   expect(await ada.ask('snapshot', { tab })).toMatchObject({ error: 'disabled' });
+  expect(await ada.ask('artifacts', {})).toMatchObject({ error: 'disabled' });
   await away.connect();
   await away.tell();
   for (const each of [browser, away]) {
