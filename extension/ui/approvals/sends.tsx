@@ -46,6 +46,7 @@ function Sender({ payload }: { payload: Payload }): VNode {
 }
 
 export function SendRequest({ card: { id, digest, payload, notes, warnings } }: { card: SendCard }): VNode {
+  const cautions = [...warnings, ...cautionsFor(payload, notes)];
   const answer = (approve: boolean) => (): Promise<void> => order('answerSend', { id, digest, approve });
   const answers: Answer[] = [
     { label: 'Deny', give: answer(false), told: 'Denied. Nothing was sent.' },
@@ -58,11 +59,15 @@ export function SendRequest({ card: { id, digest, payload, notes, warnings } }: 
   ];
   return (
     <Frame icon={iconOf(payload)} where={<Sender payload={payload} />} answers={answers}>
-      {[...warnings, ...cautionsFor(payload, notes)].map((warning) => (
-        <Notice key={warning} tone="warn">
-          <Exact text={warning} />
+      {cautions.length > 0 && (
+        <Notice tone="warn">
+          {cautions.map((caution) => (
+            <p key={caution}>
+              <Exact text={caution} />
+            </p>
+          ))}
         </Notice>
-      ))}
+      )}
       <ReadBack payload={payload} notes={notes} />
     </Frame>
   );
