@@ -2,13 +2,13 @@
 import { LIMITS } from '../../../actions/limits.ts';
 import { closest, contains, parentOf } from '../dom/tree.ts';
 import { type Block, blocksOf, linesOf } from './blocks.ts';
-import { type Group, isFurniture } from './group.ts';
+import { type Group, isFurniture, isOtherRow } from './group.ts';
 
 /** How many lines beyond the form are looked at, on each side. */
 const NEARBY_LINES = 40;
 const PASSING = '[role=timer], [role=marquee], [role=log], [role=tooltip]';
 const HEADING = 'h1, h2, h3, h4, h5, h6, [role=heading]';
-const AMOUNT = /\p{Sc}\s?\d|\d\s?\p{Sc}|\d[.,]\d\d(?![\d.,]\d|\d)|\b[A-Z]{3}\s\d|\d\s[A-Z]{3}\b|\btotal\b.*\d/u;
+const AMOUNT = /\p{Sc}\s?\d|\d\s?\p{Sc}|\d[.,]\d\d(?![\d.,]\d|\d)|\b[A-Z]{3}\s\d|\d\s[A-Z]{3}\b/u;
 const TOTAL = /\b(sub)?total\b.*\d/i;
 /** A clock or a countdown would void every seal before the owner could answer. */
 const TICKING =
@@ -66,7 +66,9 @@ function withinLimit(lines: Block[], control: Element): string {
 /** `shown` may be cut; `whole` is not. Labels that the seal lists anyway are left out of both. */
 export function contextOf(control: Element, group: Group, labels: readonly string[]): { shown: string; whole: string } {
   const { region, container } = group;
-  const blocks = blocksOf(region, (each) => each !== control && (each.matches(PASSING) || isFurniture(each, control)));
+  const isAside = (each: Element): boolean =>
+    each.matches(PASSING) || isFurniture(each, control) || isOtherRow(each, group);
+  const blocks = blocksOf(region, (each) => isAside(each) && !contains(each, control));
   const lines = linesOf(blocks.map((block) => (contains(control, block.start) ? { ...block, text: '' } : block)))
     .map((line) => ({ ...line, text: line.text.trim() }))
     .filter((line) => isAmount(line) || !TICKING.test(line.text));

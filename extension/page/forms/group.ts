@@ -31,6 +31,12 @@ export function isFurniture(element: Element, control: Element): boolean {
   return element.matches(FURNITURE) && !contains(element, control);
 }
 
+/** Another item of the list that the group is in, with a button of its own. */
+export function isOtherRow(element: Element, { container }: Group): boolean {
+  const isBeside = element.parentElement === container.closest(ROW)?.parentElement && !element.contains(container);
+  return isBeside && element.querySelector(BUTTON) !== null;
+}
+
 function fieldsIn(part: Element): Element[] {
   return [...descendants(part)].filter(isField);
 }
