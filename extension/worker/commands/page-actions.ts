@@ -46,7 +46,7 @@ export function runOnPage(work: Omit<TabWork, 'effect'>, call: PageCall): Promis
     async (context) => {
       if (effect === 'prepare') await withdrawSend(work.tab);
       refuseWhileSendWaits(work.tab);
-      return withWhereabouts(context, () => handle(context, call.args));
+      return withWhereabouts(context, () => handle(context, call.args), effect === 'change');
     },
   );
 }

@@ -4,7 +4,7 @@ import { originOf } from '../../../authz/origins.ts';
 import { siteAt } from '../consent/policy.ts';
 import type { TabContext } from '../context.ts';
 import { heldTab, updateTab } from '../tabs/held.ts';
-import { wentDark } from './tab-access.ts';
+import { tabNotFound, wentDark } from './tab-access.ts';
 
 const TITLE_CHARS = 300;
 const URL_CHARS = 2000;
@@ -36,16 +36,21 @@ function darken(thrown: unknown, tab: string, origin: string): PosternError {
 }
 
 /** Every page action's last check: it says where the tab ended up, and holds back what may no longer be seen. */
-export async function withWhereabouts(context: TabContext, act: () => Promise<Reply>): Promise<Reply> {
+export async function withWhereabouts(
+  context: TabContext,
+  act: () => Promise<Reply>,
+  isChange = false,
+): Promise<Reply> {
   const tab = context.tab.id;
   const reply = await act().catch(async (thrown: unknown) => {
     const place = await locate(context);
     throw place && 'origin' in place ? darken(thrown, tab, place.origin) : thrown;
   });
   const place = await locate(context);
+  if (place && 'url' in place) return { ...reply, head: { tab, ...place, ...reply.head } };
+  if (!isChange) throw place ? wentDark(tab, place.origin) : tabNotFound(tab);
+  // The change was made, so an error would misreport it.
   const { navigated, opened } = reply.head;
   if (!place) return { head: { tab, opened, gone: true } };
-  if ('origin' in place)
-    return { head: { tab, ...place, navigated, opened, next: wentDark(tab, place.origin).failure.next } };
-  return { ...reply, head: { tab, ...place, ...reply.head } };
+  return { head: { tab, ...place, navigated, opened, next: wentDark(tab, place.origin).failure.next } };
 }

@@ -123,10 +123,13 @@ export function releaseTab(id: string): void {
   void leaveGroup(held.chromeId, held.groupId);
 }
 
+export function recordTakenBack({ owner, origin }: HeldTab): void {
+  record({ action: 'take_back_tab', agent: owner ?? undefined, site: origin, decision: 'deny: owner' });
+}
+
 export function takeBackTab(id: string): void {
   const held = tabs.get(id);
-  if (held)
-    record({ action: 'take_back_tab', agent: held.owner ?? undefined, site: held.origin, decision: 'deny: owner' });
+  if (held) recordTakenBack(held);
   releaseTab(id);
 }
 

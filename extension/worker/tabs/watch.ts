@@ -3,7 +3,7 @@ import { viewChanged } from '../owner/changed.ts';
 import { ready } from '../ready.ts';
 import { watchForeground } from './foreground.ts';
 import { isOurGroup, leaveGroup } from './group.ts';
-import { heldByChromeId, isJoining, releaseTab, shareTab, takeBackTab, updateTab } from './held.ts';
+import { heldByChromeId, isJoining, recordTakenBack, releaseTab, shareTab, updateTab } from './held.ts';
 import { watchOffspring } from './offspring.ts';
 
 /** How long a tab that appeared inside the group has to turn out to be an agent's. */
@@ -27,7 +27,14 @@ function onCreated({ id, groupId }: chrome.tabs.Tab): void {
 
 async function onRegrouped(chromeId: number, groupId: number): Promise<void> {
   const held = heldByChromeId(chromeId);
-  if (held && held.groupId !== groupId) takeBackTab(held.id);
+  if (held && held.groupId !== groupId) {
+    releaseTab(held.id);
+    // A closing tab leaves its group too, and that is no decision of the owner's.
+    void chrome.tabs.get(chromeId).then(
+      () => recordTakenBack(held),
+      () => undefined,
+    );
+  }
   if (!isOurGroup(groupId) || !isStranger(chromeId) || bornInGroup.has(chromeId)) return;
   await shareTab(chromeId).catch(() => leaveGroup(chromeId, groupId));
 }
