@@ -9,9 +9,12 @@ import type { NavigationHistory } from '../debugger/protocol.ts';
 import { attachTo, command } from '../debugger/session.ts';
 import { snapshotReply } from '../seeing/snapshot.ts';
 import { arrive, awaitCommit, showing } from './arrival.ts';
+import { pause } from './pause.ts';
 import { guardAgainstRepost } from './repost.ts';
 import { hasNoPage } from './rouse.ts';
 import { watching } from './tab-watch.ts';
+
+const BLANK_LOOK_MS = 5;
 
 type Loaded = Promise<ReplyTo<'navigate'>>;
 
@@ -40,6 +43,11 @@ function refuseUnderDialog({ tab }: TabContext): void {
   if (dialog) throw dialogOpenError(dialog);
 }
 
+/** A navigation that overtakes a new tab's blank page crashes the tab. */
+async function awaitFirstPage({ tab, signal }: TabContext): Promise<void> {
+  while (!(await chrome.tabs.get(tab.chromeId)).url) await pause(BLANK_LOOK_MS, signal);
+}
+
 /** Always a GET. The debugger comes first, to catch a dialog raised during the load, but a load can do without it. */
 export async function load(context: TabContext, address: string): Loaded {
   const { href: url, origin } = parseDestination(address, bridgeOrigins());
@@ -49,6 +57,7 @@ export async function load(context: TabContext, address: string): Loaded {
     () => true,
     () => false,
   );
+  await awaitFirstPage(context);
   let failure: string | undefined;
   const viaDebugger = async (): Promise<void> => {
     // Another extension's frame in the new page cuts the answer off, with the navigation well under way.
