@@ -14,6 +14,7 @@ import {
   type TestAgent,
   type TestBrowser,
 } from '../support/index.ts';
+import { audit } from '../ui/screens.ts';
 
 const postern = new Postern();
 let chrome: TestBrowser;
@@ -92,7 +93,10 @@ test('the page turns a proof into one string that pairs the popup, then forgets 
   await ui.type('Proof', 'not it');
   await ui.click('Show pairing code');
   await ui.shows('wrong, used or expired');
-  await ui.page.eval('() => { window.timers = []; window.setTimeout = (...args) => timers.push(args); }');
+  await audit(ui, 'pairing-proof');
+  await ui.page.eval(
+    '() => { const set = setTimeout; window.timers = []; window.setTimeout = (...args) => timers.push(args) && set(...args); }',
+  );
   await ui.type('Proof', proof);
   await ui.click('Show pairing code');
 
@@ -108,6 +112,8 @@ test('the page turns a proof into one string that pairs the popup, then forgets 
   await ui.shows('Copied');
   expect(await ui.page.eval('() => navigator.clipboard.readText()')).toBe(selected);
   expect(selected.split(' ')).toEqual([origin, expect.stringMatching(/^[\w-]{86}$/)]);
+
+  await audit(ui, 'pairing-code');
 
   await ui.page.eval('() => timers.find(([, ms]) => ms === 120000)[0]()');
   expect(
