@@ -190,5 +190,4 @@ export const siteProfileSchema = z
   .describe('A Postern site profile: where a mail or chat site keeps its account, composer and controls.');
 export type SiteProfile = z.infer<typeof siteProfileSchema>;
 
-export const RECIPIENT_FIELDS = ['to', 'cc', 'bcc', 'reply_to', 'followup_to'] as const;
-export type RecipientField = (typeof RECIPIENT_FIELDS)[number];
+export { RECIPIENT_FIELDS } from './recipient-fields.ts';

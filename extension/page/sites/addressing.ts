@@ -1,5 +1,6 @@
 import { PosternError } from '../../../actions/errors.ts';
-import type { RecipientField, RecipientsHooks } from '../../../actions/profile.ts';
+import type { RecipientsHooks } from '../../../actions/profile.ts';
+import type { RecipientField } from '../../../actions/recipient-fields.ts';
 import { formatRecipient, type Recipient } from '../../sites/addresses.ts';
 import { setText } from '../acting/text.ts';
 import { type Composer, partsOf } from './composers.ts';

@@ -1,5 +1,5 @@
 import { PosternError } from '../../../actions/errors.ts';
-import { RECIPIENT_FIELDS } from '../../../actions/profile.ts';
+import { RECIPIENT_FIELDS } from '../../../actions/recipient-fields.ts';
 import { setText } from '../acting/text.ts';
 import { AddressField } from './addressing.ts';
 import { authorshipOf, noteDrafted } from './authorship.ts';

@@ -1,5 +1,6 @@
 import type { ControlClass } from '../../../actions/policy.ts';
-import { RECIPIENT_FIELDS, type SiteProfile } from '../../../actions/profile.ts';
+import type { SiteProfile } from '../../../actions/profile.ts';
+import { RECIPIENT_FIELDS } from '../../../actions/recipient-fields.ts';
 import { strictest } from '../../../authz/strictest.ts';
 import { BUILT_IN_PROFILES } from '../../sites/built-in.ts';
 import { isTextField } from '../dom/state.ts';

@@ -1,6 +1,6 @@
 import { PosternError } from '../../../actions/errors.ts';
 import type { MarkupNotes, SendExternal } from '../../../actions/payload.ts';
-import { RECIPIENT_FIELDS } from '../../../actions/profile.ts';
+import { RECIPIENT_FIELDS } from '../../../actions/recipient-fields.ts';
 import { formatRecipient } from '../../sites/addresses.ts';
 import { handleOf } from '../dom/handles.ts';
 import { checkedOf, isTextField } from '../dom/state.ts';

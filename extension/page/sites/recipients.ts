@@ -1,5 +1,6 @@
 import { PosternError } from '../../../actions/errors.ts';
-import { RECIPIENT_FIELDS, type RecipientField, type RecipientsHooks } from '../../../actions/profile.ts';
+import type { RecipientsHooks } from '../../../actions/profile.ts';
+import { RECIPIENT_FIELDS, type RecipientField } from '../../../actions/recipient-fields.ts';
 import { addressesIn, named, parseEntry, type Recipient, splitEntries } from '../../sites/addresses.ts';
 import { type Composer, partsOf } from './composers.ts';
 import { contentOf, mismatch, soleValue, theOne, theValue } from './hooks.ts';
