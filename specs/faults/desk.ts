@@ -12,9 +12,12 @@ const READ_STORE = `(name) => new Promise((resolve, reject) => {
   };
 })`;
 
-const FIND_BUTTON = `(name) => {
-  const button = [...document.querySelectorAll('article:not(.gone) button')].find((each) => each.innerText.trim() === name);
-  if (!button || button.disabled) return;
+const FIND_BUTTON = `async (name) => {
+  const find = () => [...document.querySelectorAll('article:not(.gone) button')].find((b) => b.textContent === name);
+  // A new card's buttons are disabled for a moment.
+  while (find()?.disabled) await new Promise((resolve) => setTimeout(resolve, 50));
+  const button = find();
+  if (!button) return;
   button.scrollIntoView({ block: 'nearest' });
   const { x, y, width, height } = button.getBoundingClientRect();
   return { x: x + width / 2, y: y + height / 2 };

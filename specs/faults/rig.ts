@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '../../actions/limits.ts';
 import { connect } from '../../bridge/client.ts';
@@ -20,6 +21,9 @@ export interface SendRequest {
   digest: string;
 }
 
+/** Which of the agent's two tabs. */
+type Place = 'first' | 'second';
+
 export interface Rig {
   postern: Postern;
   running: TestBrowser;
@@ -27,6 +31,7 @@ export interface Rig {
   server: MailServer;
   desk: Desk;
   agent: TestAgent;
+  tabs: Partial<Record<Place, string>>;
 }
 
 /** The built product, paired through a relay, with sending on and a mailbox allowed. */
@@ -34,7 +39,7 @@ export async function startRig(): Promise<Rig> {
   const postern = new Postern();
   const [{ url, code }, running, server] = await Promise.all([
     postern.pairingCode(),
-    postern.launchBrowser({ restartable: true }),
+    postern.launchBrowser({ restartable: true, args: ['--window-size=700,600'] }),
     startMailServer(),
   ]);
   const relay = await Relay.start(Number(new URL(url).port));
@@ -44,7 +49,7 @@ export async function startRig(): Promise<Rig> {
   // Chrome writes its own record of the permission late, and a kill must not lose it.
   await running.restart();
   const [desk, agent] = await Promise.all([Desk.open(running.browser), postern.agent(AGENT)]);
-  const rig = { postern, running, relay, server, desk, agent };
+  const rig = { postern, running, relay, server, desk, agent, tabs: {} };
   await untilConnected(rig);
   return rig;
 }
@@ -53,36 +58,38 @@ export async function untilConnected(rig: Rig): Promise<void> {
   await until(async () => (await rig.agent.call('tabs')).browsers?.length, 'the browser to reconnect', 60_000);
 }
 
-/** Drafts and seals a mail in a new tab, whose address ends in the key. */
-export async function prepare({ agent, server }: Rig, subject: string, key: string): Promise<SendRequest> {
-  const { tab } = await agent.must('open', { url: `${server.url}?${key}` });
-  await agent.must('draft', { tab, to: ['bob@practice.test'], subject, body: 'Two tickets, please.' });
-  const { snapshot_id, digest } = await agent.must('seal', { tab });
+/** Drafts and seals a mail. The tab is kept from run to run, with the notices of earlier mails in it. */
+export async function prepare(rig: Rig, subject: string, key: string, place: Place = 'first'): Promise<SendRequest> {
+  const { agent, server, tabs } = rig;
+  tabs[place] ??= (await agent.must('open', { url: `${server.url}?${place}` })).tab;
+  const mail = { to: ['bob@practice.test'], subject, body: 'Two tickets, please.' };
+  await agent.must('draft', { tab: tabs[place], ...mail });
+  const { snapshot_id, digest, payload } = await agent.must('seal', { tab: tabs[place] });
+  assert.deepEqual({ to: payload.to, subject: payload.subject, body: payload.body }, mail);
   return { idempotency_key: key, snapshot_id, digest };
 }
 
-export async function closeTabs({ running: { browser }, server }: Rig, key = ''): Promise<void> {
-  const open = async (): Promise<string[]> =>
-    (await browser.targets())
-      .filter(({ url }) => url.startsWith(server.url) && url.endsWith(key))
-      .map(({ targetId }) => targetId);
-  for (const targetId of await open()) await browser.send('Target.closeTarget', { targetId }).catch(() => {});
-  await until(async () => (await open()).length === 0, 'the tabs to close');
+async function closeFirstTab({ running: { browser }, server, tabs }: Rig): Promise<void> {
+  const find = async (): Promise<string | undefined> =>
+    (await browser.targets()).find(({ url }) => url === `${server.url}?first`)?.targetId;
+  await browser.send('Target.closeTarget', { targetId: await find() });
+  await until(async () => !(await find()), 'the tab to close');
+  tabs.first = undefined;
 }
 
-export async function killBridge({ stateFolder }: Postern): Promise<void> {
+async function killBridge({ stateFolder }: Postern): Promise<void> {
   const client = await connect({ start: false, folder: stateFolder });
   process.kill((await client.remote.request('status', {})).pid, 'SIGKILL');
   await until(() => client.closed.aborted, 'the bridge to die');
 }
 
 /** Breaks one thing, lets go of all that was held, and starts again what a person or a client would. */
-export async function inject(rig: Rig, fault: Fault, key: string, stallMs: number): Promise<void> {
+export async function inject(rig: Rig, fault: Fault, stallMs: number): Promise<void> {
   const { running, relay, server } = rig;
   if (fault === 'bridge') await killBridge(rig.postern);
   if (fault === 'mcp') process.kill(rig.agent.pid, 'SIGKILL');
   if (fault === 'worker') await stopWorker(running.browser);
-  if (fault === 'tab') await closeTabs(rig, key);
+  if (fault === 'tab') await closeFirstTab(rig);
   if (fault === 'cut') relay.cut();
   if (fault === 'browser') {
     process.kill(running.browser.pid, 'SIGKILL');
@@ -101,6 +108,7 @@ export async function inject(rig: Rig, fault: Fault, key: string, stallMs: numbe
   if (fault === 'mcp') rig.agent = await rig.postern.agent(AGENT);
   if (fault === 'browser') {
     await running.restart();
+    rig.tabs = {};
     rig.desk = await Desk.open(running.browser);
   }
 }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '../../cli/browser/until.ts';
 import type { ToolResult } from '../support/agent.ts';
-import { closeTabs, type Fault, inject, prepare, type Rig, type SendRequest, untilConnected } from './rig.ts';
+import { type Fault, inject, prepare, type Rig, type SendRequest, untilConnected } from './rig.ts';
 
 const APPROVE = 'Approve and send';
 const PATIENCE_MS = 90_000;
@@ -56,16 +56,15 @@ class Run {
     // This call is in flight when the fault strikes, and may die of it.
     const inFlight = this.#send(first).catch(() => {});
     await this.#reach(first);
-    await inject(this.#rig, fault, first.idempotency_key, 100 + 900 * chance(seed, 'stall'));
+    await inject(this.#rig, fault, 100 + 900 * chance(seed, 'stall'));
 
     await this.#send(first, 0);
     if (chance(seed, 'patience') < 0.5) await this.#finish();
     await this.#send({ ...first, idempotency_key: `same-seal-${seed}` }, 0);
     await untilConnected(this.#rig);
-    await this.#send(await prepare(this.#rig, this.#subject, `new-draft-${seed}`), 0);
+    await this.#send(await prepare(this.#rig, this.#subject, `new-draft-${seed}`, 'second'), 0);
     await this.#finish();
     await inFlight;
-    await closeTabs(this.#rig);
 
     const receipts = [...this.#heard.values()].map(({ outcome, reason }) => ({ outcome, reason }));
     await this.#settleUnknown();
@@ -125,7 +124,7 @@ class Run {
   async #finish(): Promise<void> {
     const isOver = async (): Promise<boolean> => {
       await this.#answerCard();
-      const results = await Promise.all([...this.#heard.keys()].map((request) => this.#send(request, 50)));
+      const results = await Promise.all([...this.#heard.keys()].map((request) => this.#send(request, 150)));
       return results.every(isLastWord);
     };
     await until(isOver, 'every send to end', PATIENCE_MS).catch((error: Error) => {

@@ -46,10 +46,13 @@ test('no fault at any phase breaks a promise', async () => {
 
   for (let seed = first; seed <= last; seed++) {
     const plan = planOf(seed);
+    const started = Date.now();
     try {
       const story = await perform(rig, plan);
       unjudged.push(story);
-      process.stdout.write(`${JSON.stringify({ ...story, broken: brokenPromises(rig, story) })}\n`);
+      process.stdout.write(
+        `${JSON.stringify({ ...story, broken: brokenPromises(rig, story), ms: Date.now() - started })}\n`,
+      );
     } catch (error) {
       failures.push(`did not finish: ${JSON.stringify(plan)} ${error}`);
       process.stdout.write(`${failures.at(-1)}\n`);
