@@ -1,5 +1,5 @@
 import { type BridgeClient, connect } from '../../bridge/client.ts';
-import { diagnose, type Finding } from '../../bridge/diagnose.ts';
+import type { Finding } from '../../bridge/diagnose.ts';
 import { explain } from '../output.ts';
 import { runningBridge, waitForBrowser } from '../with-bridge.ts';
 import {
@@ -16,6 +16,14 @@ import {
 /** A browser needs a moment to find a bridge that has just started. */
 const RECONNECT_MS = { afterStart: 10_000, otherwise: 1000 };
 
+/** What the bridge needs in order to start. That code cannot even load if SQLite's package is gone. */
+function examineGround(): Promise<Finding[]> {
+  return import('../../bridge/diagnose.ts').then(
+    ({ diagnose }) => diagnose(),
+    (error) => [broken('SQLite', `SQLite does not load: ${explain(error).message}`, 'Install Postern again.')],
+  );
+}
+
 async function* examineBrowsers(bridge: BridgeClient, patienceMs: number): AsyncGenerator<Finding> {
   const { pid, version, browsers } = await bridge.remote.request('status', {});
   yield sound('Bridge', `${version}, process ${pid}`);
@@ -29,7 +37,7 @@ async function* examineBrowsers(bridge: BridgeClient, patienceMs: number): Async
 /** Each link, in the order that it depends on the ones before. Stop reading at the first broken one. */
 export async function* examine(): AsyncGenerator<Finding> {
   yield checkNode();
-  yield* await diagnose();
+  yield* await examineGround();
   let bridge: BridgeClient | undefined;
   try {
     const earlier = await runningBridge();

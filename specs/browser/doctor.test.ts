@@ -65,7 +65,8 @@ test('Node', async () => {
 });
 
 test('SQLite', async () => {
-  await expectBroken('SQLite', 'better-sqlite3', { command: [copyOfBuild({ hasPackages: false })] });
+  await expectBroken('SQLite', 'npm rebuild', { command: ['--no-addons', CLI_ENTRY] });
+  await expectBroken('SQLite', 'Install Postern again', { command: [copyOfBuild({ hasPackages: false })] });
 });
 
 test('State folder', async () => {
