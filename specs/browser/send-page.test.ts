@@ -1,4 +1,3 @@
-// Headed: Chrome lets an extension into a site that it has no permission for only after a real gesture.
 import { execFileSync } from 'node:child_process';
 import {
   ResourceListChangedNotificationSchema,
@@ -8,10 +7,14 @@ import { afterEach, beforeAll, expect, test } from 'vitest';
 import { EXTENSION_ID } from '../../actions/extension-id.ts';
 import { LIMITS } from '../../actions/limits.ts';
 import { Controls } from '../../cli/browser/controls.ts';
+import { hasDisplay } from '../../cli/browser/find.ts';
+import { findProgram } from '../../cli/programs.ts';
 import type { Page } from '../../cli/browser/page.ts';
 import { X_THREAD } from '../sharing/x-thread.ts';
 import { makeCertificate, type PageServer, type Setup, servePages, startPaired, until } from '../support/index.ts';
 
+/** Chrome's own menu and shortcuts need a real keyboard and mouse, which tests use only on a display of their own. */
+const hasOwnDisplay = !hasDisplay() && Boolean(findProgram('xdotool') && findProgram('Xvfb'));
 const HOSTS = ['docs.google.com', 'doc-00-docstext.googleusercontent.com', 'x.com'];
 const ARTICLE = `<title>Tides</title><h1>On tides</h1>
   <p id="first">The <a href="/moon">moon</a> pulls the sea.</p><p id="second">Twice a day<span hidden> unseen</span>, it turns.</p>
@@ -27,7 +30,7 @@ const xdotool = (...args: string[]) => execFileSync('xdotool', args, { env: { ..
 const nextShare = () => setup.agent.must('shares', { wait_ms: LIMITS.callMs });
 const inside = ({ text }) => text.split('\n').slice(2, -1).join('\n');
 
-/** Presses Postern's toolbar button over the open tab, then "Send page to assistant". Gives what the owner is told. */
+/** Gives what the owner is told. It presses the toolbar button, since `openPopup` gives no `activeTab` permission. */
 async function sendFromPopup(note = '') {
   const { browser } = setup;
   const { url } = (await browser.targets()).find(({ targetId }) => targetId === tab.targetId);
@@ -56,7 +59,7 @@ beforeAll(async () => {
   const certificate = await makeCertificate(...HOSTS);
   [site, secure] = await Promise.all([servePages(), servePages({}, certificate)]);
   const hosts = Object.fromEntries(HOSTS.map((host) => [host, secure.port]));
-  setup = await startPaired({ headed: true, hosts, certificate: certificate.cert });
+  setup = await startPaired({ headed: hasOwnDisplay, hosts, certificate: certificate.cert });
 });
 
 afterEach(() => tab?.close());
@@ -103,7 +106,7 @@ test('a page that imitates the boundary cannot leave it', async () => {
   expect(JSON.stringify(await client.listResources())).not.toContain('Wire');
 });
 
-test('a selection wins over the page, by the shortcut and by the context menu', async () => {
+test.runIf(hasOwnDisplay)('a selection wins over the page, by the shortcut and by the context menu', async () => {
   tab = await setup.browser.open(site.page(ARTICLE));
   const point = await tab.eval(() => {
     getSelection().setBaseAndExtent(first.lastChild, 7, second.lastChild, 4);
@@ -115,7 +118,12 @@ test('a selection wins over the page, by the shortcut and by the context menu', 
   expect(selected.shares[0].kind).toBe('selection');
   expect(inside(selected)).toMatch(/\n\nthe sea\.\n\nTwice a day, it$/);
 
-  xdotool('click', '3', 'sleep', '1', 'key', 's', 's', 'Return');
+  const windows = () => String(xdotool('search', '--onlyvisible', '--maxdepth', '1', '--name', '')).split('\n');
+  const before = windows().length;
+  xdotool('click', '3');
+  await until(() => windows().length > before, 'the context menu');
+  // An extension's item comes last but for "Inspect".
+  xdotool('key', 'Up', 'Up', 'Return');
   expect(inside(await nextShare())).toBe(inside(selected));
 });
 
@@ -185,6 +193,16 @@ test('an X thread comes without the interface around it', async () => {
     /Ada @ada · 2026-03-01T10:00:00\.000Z\n\nEngines can weave.*🧵[\s\S]*A loom[\s\S]*Second part[\s\S]*> .*Charles @cb[\s\S]*> Quoted words/,
   );
   expect(text).not.toMatch(/Home|Trending|Like|Discover more|Unrelated|Buy now|unseen/);
+});
+
+test.runIf(hasOwnDisplay)('the shortcut refuses the bridge’s own page, and says so', async () => {
+  const { id } = await setup.agent.must('shares');
+  tab = await setup.browser.open((await setup.postern.proof()).page);
+  xdotool('mousemove', '400', '400', 'key', 'alt+shift+s');
+  const worker = await setup.browser.worker();
+  await expect.poll(() => worker.eval(() => chrome.notifications.getAll())).toHaveProperty('sent-page');
+  await worker.detach();
+  expect((await setup.agent.must('shares')).id).toBe(id);
 });
 
 test('the owner is told at once when the bridge is away, and shares survive its restart', async () => {
