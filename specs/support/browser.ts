@@ -4,6 +4,10 @@ import { Owner } from '../../cli/browser/owner.ts';
 import { defer, temporaryFolder } from './cleanup.ts';
 import { displayEnv } from './display.ts';
 
+/** Chromium preloads its address bar's pop-ups as pages, which doubles the cost of starting it. */
+const NO_PRELOADS =
+  '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI';
+
 export interface BrowserOptions extends Pick<LaunchOptions, 'headed' | 'hosts' | 'certificate' | 'args'> {
   /** Folders of other unpacked extensions. */
   extensions?: string[];
@@ -31,6 +35,7 @@ export async function startBrowser(extension: string, options: BrowserOptions = 
   const launch = async (): Promise<Pick<TestBrowser, 'browser' | 'owner'>> => {
     const browser = await launchBrowser({
       ...rest,
+      args: [NO_PRELOADS, ...(rest.args ?? [])],
       headed,
       profile,
       env: { ...homes, ...env },
