@@ -44,8 +44,12 @@ export async function startRig(): Promise<Rig> {
   ]);
   const relay = await Relay.start(Number(new URL(url).port));
   await running.owner.pair({ url: relay.url, code });
-  await running.owner.allow(server.url);
-  await running.owner.set('Allow sending', true);
+  await running.browser.preapprove(`${server.url}*`);
+  await running.owner.onSite(server.url, async (ui) => {
+    await ui.click('Allow current site');
+    await ui.shows('Practice mailbox');
+    await ui.check('Allow sending', true);
+  });
   // Chrome writes its own record of the permission late, and a kill must not lose it.
   await running.restart();
   const [desk, agent] = await Promise.all([Desk.open(running.browser), postern.agent(AGENT)]);
