@@ -4,6 +4,7 @@
 // It imports only Node's own modules until the packages are there.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { installWithApt, missingDebianPackages } from './apt.mjs';
 
@@ -55,7 +56,14 @@ function doesSqliteLoad() {
   return spawnSync(process.execPath, ['-e', "new (require('better-sqlite3'))(':memory:')"]).status === 0;
 }
 
+/** Saves node-gyp a download, should SQLite have to be compiled. */
+function useOwnHeaders() {
+  const prefix = dirname(dirname(process.execPath));
+  if (existsSync(`${prefix}/include/node/node.h`)) process.env.npm_config_nodedir ??= prefix;
+}
+
 function installPackages() {
+  useOwnHeaders();
   if (!arePackagesCurrent()) {
     console.log('Installing packages. If SQLite has to be compiled, this takes about two minutes.');
     npm('ci', '--include=dev', '--no-audit', '--no-fund');
