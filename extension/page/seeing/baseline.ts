@@ -72,12 +72,12 @@ export class Baseline {
       const touched = type === 'childList' ? addedNodes : [target];
       for (const node of touched) {
         const element = node instanceof Element ? node : node.parentElement;
-        if (!element || this.#dirty.has(element)) continue;
+        if (!element || this.#dirty.has(element) || this.#dirty.size >= MAX_DIRTY) continue;
         // A class on the body, or a word beside a long list, does not make all inside it new.
         const isNew = type === 'childList' && node === element;
         if (isNew || !element.getElementsByTagName('*')[SMALL_SUBTREE]) this.#dirty.add(element);
-        if (this.#dirty.size > MAX_DIRTY) return this.#stopWatching?.();
       }
     }
+    if (this.#dirty.size >= MAX_DIRTY) this.#stopWatching?.();
   }
 }

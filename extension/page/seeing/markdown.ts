@@ -123,6 +123,10 @@ export class Markdown implements Visitor<State> {
     this.blocks.push({ text: `${gap}${first}${body.replaceAll('\n', `\n${indent}`)}\n` });
   }
 
+  #endWith(gap: string): void {
+    if (!this.#run.endsWith(gap)) this.#run += gap;
+  }
+
   #take(): string {
     const run = this.#run;
     this.#run = '';
@@ -165,7 +169,7 @@ export class Markdown implements Visitor<State> {
 
   #inCode(sight: Sight, state: State): State {
     if (isInline(sight)) return state;
-    return { ...state, leave: () => void (this.#run += this.#run.endsWith('\n') ? '' : '\n') };
+    return { ...state, leave: () => this.#endWith('\n') };
   }
 
   #wrap(state: State, wrap: (inner: string) => string): State {
@@ -199,7 +203,7 @@ export class Markdown implements Visitor<State> {
       role === 'listitem' || role === 'heading' || role === 'paragraph' || element.localName === 'pre';
     if (!state.flat && (isStructure || !(sideBySide || sight.display.startsWith('inline')))) return undefined;
     this.#run += ' ';
-    return { ...state, leave: () => void (this.#run += ' ') };
+    return { ...state, leave: () => this.#endWith(' ') };
   }
 
   #tablePart(element: Element, role: string, state: State, outer: State): State | undefined {

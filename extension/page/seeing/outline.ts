@@ -87,7 +87,7 @@ export class Outline implements Visitor<State> {
     if (said === true) return;
     const { data } = text;
     if (!/\S/.test(data)) this.#run += ' ';
-    else if (!(said && said.includes(data)) && this.eye.textBox(text, sight)) {
+    else if (!said.includes(data) && this.eye.textBox(text, sight)) {
       this.#run += data;
       this.#runStart ??= text;
     }
