@@ -1,5 +1,6 @@
 // The accessible name computation (https://w3c.github.io/accname/), over the flat tree. It gives the name in parts,
 // so that callers can leave out what a person cannot see, or what changes when another field is filled.
+import { parseColour } from './colours.ts';
 import { CONTROL_ROLES, roleOf } from './roles.ts';
 import { shownValue } from './state.ts';
 import { childrenOf, referencedBy } from './tree.ts';
@@ -37,6 +38,7 @@ const DEFAULT_LABELS = new Map([
   ['reset', 'Reset'],
 ]);
 const NO_TEXT = new Set(['script', 'style', 'template', 'noscript', 'title', 'desc']);
+const FALLBACK_ONLY = new Set(['canvas', 'video', 'audio', 'iframe']);
 const MAX_NODES = 400;
 
 /** How the node was come to: as the target, through a label, or through `aria-labelledby`. */
@@ -46,8 +48,11 @@ interface Route {
   withHidden: boolean;
 }
 
-function generatedText(element: Element, pseudo: string): string {
-  const style = getComputedStyle(element, pseudo);
+function isFaint({ fontSize, opacity, color, visibility }: CSSStyleDeclaration): boolean {
+  return Number.parseFloat(fontSize) < 4 || Number(opacity) * parseColour(color)[3] <= 0.05 || visibility !== 'visible';
+}
+
+function generatedText(style: CSSStyleDeclaration): string {
   const { content } = style;
   if (content === 'none' || content === 'normal' || style.display === 'none') return '';
   const tokens: string[] = content.replace(/url\("(?:[^"\\]|\\.)*"\)/g, '').match(/"(?:[^"\\]|\\.)*"|\//g) ?? [];
@@ -150,6 +155,7 @@ class Naming {
   }
 
   #content(element: Element, route: Route, showsText = true): boolean {
+    if (FALLBACK_ONLY.has(element.localName)) return false;
     let found = showsText && this.#generated(element, '::before');
     for (const child of childrenOf(element)) {
       if (this.#visited.size + this.parts.length > MAX_NODES) break;
@@ -160,7 +166,9 @@ class Naming {
   }
 
   #generated(element: Element, pseudo: string): boolean {
-    return this.#add(generatedText(element, pseudo));
+    const style = getComputedStyle(element, pseudo);
+    const text = generatedText(style);
+    return text !== '' && this.#add(text, isFaint(style) ? 'unseen' : 'plain');
   }
 
   #text(text: Text, parent: Element, { withHidden, referenced }: Route): boolean {

@@ -1,5 +1,5 @@
 // Whether text can be told from what is behind it.
-import { type Box, encloses, overlaps } from './boxes.ts';
+import { type Box, encloses, pointIn } from './boxes.ts';
 import { blend, type Colour, parseColour, standsOut } from './colours.ts';
 import type { Sight } from './sight.ts';
 
@@ -53,14 +53,20 @@ function pseudoStyles(element: Element): CSSStyleDeclaration[] {
 
 /** Light text often lies on a picture or a panel that is its neighbour in the tree, and not its ancestor. */
 function liesOnSomethingElse(sight: Sight, box: Box, ink: Colour): boolean {
+  const { x, y } = pointIn(box);
+  const isBehind = (element: Element): boolean =>
+    encloses(element.getBoundingClientRect(), { left: x, right: x, top: y, bottom: y });
   const paints = (element: Element): boolean =>
-    overlaps(element.getBoundingClientRect(), box, 2) &&
-    (element.matches(PICTURES) || hasBackground(getComputedStyle(element), ink));
+    isBehind(element) && (element.matches(PICTURES) || hasBackground(getComputedStyle(element), ink));
   let at: Sight | undefined = sight;
   for (let level = 0; at && level < LEVELS_SEARCHED; level++, at = at.outer) {
     const { element, style } = at;
     if (pseudoStyles(element).some((pseudo) => pseudo.position !== 'static' && hasBackground(pseudo, ink))) return true;
-    if (parseColour(style.backgroundColor)[3] === 1 && !encloses(element.getBoundingClientRect(), box)) return true;
+    const ownChild = level === 0 && element.firstElementChild;
+    if (ownChild && paints(ownChild)) return true;
+    // The background that matched the ink hides all further out, if the text does lie on it.
+    if (parseColour(style.backgroundColor)[3] === 1)
+      return element !== document.body && at.outer !== undefined && !isBehind(element);
     const beside = [
       element.previousElementSibling?.previousElementSibling,
       element.previousElementSibling,

@@ -1,5 +1,5 @@
 import { type Box, EVERYWHERE, intersect, overlaps, viewportBox } from './boxes.ts';
-import type { Colour } from './colours.ts';
+import { type Colour, parseColour } from './colours.ts';
 
 /** What an element's own styles, and those around it, leave to be seen of it. */
 export interface Sight {
@@ -19,6 +19,10 @@ export interface Sight {
   readonly scrolls: boolean;
   /** Filled in on demand: the colour behind its text, or null under a picture. */
   ground?: Colour | null;
+  /** Filled in on demand: opaque boxes that may lie over its text. */
+  lids?: readonly Sight[];
+  /** Itself or its nearest ancestor that is not placed by the ordinary flow. */
+  positioned?: Sight;
 }
 
 const FAINTEST = 0.05;
@@ -66,14 +70,21 @@ function isCutToNothing(element: Element, clipPath: string): boolean {
   );
 }
 
+function isClearMask(image: string): boolean {
+  return (
+    !image.includes('url(') &&
+    (image.match(/rgba?\([^)]*\)/g)?.every((stop) => parseColour(stop)[3] <= FAINTEST) ?? false)
+  );
+}
+
 function isClippedAway(element: Element, style: CSSStyleDeclaration, position: string): boolean {
   if (position === 'absolute' || position === 'fixed') {
     const [top = 0, right = Infinity, bottom = Infinity, left = 0] =
       style.clip.match(/-?[\d.]+|auto/g)?.map(Number) ?? [];
     if (right - left <= 1 || bottom - top <= 1) return true;
   }
-  const { clipPath } = style;
-  return clipPath !== 'none' && isCutToNothing(element, clipPath);
+  const { clipPath, maskImage } = style;
+  return (clipPath !== 'none' && isCutToNothing(element, clipPath)) || (maskImage !== 'none' && isClearMask(maskImage));
 }
 
 function pageBounds(): Pick<Sight, 'inside' | 'window'> {
@@ -112,9 +123,9 @@ function containerBounds(element: Element, position: string, outer: Sight): Pick
 
 const isScrolling = (overflow: string): boolean => overflow === 'auto' || overflow === 'scroll';
 
-function clipped(sight: Sight): Sight | undefined {
+function clipped(sight: Sight, overflow: string): Sight {
   const { element, style, reach } = sight;
-  const [overflowX = '', overflowY = overflowX] = style.overflow.split(' ');
+  const [overflowX = '', overflowY = overflowX] = overflow.split(' ');
   const { left, top, right, bottom } = element.getBoundingClientRect();
   const port = {
     ...EVERYWHERE,
@@ -161,10 +172,15 @@ export function look(element: Element, outer: Sight | undefined): Sight | undefi
     window,
     scrolls: false,
     ground: undefined,
+    lids: undefined,
+    positioned: outer?.positioned,
   };
+  if (position !== 'static') sight.positioned = sight;
   if (!hasBox || display === 'inline' || !outer) return sight;
   if (style.contentVisibility === 'hidden') return undefined;
-  return style.overflow === 'visible' || isViewportBody(element, outer) ? sight : clipped(sight);
+  let { overflow } = style;
+  if (overflow === 'visible' && /paint|strict|content/.test(style.contain)) overflow = 'clip';
+  return overflow === 'visible' || isViewportBody(element, outer) ? sight : clipped(sight, overflow);
 }
 
 /** The body's overflow applies to the viewport, unless the root has its own. */

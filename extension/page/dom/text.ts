@@ -33,7 +33,7 @@ export function visibleText(root: Element, eye = new Eye()): string {
     const [node, outer] = next;
     if (node instanceof Text) {
       if (!/\S/.test(node.data)) parts.push(' ');
-      else if (eye.textBox(node, outer))
+      else if (eye.canRead(node, outer))
         parts.push(outer?.style.whiteSpaceCollapse === 'collapse' ? node.data.replaceAll('\n', ' ') : node.data);
     } else if (node instanceof Element) {
       const sight = outer ? eye.sightWithin(node, outer) : eye.sight(node);

@@ -1,4 +1,5 @@
 import { type Box, overlaps } from './boxes.ts';
+import { isBuried } from './buried.ts';
 import { isInkSeen } from './ink.ts';
 import { isDrawnAsDots } from './secrets.ts';
 import { look, type Sight } from './sight.ts';
@@ -11,6 +12,8 @@ const range = new Range();
 /** One look at the page. It remembers what it saw, so use it only while nothing can change or scroll. */
 export class Eye {
   readonly #sights = new Map<Element, Sight | undefined>();
+
+  readonly #look = this.sightWithin.bind(this);
 
   /** Nothing when neither the element nor anything inside it can be seen. */
   sight(element: Element): Sight | undefined {
@@ -47,6 +50,19 @@ export class Eye {
     if (box.height > 2 * SMALLEST_TEXT && box.width > 0 && Number.parseFloat(sight.style.fontSize) < SMALLEST_TEXT)
       return undefined;
     return !isDrawnAsDots(sight.style) && isInkSeen(sight, box) ? box : undefined;
+  }
+
+  /** As `textBox`, and nothing opaque lies over it. A covered control keeps its name, so names do not ask this. */
+  canRead(text: Text, sight: Sight | undefined): boolean {
+    const box = this.textBox(text, sight);
+    return Boolean(box && sight && !isBuried(sight, box, this.#look));
+  }
+
+  /** False for a field whose value is drawn so that nobody could read it. */
+  canReadValue(field: Element): boolean {
+    const sight = this.sight(field);
+    if (!sight || !field.matches('input:read-write, input[readonly], textarea')) return true;
+    return Number.parseFloat(sight.style.fontSize) >= SMALLEST_TEXT && isInkSeen(sight, field.getBoundingClientRect());
   }
 
   /** Where the element lies, or nothing if it is not to be seen. One with no size of its own lies where its content does. */

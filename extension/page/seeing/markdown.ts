@@ -74,7 +74,7 @@ export class Markdown implements Visitor<State> {
       text === range?.startContainer ? range.startOffset : 0,
       text === range?.endContainer ? range.endOffset : undefined,
     );
-    if (/\S/.test(data) && !this.#eye.textBox(text, sight)) return;
+    if (/\S/.test(data) && !this.#eye.canRead(text, sight)) return;
     const keepsLines = code || (!flat && data.includes('\n') && sight.style.whiteSpaceCollapse !== 'collapse');
     this.#run += keepsLines ? data : data.replaceAll('\n', ' ');
   }
@@ -93,7 +93,8 @@ export class Markdown implements Visitor<State> {
       return undefined;
     const tag = element.localName;
     if (tag === 'input' || tag === 'select' || tag === 'textarea') {
-      if (findSurface(element, this.#eye)) this.#run += ` ${fieldOf(element, outer.flat)} `;
+      if (findSurface(element, this.#eye) && this.#eye.canReadValue(element))
+        this.#run += ` ${fieldOf(element, outer.flat)} `;
       return undefined;
     }
     if (!sight || (tag !== 'form' && element.hasAttribute('autocomplete') && isSecret(element))) return undefined;

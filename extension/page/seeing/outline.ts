@@ -87,7 +87,7 @@ export class Outline implements Visitor<State> {
     if (said === true) return;
     const { data } = text;
     if (!/\S/.test(data)) this.#run += ' ';
-    else if (!said.includes(data) && this.eye.textBox(text, sight)) {
+    else if (!said.includes(data) && this.eye.canRead(text, sight)) {
       this.#run += data;
       this.#runStart ??= text;
     }
@@ -150,13 +150,17 @@ export class Outline implements Visitor<State> {
     const { shown: name, steady } = namesOf(element, role, this.eye);
     // Its only words are ones that nobody can see, and it draws nothing else.
     if (!name && steady && role !== 'textbox') return undefined;
+    const { value, options, states } = conditionOf(element, role, name);
+    const print = ownPrint(element, role, steady);
     return this.#add(outer, {
       node: element,
       role,
       name,
-      print: ownPrint(element, role, steady),
+      print,
       surface: at,
-      ...conditionOf(element, role, name),
+      options,
+      states,
+      value: value && this.eye.canReadValue(element) ? value : undefined,
     });
   }
 
