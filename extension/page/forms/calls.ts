@@ -1,12 +1,14 @@
 import { PosternError } from '../../../actions/errors.ts';
 import { type Aim, aimAt } from '../acting/aim.ts';
+import { nextFrame } from '../acting/clock.ts';
 import { unreachable } from '../acting/reveal.ts';
 import { handleOf, resolveHandle } from '../dom/handles.ts';
 import { barrierOf } from '../dom/reach.ts';
 import { resolveRef } from '../dom/refs.ts';
 import { isDisabled } from '../dom/state.ts';
+import { activeElement } from '../dom/tree.ts';
 import { holdsText, noteText, type Sighting, watchText } from './confirmation.ts';
-import { isField } from './group.ts';
+import { BUTTON, isField } from './group.ts';
 import { type FormReading, isSameState, refuseIfInvalid, stateOfForm, withHashes } from './reading.ts';
 
 function controlOf(handle: string): Element {
@@ -18,7 +20,7 @@ function controlOf(handle: string): Element {
 /** Gives the handle of a control that could submit now. */
 function findFormControl({ ref }: { ref: string }): string {
   const control = resolveRef(ref);
-  if (isField(control) || control.matches('form, label, [type=reset]')) {
+  if ((isField(control) && !control.matches(BUTTON)) || control.matches('form, label, [type=reset]')) {
     throw new PosternError('invalid_request', `ref: ${ref} does not submit anything.`, {
       next: 'Give the ref of the button that submits the form.',
     });
@@ -34,6 +36,15 @@ function readForm({ handle }: { handle: string }): Promise<FormReading> {
   return withHashes(stateOfForm(control));
 }
 
+/** The press would take the focus from a field, which may then tidy its value. Seen now, that is a clean refusal. */
+async function leaveField(control: Element): Promise<void> {
+  const focused = activeElement();
+  if (!(focused instanceof HTMLElement) || !isField(focused)) return;
+  if (control instanceof HTMLElement) control.focus({ preventScroll: true });
+  focused.blur();
+  await nextFrame();
+}
+
 /** Aims at the control, which then takes a click only while the form is as in the `reading` given back. */
 async function armForm({
   handle,
@@ -43,6 +54,7 @@ async function armForm({
   expect?: string;
 }): Promise<{ aim: Aim; reading: FormReading; before: Sighting }> {
   const control = controlOf(handle);
+  await leaveField(control);
   const state = stateOfForm(control);
   const reading = await withHashes(state);
   let before: Sighting | undefined;

@@ -2,7 +2,7 @@
 import { LIMITS } from '../../../actions/limits.ts';
 import { closest, contains, parentOf } from '../dom/tree.ts';
 import { type Block, blocksOf, linesOf } from './blocks.ts';
-import { type Group, isFurniture, isOtherRow } from './group.ts';
+import { type Group, isFurniture, otherItems } from './group.ts';
 
 /** How many lines beyond the form are looked at, on each side. */
 const NEARBY_LINES = 40;
@@ -10,9 +10,14 @@ const PASSING = '[role=timer], [role=marquee], [role=log], [role=tooltip]';
 const HEADING = 'h1, h2, h3, h4, h5, h6, [role=heading]';
 const AMOUNT = /\p{Sc}\s?\d|\d\s?\p{Sc}|\d[.,]\d\d(?![\d.,]\d|\d)|\b[A-Z]{3}\s\d|\d\s[A-Z]{3}\b/u;
 const TOTAL = /\b(sub)?total\b.*\d/i;
-/** A clock or a countdown would void every seal before the owner could answer. */
-const TICKING =
-  /\d:\d\d:\d\d|\d.*\b(ago|seconds?|secs?)\b|\b(left|remaining|expires|reserved)\b.*\d:\d\d|\d:\d\d.*\b(left|remaining)\b/i;
+/** A clock or a countdown would void every seal before the owner could answer, so it is blanked. */
+const TICKING = /\b\d?\d:\d\d:\d\d\b|\b(\d+|an?|a few) ?\w+(?= ago\b)|\b\d+(?= (seconds?|secs?)\b)/gi;
+const COUNTDOWN = /\b(left|remaining|expires|reserved)\b/i;
+
+function steady(text: string): string {
+  const blanked = text.trim().replace(TICKING, '…');
+  return COUNTDOWN.test(text) ? blanked.replace(/\b\d?\d:\d\d\b/g, '…') : blanked;
+}
 
 function isAmount({ text }: Block): boolean {
   return AMOUNT.test(text) || TOTAL.test(text);
@@ -66,12 +71,11 @@ function withinLimit(lines: Block[], control: Element): string {
 /** `shown` may be cut; `whole` is not. Labels that the seal lists anyway are left out of both. */
 export function contextOf(control: Element, group: Group, labels: readonly string[]): { shown: string; whole: string } {
   const { region, container } = group;
-  const isAside = (each: Element): boolean =>
-    each.matches(PASSING) || isFurniture(each, control) || isOtherRow(each, group);
+  const others = otherItems(control, group);
+  const isAside = (each: Element): boolean => each.matches(PASSING) || isFurniture(each, control) || others.has(each);
   const blocks = blocksOf(region, (each) => isAside(each) && !contains(each, control));
-  const lines = linesOf(blocks.map((block) => (contains(control, block.start) ? { ...block, text: '' } : block)))
-    .map((line) => ({ ...line, text: line.text.trim() }))
-    .filter((line) => isAmount(line) || !TICKING.test(line.text));
+  const unnamed = blocks.map((block) => (contains(control, block.start) ? { ...block, text: '' } : block));
+  const lines = linesOf(unnamed).map((line) => ({ ...line, text: steady(line.text) }));
   const part = widen(contains(region, container) ? container : region, control, region, blocks);
   const listed = new Set(['', ...labels]);
   const kept = relevant(lines, part).filter(({ text }) => !listed.has(text));

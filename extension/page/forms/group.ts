@@ -4,7 +4,7 @@ import { DIALOG } from '../dom/reach.ts';
 import { isEditor } from '../dom/state.ts';
 import { childrenOf, closest, contains, descendants, parentOf } from '../dom/tree.ts';
 
-const BUTTON = 'button, [role=button], input:is([type=submit], [type=button], [type=image], [type=reset])';
+export const BUTTON = 'button, [role=button], input:is([type=submit], [type=button], [type=image], [type=reset])';
 const WIDGET = `[role=checkbox], [role=switch], [role=radio], [role=slider], [role=spinbutton], [role=combobox],
   [role=listbox], [aria-pressed]`;
 const ROW = 'tr, li, [role=row], [role=listitem]';
@@ -12,7 +12,7 @@ const FURNITURE = `nav, search, [role=navigation], [role=search], [role=banner],
   :is(header, footer):not(:is(main, article, section, aside, form, ${DIALOG}) *)`;
 
 export interface Group {
-  /** The dialog, the main part or the body. */
+  /** The dialog that the control is in, or the body. */
   region: Element;
   /** The smallest element that holds the control and the fields around it. */
   container: Element;
@@ -31,10 +31,29 @@ export function isFurniture(element: Element, control: Element): boolean {
   return element.matches(FURNITURE) && !contains(element, control);
 }
 
-/** Another item of the list that the group is in, with a button of its own. */
-export function isOtherRow(element: Element, { container }: Group): boolean {
-  const isBeside = element.parentElement === container.closest(ROW)?.parentElement && !element.contains(container);
-  return isBeside && element.querySelector(BUTTON) !== null;
+function twinsOf(element: Element): Element[] {
+  const outer = parentOf(element);
+  const isAlike = (each: Node): each is Element =>
+    each instanceof Element && each.localName === element.localName && each.className === element.className;
+  return outer
+    ? childrenOf(outer)
+        .filter((each) => each !== element)
+        .filter(isAlike)
+    : [];
+}
+
+function ancestryOf(element: Element, upTo: Element): Element[] {
+  const outer = parentOf(element);
+  return element === upTo || !outer ? [] : [element, ...ancestryOf(outer, upTo)];
+}
+
+/** The other rows or cards of a list that the group is in. Each has its own button, and its own price. */
+export function otherItems(control: Element, { container, region }: Group): Set<Element> {
+  const others = ancestryOf(container, region).flatMap((own) => {
+    const isRival = (button: Element): boolean => own.matches(ROW) || button.textContent === control.textContent;
+    return twinsOf(own).filter((twin) => [...twin.querySelectorAll(BUTTON)].some(isRival));
+  });
+  return new Set(others);
 }
 
 function fieldsIn(part: Element): Element[] {
@@ -50,20 +69,14 @@ function isSelfContained(part: Element): boolean {
 }
 
 /** Forms with a button of their own, and panels or rows that are built like one around the control. */
-function rivalsOf(control: Element, region: Element): Element[] {
-  const rivals = [...descendants(region)].filter((each) => each.matches('form') && isSelfContained(each));
-  for (let own = control, outer = parentOf(own); outer && own !== region; own = outer, outer = parentOf(own)) {
-    const twins = childrenOf(outer).filter(
-      (each): each is Element =>
-        each !== own && each instanceof Element && each.localName === own.localName && each.className === own.className,
-    );
-    if (twins.length > 0 && (isSelfContained(own) || own.matches(ROW))) rivals.push(...twins.filter(isSelfContained));
-  }
-  return rivals;
+function rivalsOf(control: Element, scope: Element): Element[] {
+  const forms = [...descendants(scope)].filter((each) => each.matches('form'));
+  const panels = ancestryOf(control, scope).filter((own) => own.matches(ROW) || isSelfContained(own));
+  return [...forms, ...panels.flatMap(twinsOf)].filter(isSelfContained);
 }
 
 function regionOf(control: Element): Element {
-  return closest(control, (each) => each.matches(`${DIALOG}, main, [role=main], body`)) ?? document.documentElement;
+  return closest(control, (each) => each.matches(`${DIALOG}, body`)) ?? document.documentElement;
 }
 
 function inDocumentOrder(one: Element, other: Element): number {
@@ -82,15 +95,14 @@ function groupOfForm(control: Element, form: HTMLFormElement): Group {
 export function groupOf(control: Element): Group {
   const form = formAround(control);
   if (form) return groupOfForm(control, form);
-  const stated = closest(control, (each) => each.matches(`[role=form], ${DIALOG}`));
-  const scope = stated ?? regionOf(control);
-  const rivals = new Set(stated?.matches('[role=form]') ? [] : rivalsOf(control, scope));
+  const region = regionOf(control);
+  const scope = closest(control, (each) => each === region || each.matches('[role=form], main, [role=main]')) ?? region;
+  const rivals = new Set(scope.matches('[role=form]') ? [] : rivalsOf(control, scope));
   const isAside = (each: Element): boolean =>
     isFurniture(each, control) || (each.matches(`${DIALOG}, [type=search]`) && !contains(each, control));
-  const all = fieldsIn(scope).filter((field) => field !== control && !closest(field, isAside));
-  const fields = all.filter((field) => !closest(field, (each) => rivals.has(each)));
-  const shown = fields.filter((field) => field.checkVisibility());
+  const all = fieldsIn(region).filter((field) => field !== control && !closest(field, isAside));
+  const mine = new Set(all.filter((field) => contains(scope, field) && !closest(field, (each) => rivals.has(each))));
+  const shown = [...mine].filter((field) => field.checkVisibility());
   const container = closest(control, (each) => shown.every((field) => contains(each, field))) ?? scope;
-  const mine = new Set(fields);
-  return { region: regionOf(control), container, fields, others: all.filter((field) => !mine.has(field)) };
+  return { region, container, fields: [...mine], others: all.filter((field) => !mine.has(field)) };
 }

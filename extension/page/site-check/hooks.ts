@@ -1,6 +1,7 @@
 // Notes hold counts and Postern's own words only, so that a report is safe to publish.
-import { RECIPIENT_FIELDS, type SiteProfile } from '../../../actions/profile.ts';
+import type { SiteProfile } from '../../../actions/profile.ts';
 import type { Hook } from '../../../actions/profile-schema.ts';
+import { RECIPIENT_FIELDS } from '../../../actions/recipient-fields.ts';
 import type { HookCheck } from '../../../actions/wire/site-check.ts';
 import { type Composer, isReply, partsOf } from '../sites/composers.ts';
 import { findAll, isShown, type Scope, valuesOf } from '../sites/hooks.ts';

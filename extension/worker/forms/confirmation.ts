@@ -15,6 +15,12 @@ const SLICE_MS = 400;
 const HANDOVER_MS = 20;
 /** When nothing could confirm, the watch ends once the page has answered and then been still for this long. */
 const STILL_MS = 1500;
+const REASONS: Record<string, string> = {
+  timeout: 'no_acknowledgement',
+  site_not_allowed: 'page_left',
+  not_reachable: 'page_failed',
+  tab_not_found: 'tab_closed',
+};
 
 /** Watches for what a page says after a submit, in the form's document and the next one of the same origin. */
 export class Confirmation {
@@ -28,7 +34,8 @@ export class Confirmation {
   /** By gist, so that a clock leaves one line. */
   readonly #appeared = new Map<string, string>();
   readonly #requests = new Set<string>();
-  #stirredAt = Date.now();
+  /** When the page last showed life. Unset until the click. */
+  #stirredAt?: number;
 
   /** A form in a frame can load its answer into the whole tab, so what the top document says is noted too. */
   static async before(
@@ -64,15 +71,21 @@ export class Confirmation {
       if (method === 'Network.loadingFinished' || method === 'Network.loadingFailed')
         this.#requests.delete(params.requestId);
     });
+    const done = new AbortController();
+    // The watch starts first, since a confirmation may be gone again by the time that the click is known to have landed.
+    const limit = AbortSignal.any([done.signal, AbortSignal.timeout(LIMITS.acknowledgementMs)]);
+    const watching = this.#watch(limit).catch((thrown: unknown) => this.#cutShort(thrown));
     try {
-      return (await activate()) ?? (await this.#watch().catch((thrown: unknown) => this.#cutShort(thrown)));
+      const blocked = await activate();
+      this.#stirredAt = Date.now();
+      return blocked ?? (await watching);
     } finally {
+      done.abort();
       stop();
     }
   }
 
-  async #watch(): Promise<Attempt> {
-    const limit = AbortSignal.timeout(LIMITS.acknowledgementMs);
+  async #watch(limit: AbortSignal): Promise<Attempt> {
     let frame = this.#start;
     while (!limit.aborted && !this.#isOver()) {
       try {
@@ -93,13 +106,14 @@ export class Confirmation {
   }
 
   #isOver(): boolean {
+    if (this.#stirredAt === undefined) return false;
     if (this.#requests.size > 0) this.#stirredAt = Date.now();
     return Boolean(this.#hopeless) && this.#appeared.size > 0 && Date.now() > this.#stirredAt + STILL_MS;
   }
 
   #note(lines: string[]): void {
     for (const line of lines.filter((each) => !this.#oldLines.has(each))) {
-      if (!this.#appeared.has(gistOf(line))) this.#stirredAt = Date.now();
+      if (!this.#appeared.has(gistOf(line))) this.#stirredAt &&= Date.now();
       this.#appeared.set(gistOf(line), line);
     }
   }
@@ -127,13 +141,7 @@ export class Confirmation {
         : { result: 'unconfirmed', reason: 'dialog_open', appeared: dialog.message };
     }
     const { error } = failureOf(thrown, 'timeout');
-    const reasons: Record<string, string> = {
-      timeout: 'no_acknowledgement',
-      site_not_allowed: 'page_left',
-      not_reachable: 'page_failed',
-      tab_not_found: 'tab_closed',
-    };
-    return this.#unconfirmed(reasons[error] ?? error);
+    return this.#unconfirmed(REASONS[error] ?? error);
   }
 
   #unconfirmed(reason: string): Attempt {

@@ -21,7 +21,10 @@ const TEXT = `{
 `;
 
 const read = (content) =>
-  readProfileFile(Buffer.from(content), { others: BUILT_IN_PROFILES, isSelector: (s) => s !== '>>' });
+  readProfileFile(Buffer.from(content).toString('base64'), {
+    others: BUILT_IN_PROFILES,
+    isSelector: (s) => s !== '>>',
+  });
 const utf16 = (text) => Buffer.from(text, 'utf16le');
 
 test.each([

@@ -75,15 +75,16 @@ function describeFaults(text: string, faults: Fault[]): { problems: string[] } {
   return { problems: more > 0 ? [...problems, `And ${more} more.`] : problems };
 }
 
-/** Never throws. Each problem is a line that gives its place and cause. */
+/** Takes the file's bytes as the options page sends them. Each problem is a line that gives its place and cause. */
 export function readProfileFile(
-  bytes: Uint8Array,
+  base64: string,
   { isSelector = () => true, others = [] }: Surroundings = {},
 ): ProfileFile | { problems: string[] } {
-  if (bytes.length > LIMITS.profileBytes) {
+  const binary = atob(base64);
+  if (binary.length > LIMITS.profileBytes) {
     return { problems: [`The file is larger than ${LIMITS.profileBytes / 1024} KB, so it is not a profile.`] };
   }
-  const { text, fault } = decode(bytes);
+  const { text, fault } = decode(Uint8Array.from(binary, (byte) => byte.charCodeAt(0)));
   const tree = fault ?? parse(text);
   if ('cause' in tree) return describeFaults(text, [tree]);
 

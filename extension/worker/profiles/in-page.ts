@@ -14,7 +14,6 @@ function isSelector(selector: string): boolean {
 
 /** The worker has no CSS parser, so the page reads the file first. */
 export async function previewProfile(base64: string): Promise<ImportVerdict> {
-  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-  const file = readProfileFile(bytes, { isSelector });
+  const file = readProfileFile(base64, { isSelector });
   return 'problems' in file ? file : order('previewProfile', { base64 });
 }

@@ -11,8 +11,7 @@ import { allProfiles, importedFiles, isBuiltIn, keepProfile, profileById } from 
 import { summarise, warningsOf } from './summary.ts';
 
 function read(base64: string): ReturnType<typeof readProfileFile> {
-  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-  const file = readProfileFile(bytes, { others: allProfiles() });
+  const file = readProfileFile(base64, { others: allProfiles() });
   const isOneMore = 'profile' in file && !importedFile(file.profile.id);
   if (!isOneMore || importedFiles().length < LIMITS.profiles) return file;
   return { problems: [`There are ${LIMITS.profiles} imported profiles already. Remove one first.`] };

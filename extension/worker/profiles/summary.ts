@@ -1,6 +1,7 @@
 import type { Site } from '../../../actions/policy.ts';
-import { RECIPIENT_FIELDS, type SiteProfile } from '../../../actions/profile.ts';
+import type { SiteProfile } from '../../../actions/profile.ts';
 import type { ProfileSummary } from '../../../actions/profile-orders.ts';
+import { RECIPIENT_FIELDS } from '../../../actions/recipient-fields.ts';
 import { profileById, sourceOf } from './store.ts';
 
 type Allowance = [text: string, selectors: (string | undefined)[]];
