@@ -1,0 +1,27 @@
+import { expect } from 'vitest';
+import { type PageServer, refIn, type Setup } from '../../support/index.ts';
+import { groupTitles } from './owner-hands.ts';
+
+const PAGE = '<script>clicks = 0</script><button onclick="clicks++">Pay</button><p id="gate"></p>';
+
+/** Opens a page and leaves a click on it queued in the extension, behind a `wait` that `release` ends. */
+export async function queueClick({ agent, browser }: Setup, site: PageServer) {
+  const url = site.page(PAGE);
+  const ref = refIn(await agent.must('open', { url }), 'Pay');
+  const tab = await browser.find((target) => target.url === url, 'the page');
+  const waiting = agent.call('wait', { text: 'Go ahead' });
+  const queued = agent.call('activate', { ref });
+  // Calls reach the extension in order, so once this one is answered the click is in the queue.
+  await agent.must('tabs');
+  await expect.poll(() => groupTitles(browser)).toContain('Postern · running');
+  return {
+    url,
+    async release() {
+      await tab.eval('() => { gate.textContent = "Go ahead"; }');
+      await waiting;
+      return queued;
+    },
+    again: () => agent.call('activate', { ref }),
+    count: () => tab.eval('() => clicks'),
+  };
+}

@@ -1,0 +1,159 @@
+import { createHash } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import { refIn, servePages, startPaired, temporaryFolder } from '../../support/index.ts';
+import { badge, groupTitles } from './owner-hands.ts';
+
+const FORM = `<form method="post" action="/order"><label>Amount <input name="amount" value="5" onchange="record(value)"></label>
+  <button type="button" onclick="record('saved ' + amount.value)">Save</button> <button>Order</button></form>`;
+
+let postern, browser, owner, agent, site;
+
+beforeAll(async () => {
+  ({ postern, browser, owner, agent } = await startPaired());
+  site = await servePages({ '/order': 'Ordered' });
+  await owner.allow(site.origin);
+});
+
+async function openForm(by = agent) {
+  site.records.length = 0;
+  return by.must('open', { url: site.page(FORM) });
+}
+
+/** Makes a call that waits for the owner, and gives up on it once its request shows. */
+async function askAndLeave(tool, args) {
+  const leaving = new AbortController();
+  const call = agent.call(tool, args, { signal: leaving.signal }).catch(() => {});
+  await expect.poll(() => badge(browser)).toBe('1');
+  leaving.abort();
+  await call;
+  await expect.poll(() => groupTitles(browser)).toEqual(['Postern · failed']);
+}
+
+test('under "Ask", the owner sees who wants what, and "Allow once" covers that one action', async () => {
+  const page = await openForm();
+  expect(await badge(browser)).toBe('ON');
+  const filling = agent.call('fill', { fields: [{ ref: refIn(page, 'Amount'), value: '7341' }] });
+  await expect.poll(() => groupTitles(browser)).toEqual(['Postern · running']);
+  const seen = await owner.answer('Allow once');
+  for (const words of ['assistant', `127.0.0.1:${site.port}`, 'Amount', '7341']) expect(seen).toContain(words);
+  expect((await filling).error).toBeUndefined();
+  await expect.poll(() => groupTitles(browser)).toEqual(['Postern · done']);
+
+  const saving = agent.call('activate', { ref: refIn(page, 'Save') });
+  await owner.answer('Deny');
+  expect((await saving).error).toBe('denied');
+  expect(site.records).not.toContain('saved 7341');
+
+  const journal = await postern.cli('journal', '--json');
+  expect(JSON.parse(journal)).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({
+        agent: 'assistant',
+        site: site.origin,
+        action: 'fill',
+        grant: expect.any(String),
+        outcome: 'ok',
+      }),
+      expect.objectContaining({ agent: 'assistant', site: site.origin, action: 'activate', outcome: 'denied' }),
+      expect.objectContaining({ action: 'action_request', decision: 'allow: once' }),
+    ]),
+  );
+  expect(journal).not.toMatch(/"7341"|page-\d/);
+});
+
+test('an unanswered call ends pending, nothing runs by itself, and the same call picks the answer up once', async () => {
+  const ref = refIn(await openForm(), 'Save');
+  expect((await agent.call('activate', { ref })).error).toBe('approval_pending');
+  await owner.answer('Allow once');
+  await agent.must('snapshot');
+  expect(site.records).toEqual([]);
+
+  await agent.must('activate', { ref });
+  await expect.poll(() => site.records).toEqual(['saved 5']);
+  const again = agent.call('activate', { ref });
+  await owner.answer('Deny');
+  expect((await again).error).toBe('denied');
+});
+
+test('"Allow once" is void when the values changed meanwhile', async () => {
+  const page = await openForm();
+  const ref = refIn(page, 'Save');
+  await askAndLeave('activate', { ref });
+  await owner.answer('Allow once');
+  const tab = await browser.find(({ url }) => url === page.url, 'the form');
+  await tab.eval(() => Object.assign(document.querySelector('input'), { value: '5000' }).value);
+
+  const retry = agent.call('activate', { ref });
+  await owner.answer('Deny');
+  expect((await retry).error).toBe('denied');
+  expect(site.records).toEqual([]);
+});
+
+test('"Allow for 1 hour" covers one agent, and no POST form', async () => {
+  const hourly = await postern.agent('hourly');
+  const page = await openForm(hourly);
+  const first = hourly.must('activate', { ref: refIn(page, 'Save') });
+  await owner.answer('Allow for 1 hour');
+  await first;
+  await hourly.must('activate', { ref: refIn(page, 'Save') });
+  await expect.poll(() => site.records).toEqual(['saved 5', 'saved 5']);
+
+  for (const [tool, args] of [
+    ['activate', { ref: refIn(page, 'Order') }],
+    ['press', { ref: refIn(page, 'Amount'), key: 'Enter' }],
+  ]) {
+    const ordering = hourly.call(tool, args);
+    expect(await owner.answer('Deny')).not.toContain('Allow for 1 hour');
+    expect((await ordering).error).toBe('denied');
+  }
+  expect(site.requests.filter(({ method }) => method === 'POST')).toEqual([]);
+
+  const other = agent.call('activate', { ref: refIn(await openForm(), 'Save') });
+  await owner.answer('Deny');
+  expect((await other).error).toBe('denied');
+});
+
+test('an agent cannot flood the approvals page', async () => {
+  const flooder = await postern.agent('flooder');
+  const calls = Array.from({ length: 9 }, (_, n) => flooder.call('artifacts', { request: `file ${n}` }));
+  for (const call of calls.slice(5)) expect((await call).error).toBe('approval_pending');
+  expect(await badge(browser)).toBe('5');
+  await owner.set('Enabled', false);
+  for (const call of calls.slice(0, 5)) expect((await call).error).toBe('disabled');
+  expect(await badge(browser)).toBe('OFF');
+  await owner.set('Enabled', true);
+});
+
+test('the owner picks a file for an agent, which learns its hash and not its path', async () => {
+  const path = join(temporaryFolder('picked'), 'contract.txt');
+  writeFileSync(path, 'signed');
+  const asking = agent.must('artifacts', { request: 'the signed contract' });
+  await owner.onPage('approvals.html', async (ui) => {
+    await ui.shows('the signed contract');
+    const { result } = await ui.page.send('Runtime.evaluate', {
+      expression: 'document.querySelector("input[type=file]")',
+    });
+    await ui.page.send('DOM.setFileInputFiles', { objectId: result.objectId, files: [path] });
+    await ui.click('Give file');
+    const file = { name: 'contract.txt', size: 6, sha256: createHash('sha256').update('signed').digest('hex') };
+    expect(await asking).toMatchObject({ picked: [file], artifacts: [file] });
+  });
+  expect((await asking).text).not.toContain(path);
+});
+
+test('ten new sites take one card, and "Read for 1 hour" lets nothing change', async () => {
+  const sites = await Promise.all(Array.from({ length: 10 }, () => servePages({ '/': '<button>Buy</button>' })));
+  for (const { origin, requests } of sites) {
+    expect((await agent.call('open', { url: origin })).error).toBe('site_not_allowed');
+    expect(requests).toEqual([]);
+  }
+  await expect.poll(() => badge(browser)).toBe('1');
+  await browser.preapprove('http://127.0.0.1/*');
+  const seen = await owner.answer('Read for 1 hour');
+  for (const { port } of sites) expect(seen).toContain(String(port));
+
+  for (const { origin } of sites) expect((await agent.must('open', { url: origin })).text).toContain('Buy');
+  expect((await agent.call('activate', { ref: refIn(await agent.must('snapshot'), 'Buy') })).error).toBe('read_only');
+});
