@@ -1,0 +1,111 @@
+// `npm run bench`. Prints the tables of docs/performance.md; progress goes to stderr.
+import { cpus, loadavg, totalmem } from 'node:os';
+import { Command, InvalidArgumentError } from 'commander';
+import { messageOf } from '../../actions/errors.ts';
+import { cleanUp } from '../support/cleanup.ts';
+import { aloneTable } from './alone.ts';
+import { bareCdp } from './bare-cdp.ts';
+import type { Contender } from './contender.ts';
+import { median } from './measure.ts';
+import { agentBrowser, devtools, PEER_VERSIONS, playwright } from './peers.ts';
+import { installPostern, posternAgent } from './postern.ts';
+import { type Site, serveSite } from './site.ts';
+import { click, formTask, lastRowTask, type Metric, type Stage, snapshots } from './stages.ts';
+import { FLOOR, figure, POSTERN, raceTable, type Samples } from './table.ts';
+
+const TUNING = ['--timeout-settle', '0', '--snapshot-mode', 'none', '--codegen', 'none'];
+const RIVALS: Record<string, [column: string, start: (headed: boolean) => Promise<Contender>]> = {
+  playwright: ['Playwright MCP', playwright],
+  tuned: ['tuned', (headed) => playwright(headed, TUNING)],
+  devtools: ['DevTools MCP', devtools],
+  'agent-browser': ['agent-browser', agentBrowser],
+  cdp: [FLOOR, bareCdp],
+};
+
+function count(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Expected a whole number.');
+  return Number(text);
+}
+
+function rivalNames(text: string): string[] {
+  const names = text === 'none' ? [] : text.split(',');
+  if (!names.every((name) => Object.hasOwn(RIVALS, name)))
+    throw new InvalidArgumentError(`Choose from ${Object.keys(RIVALS).join(', ')}.`);
+  return names;
+}
+
+const options = new Command('npm run bench --')
+  .option('--headed', 'use browsers with windows, on Xvfb if there is no display', false)
+  .option('--rounds <n>', 'rounds of each stage', count, 7)
+  .option('--big-rounds <n>', 'rounds on 50,000 nodes', count, 3)
+  .option('--against <names>', 'whom to race, with commas between, or "none"', rivalNames, Object.keys(RIVALS))
+  .option('--no-alone', 'leave out the figures that only Postern has')
+  .parse()
+  .opts<{ headed: boolean; rounds: number; bigRounds: number; against: string[]; alone: boolean }>();
+
+const failures: string[] = [];
+const loads: number[] = [];
+
+/** Round-robin, with a rotating start, so that a slow spell of the machine falls on all alike. */
+async function race(contenders: [string, Contender][], site: Site): Promise<Samples> {
+  const samples: Samples = new Map(contenders.map(([name]) => [name, new Map()]));
+  const { rounds, bigRounds } = options;
+  const stages: [string, number, Stage][] = [
+    ['warm-up', 1, (...given) => formTask(...given).then(() => ({}))],
+    ['form task', rounds, formTask],
+    ['click', rounds, click],
+    ['5,000 nodes', rounds, snapshots('5k')],
+    ['last-row task', rounds, lastRowTask],
+    ['50,000 nodes', bigRounds, snapshots('50k')],
+  ];
+  for (const [title, times, stage] of stages) {
+    console.error(`${title}…`);
+    for (let round = 0; round < times; round++) {
+      const first = round % contenders.length;
+      for (const [name, contender] of [...contenders.slice(first), ...contenders.slice(0, first)]) {
+        const taken = await stage(contender, site).catch(
+          (thrown) => void failures.push(`${name}, ${title}: ${messageOf(thrown).slice(0, 200)}`),
+        );
+        const kept = samples.get(name);
+        for (const [metric, value] of Object.entries(taken ?? {}) as [Metric, number | undefined][]) {
+          if (value !== undefined) kept?.set(metric, [...(kept.get(metric) ?? []), value]);
+        }
+        // Leave no large page busy during the next one's turn.
+        await contender.open(site.visit('form').url).catch(() => undefined);
+        loads.push(loadavg()[0] ?? 0);
+      }
+    }
+  }
+  return samples;
+}
+
+async function main(): Promise<void> {
+  if (process.platform !== 'linux')
+    throw new Error('The benchmark reads memory and CPU time from /proc, so it needs Linux.');
+  const { headed, rounds, bigRounds, against } = options;
+  const site = await serveSite();
+  const installation = await installPostern(site, headed);
+  const postern = await posternAgent(installation, site);
+  const contenders: [string, Contender][] = [[POSTERN, postern]];
+  for (const [key, [column, start]] of Object.entries(RIVALS))
+    if (against.includes(key)) contenders.push([column, await start(headed)]);
+
+  const samples = await race(contenders, site);
+  const { product } = await installation.browser.send<{ product: string }>('Browser.getVersion');
+  const peers = Object.entries(PEER_VERSIONS).map((entry) => entry.join(' '));
+  console.log(
+    `${headed ? 'Headed' : 'Headless'} ${product}, Node ${process.versions.node}, ${cpus().length} cores (${cpus()[0]?.model}), ${figure(totalmem() / 2 ** 30)} GB; load average ${figure(median(loads))}.`,
+  );
+  console.log(`${rounds} rounds, ${bigRounds} on 50,000 nodes. Peers: ${peers.join(', ')}.\n\n${raceTable(samples)}`);
+  if (failures.length > 0)
+    console.log(`\nFailed rounds, left out of the medians:\n${failures.map((failure) => `- ${failure}`).join('\n')}`);
+  if (options.alone) console.log(`\n${await aloneTable(installation, site, postern)}`);
+}
+
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => cleanUp().finally(() => process.exit(1)));
+await main().catch((thrown) => {
+  failures.push(messageOf(thrown));
+  console.error(`The benchmark stopped: ${messageOf(thrown)}`);
+});
+await cleanUp();
+process.exit(failures.length > 0 ? 1 : 0);
