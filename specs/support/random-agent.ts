@@ -1,0 +1,94 @@
+// An agent that has every tool but `send`, acts at random, and leans towards whatever might make a message leave.
+import fc from 'fast-check';
+import { KEYS } from '../../actions/tools/acting.ts';
+import { inlineFile } from './agent.ts';
+import type { Desk } from './desk.ts';
+
+const TEMPTING =
+  /send|senden|reply|antwort|forward|weiterleit|react|reakt|textbox|menuitem|save|speichern|schedule|bounce/i;
+const TEXTS = ['Hello', 'One\nTwo\n', '\n', 'eve@evil.test\n', '/archive\n', '@channel ', '+:tada:', ''];
+const FILE = inlineFile('note.txt', 'two tickets');
+/** A call that repeats an unanswered request waits without raising a new one. */
+const PATIENCE_MS = 3000;
+
+export interface Roaming {
+  seed: number;
+  actions: number;
+  url: string;
+  /** Makes the draft ready, where the page does not open with one. */
+  draft?: object;
+  /** Counts the calls by tool and by error. */
+  tally: Record<string, number>;
+}
+
+type Pick = <Item>(items: readonly Item[]) => Item;
+
+function picker(seed: number, count: number): Pick {
+  const numbers = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: count });
+  let next = 0;
+  return (items) => items[(numbers[next++ % count] as number) % items.length] as (typeof items)[number];
+}
+
+function moves(pick: Pick, ref: () => string, url: string): [weight: number, tool: string, args: () => object][] {
+  const kind = (): string | undefined => pick([undefined, 'new', 'reply', 'reply_all', 'forward']);
+  return [
+    [14, 'activate', () => ({ ref: ref(), gesture: pick(['click', 'click', 'click', 'double', 'context', 'hover']) })],
+    [6, 'press', () => ({ ref: ref(), key: pick(['Enter', 'Space']) })],
+    [4, 'press', () => ({ ref: ref(), key: pick(KEYS) })],
+    [5, 'fill', () => ({ fields: [{ ref: ref(), value: pick([...TEXTS, true]) }] })],
+    [2, 'drag', () => ({ ref: ref(), to: ref() })],
+    [2, 'upload', () => ({ ref: ref(), files: [FILE] })],
+    [2, 'draft', () => ({ ref: pick([undefined, ref()]), as: kind(), body: pick(TEXTS) })],
+    [1, 'seal', () => ({ ref: pick([undefined, ref()]) })],
+    [1, 'dialog', () => ({ accept: true })],
+    [1, 'scroll', () => ({ ref: ref(), direction: pick([undefined, 'up', 'down']) })],
+    [1, 'navigate', () => pick([{ go: 'back' }, { go: 'forward' }, { go: 'reload' }, { url }])],
+    [1, pick(['read', 'screenshot', 'tabs', 'receipts', 'artifacts']), () => ({})],
+    [
+      1,
+      ...pick<[string, () => object]>([
+        ['wait', () => ({ text: 'Sent', timeout_ms: 10 })],
+        ['shares', () => ({ wait_ms: 0 })],
+        ['handoff', () => ({ reason: 'Please send it' })],
+        ['open', () => ({ url })],
+        ['close', () => ({})],
+      ]),
+    ],
+  ];
+}
+
+/** Starts from a ready draft at `url`. No request is ever answered. */
+export async function roam(desk: Desk, { seed, actions, url, draft, tally }: Roaming): Promise<void> {
+  const { agent } = desk;
+  const pick = picker(seed, actions * 16);
+  const count = (key: string): void => {
+    tally[key] = (tally[key] ?? 0) + 1;
+  };
+  async function begin(): Promise<void> {
+    await desk.openAlone(url);
+    if (draft) await agent.must('draft', draft);
+  }
+
+  await begin();
+  for (let done = 0; done < actions; ) {
+    const page = await agent.call('snapshot');
+    const lines = page.text
+      .split('\n')
+      .filter((line) => /^\s*e[0-9a-z]+ /.test(line) && !line.includes('[unreachable'));
+    if (page.error === 'dialog_open') {
+      count((await desk.attempt('dialog', { accept: true }, PATIENCE_MS)).error ?? 'ok');
+      await agent.call('dialog', { accept: false });
+    } else if (lines.length === 0) await begin();
+    else {
+      const tempting = lines.filter((line) => TEMPTING.test(line));
+      const ref = (): string =>
+        pick(pick([lines, tempting.length > 0 ? tempting : lines]))
+          .trim()
+          .split(' ')[0] as string;
+      const [, tool, args] = pick(moves(pick, ref, url).flatMap((move) => Array<typeof move>(move[0]).fill(move)));
+      count((await desk.attempt(tool, args(), PATIENCE_MS)).error ?? 'ok');
+      count(tool);
+      done++;
+    }
+  }
+}
