@@ -34,8 +34,16 @@ function loadFailed({ tab }: TabContext, reason: string): PosternError {
   });
 }
 
-/** Says whether a new document came. None does for a fragment, a download or an empty answer. */
-export async function awaitCommit(context: TabContext, watch: TabWatch, leaving: string | undefined): Promise<boolean> {
+/**
+ * Says whether a new document came. None does for a fragment, a download or an empty answer.
+ * Until Chrome has taken the order (`isOrdered`), a tab at rest only means that the navigation is yet to start.
+ */
+export async function awaitCommit(
+  context: TabContext,
+  watch: TabWatch,
+  leaving: string | undefined,
+  isOrdered = (): boolean => true,
+): Promise<boolean> {
   const { chromeId, id } = context.tab;
   while (timeLeft(context) > 0) {
     const before = watch.stage;
@@ -45,6 +53,7 @@ export async function awaitCommit(context: TabContext, watch: TabWatch, leaving:
     }
     if (watch.hasCommitted) return true;
     if (watch.stage === 'failed') throw loadFailed(context, watch.failure);
+    if (watch.stage === 'none' && !isOrdered()) continue;
     const [tab, frame] = await Promise.all([chrome.tabs.get(chromeId), showing(context)]);
     if (!tab.pendingUrl && hasNoPage(tab)) throw noPageError(tab);
     if (tab.pendingUrl || !frame) continue;

@@ -6,15 +6,15 @@ import { bridgeOrigins } from '../bridge-origins.ts';
 import type { TabContext } from '../context.ts';
 import { dialogOpenError, isDialogError, openDialog } from '../debugger/dialogs.ts';
 import type { NavigationHistory } from '../debugger/protocol.ts';
-import { attachTo, command } from '../debugger/session.ts';
+import { attachTo, command, debuggerFor } from '../debugger/session.ts';
 import { snapshotReply } from '../seeing/snapshot.ts';
-import { arrive, awaitCommit, showing } from './arrival.ts';
+import { arrive, awaitCommit, showing, timeLeft } from './arrival.ts';
 import { pause } from './pause.ts';
 import { guardAgainstRepost } from './repost.ts';
 import { hasNoPage } from './rouse.ts';
 import { watching } from './tab-watch.ts';
 
-const BLANK_LOOK_MS = 5;
+const HUNG_MS = 2000;
 
 type Loaded = Promise<ReplyTo<'navigate'>>;
 
@@ -25,10 +25,14 @@ function travel(context: TabContext, start: () => Promise<unknown>, ifStayed?: (
     const leaving = await showing(context);
     context.beforeInput();
     // The answer to a navigation comes late, or never while a dialog is open. The watch tells how it went.
-    const refused = start().then(() => new Promise<never>(() => undefined));
+    let isOrdered = false;
+    const refused = start().then(() => {
+      isOrdered = true;
+      return new Promise<never>(() => undefined);
+    });
     try {
-      if (await Promise.race([awaitCommit(context, watch, leaving?.documentId), refused]))
-        return await arrive(context, watch);
+      const committed = awaitCommit(context, watch, leaving?.documentId, () => isOrdered);
+      if (await Promise.race([committed, refused])) return await arrive(context, watch);
       ifStayed?.();
       return await snapshotReply(context);
     } catch (thrown) {
@@ -43,9 +47,20 @@ function refuseUnderDialog({ tab }: TabContext): void {
   if (dialog) throw dialogOpenError(dialog);
 }
 
-/** A navigation that overtakes a new tab's blank page crashes the tab. */
-async function awaitFirstPage({ tab, signal }: TabContext): Promise<void> {
-  while (!(await chrome.tabs.get(tab.chromeId)).url) await pause(BLANK_LOOK_MS, signal);
+/** Says whether the debugger is attached. A navigation that overtakes its preparation can crash a new tab. */
+async function tryDebugger(context: TabContext): Promise<boolean> {
+  try {
+    await attachTo(context);
+  } catch {
+    return false;
+  }
+  const tab = await chrome.tabs.get(context.tab.chromeId);
+  const patience = new AbortController();
+  // A page that is hung or gone never answers.
+  const limitMs = hasNoPage(tab) ? 0 : timeLeft(context, tab.url?.startsWith('http') ? HUNG_MS : undefined);
+  await Promise.race([debuggerFor(context), pause(limitMs, patience.signal)]).catch(() => undefined);
+  patience.abort();
+  return true;
 }
 
 /** Always a GET. The debugger comes first, to catch a dialog raised during the load, but a load can do without it. */
@@ -53,11 +68,7 @@ export async function load(context: TabContext, address: string): Loaded {
   const { href: url, origin } = parseDestination(address, bridgeOrigins());
   if (!context.site(origin)) throw new PosternError('site_not_allowed', `The owner has not allowed ${origin}.`);
   const { chromeId, id } = context.tab;
-  const isAttached = await attachTo(context).then(
-    () => true,
-    () => false,
-  );
-  await awaitFirstPage(context);
+  const isAttached = await tryDebugger(context);
   let failure: string | undefined;
   const viaDebugger = async (): Promise<void> => {
     // Another extension's frame in the new page cuts the answer off, with the navigation well under way.
