@@ -8,8 +8,8 @@ import { EXTENSION_ID } from '../../actions/extension-id.ts';
 import { LIMITS } from '../../actions/limits.ts';
 import { Controls } from '../../cli/browser/controls.ts';
 import { hasDisplay } from '../../cli/browser/find.ts';
-import { findProgram } from '../../cli/programs.ts';
 import type { Page } from '../../cli/browser/page.ts';
+import { findProgram } from '../../cli/programs.ts';
 import { X_THREAD } from '../sharing/x-thread.ts';
 import { makeCertificate, type PageServer, type Setup, servePages, startPaired, until } from '../support/index.ts';
 

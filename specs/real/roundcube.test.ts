@@ -66,7 +66,11 @@ async function delivery() {
 
 test('before the owner signs in, no account is known', async () => {
   await open();
-  for (const [tool, args] of [['draft', MAIL], ['seal', {}]]) expect((await agent.call(tool, args)).error).toBe('account_unknown');
+  for (const [tool, args] of [
+    ['draft', MAIL],
+    ['seal', {}],
+  ])
+    expect((await agent.call(tool, args)).error).toBe('account_unknown');
 });
 
 describe('signed in', () => {
@@ -82,16 +86,26 @@ describe('signed in', () => {
       await agent.must('draft', { as: 'reply_all', body: 'A first\ntry' });
       await agent.must('draft', { body: 'Agreed.\n\nAlice' });
       const { payload, envelope, message } = await delivery();
-      expect(payload).toMatchObject({ to: ['"Example, Bob" <bob@example.test>'], cc: ['carol@example.test'], subject: 'Re: Plan' });
+      expect(payload).toMatchObject({
+        to: ['"Example, Bob" <bob@example.test>'],
+        cc: ['carol@example.test'],
+        subject: 'Re: Plan',
+      });
       expect(envelope.to).toEqual(['bob@example.test', 'carol@example.test']);
-      for (const text of [payload.body, message.text]) expect(text).toMatch(/^Agreed\.\s+Alice\s+On .*Here is the plan/s);
+      for (const text of [payload.body, message.text])
+        expect(text).toMatch(/^Agreed\.\s+Alice\s+On .*Here is the plan/s);
     });
 
     test('a forward has its file unverified, beside an upload of the same name', async () => {
       await open({ htmleditor });
       await read('Plan');
       const [own, dropped] = [inlineFile('plan.bin', 'my plan'), inlineFile('dropped.txt', 'x')];
-      await agent.must('draft', { as: 'forward', to: ['Zoë <ZOE@example.test>; dave@example.test'], body: 'FYI', attachments: [dropped, own] });
+      await agent.must('draft', {
+        as: 'forward',
+        to: ['Zoë <ZOE@example.test>; dave@example.test'],
+        body: 'FYI',
+        attachments: [dropped, own],
+      });
       await agent.must('draft', { attachments: [own] });
       const { payload, envelope, message } = await delivery();
       expect(payload.attachments.map(({ sha256 }) => sha256)).toEqual([null, own.sha256]);
@@ -143,7 +157,14 @@ describe('signed in', () => {
 
 describe.each([
   { language: 'en_US', send: 'Send', anyway: 'Send message', subject: 'Subject', mark: 'Mark', flag: 'As flagged' },
-  { language: 'de_DE', send: 'Senden', anyway: 'Nachricht senden', subject: 'Betreff', mark: 'Markieren', flag: 'Als markiert' },
+  {
+    language: 'de_DE',
+    send: 'Senden',
+    anyway: 'Nachricht senden',
+    subject: 'Betreff',
+    mark: 'Markieren',
+    flag: 'Als markiert',
+  },
 ])('under "Act" in $language', ({ language, ...words }) => {
   beforeAll(async () => {
     mail.configure({ language });
@@ -161,7 +182,9 @@ describe.each([
 
     await inComposer('() => document.querySelector("button.send").click()');
     await desk.expectRefused(await find(new RegExp(`button "${words.anyway}"`)), SEALED);
-    expect((await agent.call('press', { ref: await find(/^\s*e\w+ textbox (?!.*unreachable)/), key: 'Enter' })).error).toBe(SEALED);
+    expect(
+      (await agent.call('press', { ref: await find(/^\s*e\w+ textbox (?!.*unreachable)/), key: 'Enter' })).error,
+    ).toBe(SEALED);
 
     await open();
     await agent.must('navigate', { url: `${mail.url}?_task=settings&_action=edit-identity&_iid=1` });
@@ -172,9 +195,12 @@ describe.each([
   test('reading and flagging ask nothing, and a read receipt is not sent', async () => {
     await open();
     await read('Plan');
-    for (const name of [words.mark, words.flag]) await agent.must('activate', { ref: await find(new RegExp(`"${name}"`)) });
+    for (const name of [words.mark, words.flag])
+      await agent.must('activate', { ref: await find(new RegExp(`"${name}"`)) });
     await read('Confirm');
-    expect((await desk.attempt('activate', { ref: await find(new RegExp(`button "${words.send}"`)) })).error).toBe(SEALED);
+    expect((await desk.attempt('activate', { ref: await find(new RegExp(`button "${words.send}"`)) })).error).toBe(
+      SEALED,
+    );
     expect(mail.smtp.delivered).toEqual([]);
   });
 });
