@@ -57,13 +57,13 @@ function doesSqliteLoad() {
 }
 
 /** Saves node-gyp a download, should SQLite have to be compiled. */
-function useOwnHeaders() {
+function preferOwnHeaders() {
   const prefix = dirname(dirname(process.execPath));
   if (existsSync(`${prefix}/include/node/node.h`)) process.env.npm_config_nodedir ??= prefix;
 }
 
 function installPackages() {
-  useOwnHeaders();
+  preferOwnHeaders();
   if (!arePackagesCurrent()) {
     console.log('Installing packages. If SQLite has to be compiled, this takes about two minutes.');
     npm('ci', '--include=dev', '--no-audit', '--no-fund');
