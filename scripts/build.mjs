@@ -48,7 +48,8 @@ async function buildExtension() {
   const screens = readdirSync('extension/ui').filter((name) => existsSync(`extension/ui/${name}/index.html`));
   await Promise.all([
     build({ ...browser, format: 'esm', entryPoints: { worker: 'extension/worker/main.ts' } }),
-    build({ ...browser, format: 'iife', entryPoints: { page: 'extension/page/main.ts' } }),
+    // Chrome copies and scans this file for each document that an agent reads.
+    build({ ...browser, format: 'iife', minify: true, entryPoints: { page: 'extension/page/main.ts' } }),
     build({
       ...browser,
       format: 'esm',

@@ -101,6 +101,25 @@ image "A fern"
     expect(parts.map((part) => JSON.parse(bodyOf(part).split('\n')[0])).join('')).toBe(text);
   });
 
+  test('finds in a long list the words that are not in a row’s own markup', async () => {
+    const odd = {
+      20: '<button aria-labelledby="far"></button>',
+      40: '<input aria-label="Note"><script>document.querySelector("input").value = "ty" + "ped"</script>',
+      60: '<span></span><script>document.currentScript.previousSibling.attachShadow({ mode: "closed" }).append("sha" + "dowed")</script>',
+      80: '<b>Spl</b>it R&amp;D',
+      100: 'runs on',
+      101: '',
+      120: '<button class="drawn"></button>',
+    };
+    await show(
+      `<style>.drawn::before { content: "Painted" }</style><p id="far">borrowed</p><p>typed shadowed Split R&amp;D</p>
+      <ul>${times(150, (n) => `<li>Row ${n} ${odd[n] ?? ''}</li>`)}</ul>`,
+    );
+    const expected = { borrowed: 20, typed: 40, shadowed: 60, 'split r&d': 80, 'on Row 101': 100, Painted: 120 };
+    for (const [find, row] of Object.entries(expected))
+      expect(bodyOf(await agent.must('snapshot', { find })), find).toContain(`Row ${row}`);
+  });
+
   test('finds a phrase anywhere, with the rest of its row', async () => {
     await show(`${rows(900)}<p>Accept the <a href=/t>house rules</a>, then go on.</p><div onmouseover="">x</div><div id=t>Plain tile</div>
       <script>t.addEventListener('click', () => record('tile'))</script>`);

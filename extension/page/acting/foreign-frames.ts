@@ -32,12 +32,16 @@ export function parkForeignFrames(): void {
 
 /** Runs before a new frame has begun to load, so the debugger never sees it. */
 export function parkArrivals(records: MutationRecord[]): void {
+  const searched = new Set<Node>();
   for (const { target, addedNodes, attributeName } of records) {
     if (attributeName === 'src' || attributeName === 'srcdoc') park(target as Element);
     for (const node of addedNodes) {
-      if (!(node instanceof Element)) continue;
-      park(node);
-      for (const element of descendants(node)) park(element);
+      if (!(node instanceof Element) || searched.has(node)) continue;
+      // The parser reports every element on its own, after the one around it.
+      for (const element of [node, ...descendants(node)]) {
+        searched.add(element);
+        park(element);
+      }
     }
   }
 }

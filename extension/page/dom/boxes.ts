@@ -13,6 +13,12 @@ export interface Point {
 
 export const EVERYWHERE: Box = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 
+/** A copy, since each read of a `DOMRect` is a call into the browser. */
+export function boxOf(thing: Element | Range): Box {
+  const { left, top, right, bottom } = thing.getBoundingClientRect();
+  return { left, top, right, bottom };
+}
+
 export function intersect(a: Box, b: Box): Box {
   return {
     left: Math.max(a.left, b.left),
@@ -24,8 +30,10 @@ export function intersect(a: Box, b: Box): Box {
 
 /** Whether the boxes share more than `least` pixels each way. */
 export function overlaps(a: Box, b: Box, least = 0): boolean {
-  const { left, top, right, bottom } = intersect(a, b);
-  return right - left > least && bottom - top > least;
+  return (
+    Math.min(a.right, b.right) - Math.max(a.left, b.left) > least &&
+    Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > least
+  );
 }
 
 export function encloses(outer: Box, inner: Box): boolean {

@@ -19,7 +19,7 @@ export function setBackdrop(colour: Colour | null): void {
 function canvasColour({ style }: Sight): Colour | null {
   const schemes =
     style.colorScheme === 'normal'
-      ? document.querySelector<HTMLMetaElement>('meta[name=color-scheme]')?.content
+      ? document.head?.querySelector<HTMLMetaElement>('meta[name=color-scheme]')?.content
       : style.colorScheme;
   const dark =
     schemes?.includes('dark') && (!schemes.includes('light') || matchMedia('(prefers-color-scheme: dark)').matches);

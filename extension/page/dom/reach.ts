@@ -14,6 +14,8 @@ export type Reach =
   | { state: 'barred'; cause: string };
 
 export const DIALOG = 'dialog, [role=dialog], [role=alertdialog]';
+/** Live, so that Chrome searches the document again only once it has changed. */
+const dialogElements = document.getElementsByTagName('dialog');
 const SMALLEST_TARGET = 2;
 const MAX_BOXES = 12;
 const STEPS = [0.5, 0.25, 0.75, 0.08, 0.92];
@@ -86,9 +88,8 @@ export function topModal(): Element | undefined {
   const { right, bottom } = viewportBox();
   // A click anywhere lands on the topmost modal dialog or its backdrop, even when that is in a shadow root.
   const hit = elementAt(right / 2, bottom / 2);
-  return (
-    (hit && closest(hit, (at) => at.matches('dialog:modal'))) ?? [...document.querySelectorAll('dialog:modal')].at(-1)
-  );
+  const isModal = (element: Element): boolean => element.matches('dialog:modal');
+  return (hit && closest(hit, isModal)) ?? [...dialogElements].findLast(isModal);
 }
 
 /** Why no pointer or key can get to a visible element, whatever is scrolled. */

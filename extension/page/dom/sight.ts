@@ -17,6 +17,8 @@ export interface Sight {
   /** Where what is inside it shows now. */
   readonly window: Box;
   readonly scrolls: boolean;
+  /** Filled in on demand: where its own box lies. */
+  box?: Box;
   /** Filled in on demand: the colour behind its text, or null under a picture. */
   ground?: Colour | null;
   /** Filled in on demand: opaque boxes that may lie over its text. */
@@ -171,6 +173,7 @@ export function look(element: Element, outer: Sight | undefined): Sight | undefi
     inside,
     window,
     scrolls: false,
+    box: undefined,
     ground: undefined,
     lids: undefined,
     positioned: outer?.positioned,

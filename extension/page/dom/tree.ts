@@ -6,19 +6,40 @@ const SHADOW_HOSTS = new Set(
 const knownRoots = new WeakMap<Element, ShadowRoot>();
 const rootRefs = new Set<WeakRef<ShadowRoot>>();
 const rootListeners = new Set<(root: ShadowRoot) => void>();
+let askedWhileStill: Map<Element, ShadowRoot | null> | undefined;
 
-/** Open or closed. */
-export function shadowRootOf(element: Element): ShadowRoot | undefined {
+function askForRoot(element: Element): ShadowRoot | null {
   const tag = element.localName;
   // Asking Chrome costs microseconds and throws for SVG, so ask only about elements that can have a root.
-  if (!(SHADOW_HOSTS.has(tag) || tag.includes('-')) || !(element instanceof HTMLElement)) return undefined;
-  const root = element.shadowRoot ?? chrome.dom.openOrClosedShadowRoot(element) ?? undefined;
+  if (!(SHADOW_HOSTS.has(tag) || tag.includes('-')) || !(element instanceof HTMLElement)) return null;
+  const root = element.shadowRoot ?? chrome.dom.openOrClosedShadowRoot(element) ?? null;
   if (root && !knownRoots.has(element)) {
     knownRoots.set(element, root);
     rootRefs.add(new WeakRef(root));
     for (const listener of rootListeners) listener(root);
   }
   return root;
+}
+
+/** Open or closed. */
+export function shadowRootOf(element: Element): ShadowRoot | undefined {
+  let root = askedWhileStill?.get(element);
+  if (root === undefined) {
+    root = askForRoot(element);
+    askedWhileStill?.set(element, root);
+  }
+  return root ?? undefined;
+}
+
+/** For work that only reads and never yields. No script of the page can run meanwhile, so each root is asked for once. */
+export function whileStill<Result>(work: () => Result): Result {
+  if (askedWhileStill) return work();
+  askedWhileStill = new Map();
+  try {
+    return work();
+  } finally {
+    askedWhileStill = undefined;
+  }
 }
 
 /** Calls back for every shadow root met so far, and for each new one until stopped. */
@@ -56,7 +77,6 @@ export function childrenOf(element: Element): Node[] {
     if (assigned.length > 0) return assigned;
   }
   const children: Node[] = [];
-  if (!element.firstChild && !shadowRootOf(element)) return children;
   for (let child = firstChildOf.call(shadowRootOf(element) ?? element); child; child = child.nextSibling) {
     children.push(child);
   }

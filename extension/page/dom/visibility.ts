@@ -1,4 +1,4 @@
-import { type Box, overlaps } from './boxes.ts';
+import { type Box, boxOf, overlaps } from './boxes.ts';
 import { isBuried } from './buried.ts';
 import { isInkSeen } from './ink.ts';
 import { isDrawnAsDots } from './secrets.ts';
@@ -17,6 +17,8 @@ export class Eye {
 
   /** Nothing when neither the element nor anything inside it can be seen. */
   sight(element: Element): Sight | undefined {
+    const known = this.#sights.get(element);
+    if (known) return known;
     const unknown: Element[] = [];
     let at: Element | undefined = element;
     for (; at && !this.#sights.has(at); at = parentOf(at)) unknown.push(at);
@@ -43,12 +45,12 @@ export class Eye {
     if (sight?.style.visibility !== 'visible') return undefined;
     if (sight.element instanceof HTMLDetailsElement && !sight.element.open) return undefined;
     range.selectNodeContents(text);
-    const box = range.getBoundingClientRect();
+    const box = boxOf(range);
+    const height = box.bottom - box.top;
     // A live range slows every later change to the text that it lies in.
     range.selectNodeContents(document);
-    if (box.height < SMALLEST_TEXT || !overlaps(box, sight.inside, 1)) return undefined;
-    if (box.height > 2 * SMALLEST_TEXT && box.width > 0 && Number.parseFloat(sight.style.fontSize) < SMALLEST_TEXT)
-      return undefined;
+    if (height < SMALLEST_TEXT || !overlaps(box, sight.inside, 1)) return undefined;
+    if (height > 2 * SMALLEST_TEXT && Number.parseFloat(sight.style.fontSize) < SMALLEST_TEXT) return undefined;
     return !isDrawnAsDots(sight.style) && isInkSeen(sight, box) ? box : undefined;
   }
 
@@ -62,16 +64,24 @@ export class Eye {
   canReadValue(field: Element): boolean {
     const sight = this.sight(field);
     if (!sight || !field.matches('input:read-write, input[readonly], textarea')) return true;
-    return Number.parseFloat(sight.style.fontSize) >= SMALLEST_TEXT && isInkSeen(sight, field.getBoundingClientRect());
+    return Number.parseFloat(sight.style.fontSize) >= SMALLEST_TEXT && isInkSeen(sight, this.ownBox(field));
+  }
+
+  /** Where the element's own box lies, seen or not. */
+  ownBox(element: Element): Box {
+    const sight = this.#sights.get(element);
+    if (!sight) return boxOf(element);
+    sight.box ??= boxOf(element);
+    return sight.box;
   }
 
   /** Where the element lies, or nothing if it is not to be seen. One with no size of its own lies where its content does. */
   box(element: Element, depth = 0): Box | undefined {
     const sight = this.sight(element);
     if (!sight) return undefined;
-    const box = element.getBoundingClientRect();
+    const box = this.ownBox(element);
     if (overlaps(box, sight.reach) && sight.style.visibility === 'visible') return box;
-    if (box.width * box.height > 0 || depth > 8) return undefined;
+    if (overlaps(box, box) || depth > 8) return undefined;
     for (const child of childrenOf(element)) {
       const inner =
         child instanceof Element ? this.box(child, depth + 1) : child instanceof Text && this.textBox(child, sight);

@@ -1,10 +1,9 @@
 import { watchMutations } from '../dom/mutations.ts';
 import { refsGeneration } from '../dom/refs.ts';
-import { type Line, wording } from './line.ts';
+import type { Line } from './line.ts';
 
 export interface Known {
   line: Line;
-  wording: string;
   /** The ref that the agent was given. */
   ref?: string;
 }
@@ -47,7 +46,7 @@ export class Baseline {
   }
 
   note(line: Line, ref: string | undefined): void {
-    this.known.set(line.node, { line, wording: wording(line), ref });
+    this.known.set(line.node, { line, ref });
   }
 
   /** The nodes that were added or altered since the last call. */

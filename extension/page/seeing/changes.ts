@@ -70,7 +70,7 @@ export class Changes extends OutlineSelection {
   #differs(line: Line, known: Known, filled: boolean): boolean {
     if (known.ref && line.print !== undefined && this.minter.held(line.node as Element, line.print) !== known.ref)
       return true;
-    return filled ? withoutValue(line) !== withoutValue(known.line) : wording(line) !== known.wording;
+    return filled ? withoutValue(line) !== withoutValue(known.line) : wording(line) !== wording(known.line);
   }
 
   /** With `dirty`, a line that was never seen may only have been scrolled to, and is new only if it was touched. */

@@ -1,6 +1,6 @@
 import { type Box, encloses, overlaps, pointIn, viewportBox } from '../dom/boxes.ts';
 import { causeOf, coverCause, inertCause, probe, topModal } from '../dom/reach.ts';
-import { closest, contains, elementAt } from '../dom/tree.ts';
+import { closest, contains, elementAt, parentOf } from '../dom/tree.ts';
 import type { Eye } from '../dom/visibility.ts';
 
 const isPinned = (element: Element): boolean => /^(fixed|sticky)$/.test(getComputedStyle(element).position);
@@ -9,9 +9,10 @@ const isPinned = (element: Element): boolean => /^(fixed|sticky)$/.test(getCompu
 export class Obstacles {
   readonly #viewport: Box = viewportBox();
   readonly #modal = topModal();
-  readonly #anyInert = this.#modal !== undefined || document.querySelector('[inert]') !== null;
   readonly #curtain = this.#findCurtain();
   readonly #causes = new Map<Element, string>();
+  /** Elements known to have nothing inert around them. */
+  readonly #free = new Set<Element>();
 
   /** A layer that stays over the whole viewport however the page is scrolled. */
   #findCurtain(): Element | undefined {
@@ -32,6 +33,16 @@ export class Obstacles {
     return known;
   }
 
+  #hasInertAround(element: Element): boolean {
+    const passed: Element[] = [];
+    for (let at: Element | undefined = element; at && !this.#free.has(at); at = parentOf(at)) {
+      if (at.hasAttribute('inert')) return true;
+      passed.push(at);
+    }
+    for (const each of passed) this.#free.add(each);
+    return false;
+  }
+
   #scrollsClear(surface: Element, cover: Element): boolean {
     const bar = closest(cover, isPinned);
     if (!bar || contains(bar, surface) || (this.#curtain && !contains(this.#curtain, surface))) return false;
@@ -45,9 +56,9 @@ export class Obstacles {
   of(element: Element, surface: Element, eye: Eye): string | undefined {
     const modal = this.#modal;
     if (modal && !contains(modal, surface)) return this.#once(modal, () => inertCause(surface, modal) ?? '');
-    const inert = this.#anyInert || surface.getRootNode() !== document ? inertCause(surface, modal) : undefined;
+    const inert = this.#hasInertAround(surface) && inertCause(surface, modal);
     if (inert) return inert;
-    const box = surface.getBoundingClientRect();
+    const box = eye.ownBox(surface);
     const outcome = overlaps(box, this.#viewport) ? probe(element, surface, box, eye) : undefined;
     if (outcome instanceof Element) {
       if (this.#scrollsClear(surface, outcome) || element.matches(':disabled')) return undefined;

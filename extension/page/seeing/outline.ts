@@ -27,6 +27,15 @@ interface State {
   whole: boolean;
 }
 
+interface Scope {
+  /** Blocks outside it are skipped. */
+  region?: Region;
+  /** The line that the outline goes under. */
+  parent?: Line;
+  /** Drops children that are not worth a look. */
+  sift?(children: Node[]): Node[];
+}
+
 const words = (list: string): Set<string> => new Set(list.split(' '));
 /** These get a ref, for `within`. */
 const REGIONS = words(
@@ -52,12 +61,13 @@ function holdsSeveral(item: Element): boolean {
 export class Outline implements Visitor<State> {
   readonly #walk: Walk<State>;
   readonly #region?: Region;
+  readonly #sift?: Scope['sift'];
   readonly #lines: Line[] = [];
   #run = '';
   #runStart?: Text;
 
-  /** With a `region`, blocks outside it are skipped. `parent` is the line that the outline goes under. */
-  constructor(root: Element, { region, parent }: { region?: Region; parent?: Line } = {}) {
+  constructor(root: Element, { region, parent, sift }: Scope = {}) {
+    this.#sift = sift;
     this.#region = region;
     const cursor = root.parentElement ? getComputedStyle(root.parentElement).cursor : '';
     this.#walk = new Walk<State>(root, { line: parent, said: '', cursor, breaks: true, whole: !region }, this);
@@ -80,7 +90,7 @@ export class Outline implements Visitor<State> {
   }
 
   select(children: Node[], { whole }: State): Node[] {
-    return whole || !this.#region ? children : this.#region.narrow(children);
+    return whole || !this.#region ? (this.#sift?.(children) ?? children) : this.#region.narrow(children);
   }
 
   text(text: Text, sight: Sight, { said }: State): void {

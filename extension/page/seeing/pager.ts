@@ -4,6 +4,7 @@ import type { Colour } from '../dom/colours.ts';
 import { setBackdrop } from '../dom/ink.ts';
 import { Minter, refsGeneration, resolveRef } from '../dom/refs.ts';
 import { noteSecrets } from '../dom/secrets.ts';
+import { whileStill } from '../dom/tree.ts';
 import { Baseline } from './baseline.ts';
 import { type ChangeOptions, Changes } from './changes.ts';
 import type { Lease } from './lease.ts';
@@ -120,7 +121,7 @@ function run(output: Output, request: StretchRequest): Pick<Stretch, 'text' | 'b
   }
 }
 
-export function nextStretch(request: StretchRequest): Stretch {
+function stretchOf(request: StretchRequest): Stretch {
   const { from, lease } = request;
   const minter = new Minter(lease);
   const id = typeof from === 'number' ? from : ++lastId;
@@ -135,4 +136,8 @@ export function nextStretch(request: StretchRequest): Stretch {
   if (outputs.size > MOST_OUTPUTS) outputs.delete(outputs.keys().next().value ?? id);
   const missesForeground = request.judge && done.stop === 'full' && output.source.missesForeground?.();
   return { id, ...done, missesForeground, nextSerial: minter.nextSerial };
+}
+
+export function nextStretch(request: StretchRequest): Stretch {
+  return whileStill(() => stretchOf(request));
 }

@@ -13,6 +13,10 @@ function probed(): Element[] {
   return points.flatMap(({ x, y }) => elementAt(x, y) ?? []);
 }
 
+function blockAround(node: Node): Element | undefined {
+  return closest(node, (at) => !/^(inline|contents|ruby)/.test(getComputedStyle(at).display));
+}
+
 /** The open dialogs, the topmost first. */
 export function openDialogs(eye: Eye): Element[] {
   const { x, y } = pointIn(viewportBox());
@@ -27,10 +31,14 @@ export class Region {
   readonly #wanted: ReadonlySet<Node>;
   /** Elements that lead to something wanted, or to something that floats in view far from its parent. */
   readonly #leading = new Set<Node>();
+  /** The siblings before each of these are left out. */
+  readonly #firsts = new Set<Node>();
   readonly #viewport = viewportBox();
 
-  constructor(wanted: ReadonlySet<Node> = new Set()) {
+  /** With `from`, what comes before that node's block is left out. */
+  constructor(wanted: ReadonlySet<Node> = new Set(), from?: Node) {
     this.#wanted = wanted;
+    for (let at = from && blockAround(from); at; at = parentOf(at)) this.#firsts.add(at);
     for (const start of [...wanted, ...probed()]) {
       for (let at: Node | undefined = start; at && !this.#leading.has(at); at = parentOf(at)) this.#leading.add(at);
     }
@@ -48,7 +56,9 @@ export class Region {
   }
 
   /** In a long list, a stretch whose two ends lie off the same edge of the viewport is not looked at. */
-  narrow(children: Node[]): Node[] {
+  narrow(all: Node[]): Node[] {
+    const first = this.#firsts.size > 0 ? all.findIndex((child) => this.#firsts.has(child)) : 0;
+    const children = first > 0 ? all.slice(first) : all;
     if (children.length < 4 * STRIDE) return children;
     const kept: Node[] = [];
     for (let from = 0; from < children.length; from += STRIDE) {

@@ -4,6 +4,7 @@ import { comparable } from '../dom/text.ts';
 import { contains, parentOf } from '../dom/tree.ts';
 import type { Line } from './line.ts';
 import { type Choices, OutlineSelection } from './selections.ts';
+import { Sieve } from './sieve.ts';
 
 const EXCERPT_MARGIN = 150;
 const LARGEST_ROW = 80;
@@ -74,19 +75,29 @@ export class Matcher {
 export class Search extends OutlineSelection {
   readonly #root: Element;
   readonly #matcher: Matcher;
+  readonly #sieve: Sieve;
   readonly #taken = new Set<Node>();
+  readonly #frames = new Set<Node>();
 
   constructor(root: Element, phrase: string) {
     super();
     this.#root = root;
     this.#matcher = new Matcher(phrase, true);
+    this.#sieve = new Sieve(phrase);
   }
 
   protected *choose(): Choices {
-    for (const line of this.linesOf(this.#root)) {
+    yield* this.#search(this.#sieve.sift);
+    if (this.#taken.size === 0 && this.#sieve.hasDropped) yield* this.#search();
+  }
+
+  *#search(sift?: Sieve['sift']): Choices {
+    for (const line of this.linesOf(this.#root, { sift })) {
       const matched = line ? this.#matcher.feed(line) : [];
       for (const each of matched) yield* this.#withRow(each);
-      yield line?.frame && !this.#taken.has(line.node) ? { line, quiet: true } : undefined;
+      const isNewFrame = line?.frame && !this.#taken.has(line.node) && !this.#frames.has(line.node);
+      if (isNewFrame) this.#frames.add(line.node);
+      yield isNewFrame ? { line, quiet: true } : undefined;
     }
   }
 

@@ -69,8 +69,15 @@ export class Subtree extends OutlineSelection {
 
 /** The whole document, in order. */
 export class InOrder extends OutlineSelection {
+  #lastPrinted?: Node;
+
   constructor() {
     super(Baseline.fresh());
+  }
+
+  override printed(line: Line, ref: string | undefined): void {
+    super.printed(line, ref);
+    this.#lastPrinted = line.node;
   }
 
   protected *choose(): Choices {
@@ -81,7 +88,8 @@ export class InOrder extends OutlineSelection {
 
   missesForeground(): boolean {
     if (scrollY > 0 || openDialogs(this.eye).length > 0) return true;
-    for (const line of this.linesOf(document.documentElement, { region: new Region() })) {
+    const region = new Region(undefined, this.#lastPrinted);
+    for (const line of this.linesOf(document.documentElement, { region })) {
       if (line && !line.container && !this.baseline.known.has(line.node)) return true;
     }
     return false;

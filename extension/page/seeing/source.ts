@@ -38,6 +38,7 @@ const encoder = new TextEncoder();
 let scratch = new Uint8Array(4096);
 
 export function byteLength(text: string): number {
+  if (!/[\x80-\uffff]/.test(text)) return text.length;
   if (scratch.length < text.length * 3) scratch = new Uint8Array(text.length * 3);
   return encoder.encodeInto(text, scratch).written;
 }

@@ -125,7 +125,7 @@ test('look-alikes, other ports and what is no website are refused before any req
       expect((await agent.call(tool, { url })).error, `${tool} ${url}`).toBe('site_not_allowed');
   }
   expect(shop.requests).toEqual([]);
-  await owner.answer('Deny');
+  await owner.answer('Decline all');
   expect(await badge(browser)).toBe('ON');
 });
 
