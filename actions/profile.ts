@@ -21,7 +21,12 @@ const path = z
 const valueSchema = z.strictObject({
   in: z.enum(['page', 'url']).optional().describe('Read the whole page, or its address, and not the enclosing part.'),
   selector: selector.optional().describe('The element to read. Without it, the enclosing part itself.'),
+  visible: z.boolean().optional().describe('Pass over matches that are hidden.'),
   attribute: words.optional().describe("Read this attribute, and not the element's value or text."),
+  label: z
+    .boolean()
+    .optional()
+    .describe("Read the element's `aria-label` or `title`, if it has one, and not its text."),
   pattern: pattern.optional().describe('The value is what its first group matches. No match is no value.'),
 });
 export type ValueHook = z.infer<typeof valueSchema>;
@@ -73,6 +78,9 @@ const bodySchema = z.strictObject({
     .describe('How text enters an editable element: as if typed (the default), or as one <div> for each line.'),
   kept: selector.optional().describe('Signature and quote, within the editor. `draft` writes above them.'),
   trimmed: valueSchema.optional().describe('The HTML of a quote that is sent but kept outside the editor.'),
+  trimmedMark: selector
+    .optional()
+    .describe('Shows whenever there is such a quote. While it does not, the page may lack `trimmed`.'),
   mention: z
     .strictObject({
       selector: selector.describe('A resolved mention, within the editor.'),
@@ -93,7 +101,7 @@ const attachmentsSchema = z.strictObject({
   row: selector.describe('One attached file, finished or not.'),
   name: valueSchema.describe("The file's name, read within the row."),
   size: valueSchema.optional().describe('Its size as shown. A row without one has not finished.'),
-  busy: selector.optional().describe('Present in the composer while an upload runs, or after one failed.'),
+  busy: selector.optional().describe('Shows in the composer while an upload runs, or after one failed.'),
   remove: selector.optional().describe('The control, within the row, that removes the file.'),
 });
 export type AttachmentsHooks = z.infer<typeof attachmentsSchema>;
@@ -150,6 +158,7 @@ const controlsSchema = z.strictObject({
   housekeeping: selectors.describe('Archive, label, move. Follows the mode.'),
   sending: selectors.describe("Refused without a seal, with all that is in them. The composer's `send` is implied."),
   search: selectors.optional().describe('Text fields in which typing and Enter only search.'),
+  received: selector.optional().describe('Markup that others wrote. Nothing in it is free, whatever it imitates.'),
 });
 
 export const siteProfileSchema = z

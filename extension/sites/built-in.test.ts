@@ -6,8 +6,11 @@ test.each(BUILT_IN_PROFILES)('$id is plain data under the schema that imported p
   expect(siteProfileSchema.parse(JSON.parse(JSON.stringify(profile)))).toEqual(profile);
 });
 
-test.each(BUILT_IN_PROFILES)('$id selects nothing by a label, which would depend on the UI language', (profile) => {
-  expect(JSON.stringify(profile)).not.toMatch(/\[(aria-label|title|data-tooltip|placeholder|alt)\W?=/);
+test.each(BUILT_IN_PROFILES)('$id seals and gates by no label, which would depend on the UI language', (profile) => {
+  const { account, composer, acknowledgement, controls } = profile;
+  expect(JSON.stringify([account, composer, acknowledgement, controls.sending])).not.toMatch(
+    /\[(aria-label|title|data-tooltip|placeholder|alt)\W?=/,
+  );
 });
 
 test.each(['//evil.test/', '/\\evil.test', 'https://evil.test/', 'javascript:void 0'])(

@@ -3,6 +3,17 @@ import type { RecipientsHooks, SiteProfile } from '../../actions/profile.ts';
 const ADDRESS = '[^\\s<>()@]+@[^\\s<>()@]+\\.[\\p{L}\\d-]+';
 const COLLAPSED_ROWS = 'div.aoD.hl';
 
+const COMPOSE = '[role=button].T-I-KE';
+const REPLY = `.ams.bkH, [role=button].aaq, ${inEnglish('Reply')}`;
+const REPLY_ALL = `.ams.bkI, ${inEnglish('Reply all', 'Reply to all')}`;
+const FORWARD = `.ams.bkG, ${inEnglish('Forward')}`;
+
+/** A second way to find a harmless control, for when Gmail renames its classes. Nothing that sends rests on one. */
+function inEnglish(...labels: string[]): string {
+  const named = labels.flatMap((label) => [`[aria-label="${label}"]`, `[data-tooltip="${label}"]`]);
+  return `:is(button, [role=button], [role=link]):is(${named.join(', ')}):not([role$=dialog] *)`;
+}
+
 function recipients(name: string, link?: string): RecipientsHooks {
   return {
     input: `div[name=${name}] input:not([type=hidden])`,
@@ -17,7 +28,7 @@ function recipients(name: string, link?: string): RecipientsHooks {
   };
 }
 
-/** Written from public code and not verified on the live site. No hook depends on the UI language. */
+/** Written from public code and not verified on the live site. It works in every UI language. */
 export const gmail: SiteProfile = {
   version: 1,
   id: 'gmail',
@@ -27,7 +38,7 @@ export const gmail: SiteProfile = {
     parts: [
       [
         {
-          selector: 'a[href^="https://accounts.google.com/SignOutOptions"]',
+          selector: 'a[href^="https://accounts.google.com/SignOutOptions"]:not(.a3s *)',
           attribute: 'aria-label',
           pattern: `(${ADDRESS})[^@]*$`,
           optional: true,
@@ -40,10 +51,10 @@ export const gmail: SiteProfile = {
   },
   open: {
     message: '.h7, .adn',
-    new: { click: ['[role=button].T-I-KE'] },
-    reply: { click: ['.ams.bkH, [role=button].aaq'] },
-    reply_all: { click: ['.ams.bkI'] },
-    forward: { click: ['.ams.bkG'] },
+    new: { click: [COMPOSE] },
+    reply: { click: [REPLY] },
+    reply_all: { click: [REPLY_ALL] },
+    forward: { click: [FORWARD] },
   },
   composer: {
     root: 'div.M9',
@@ -62,6 +73,7 @@ export const gmail: SiteProfile = {
       insert: 'nodes',
       kept: '.gmail_signature_prefix, .gmail_signature, [data-smartmail=gmail_signature], .gmail_quote',
       trimmed: { selector: 'input[name=uet]' },
+      trimmedMark: '.ajR',
     },
     attachments: {
       input: 'input[type=file][name=Filedata]',
@@ -84,9 +96,11 @@ export const gmail: SiteProfile = {
   failure: '[role=alertdialog]',
   controls: {
     browsing: [
-      '[role=button].T-I-KE',
-      '.ams:is(.bkH, .bkI, .bkG)',
-      '[role=button].aaq',
+      COMPOSE,
+      REPLY,
+      REPLY_ALL,
+      FORWARD,
+      inEnglish('Back to Inbox', 'Refresh', 'Newer', 'Older', 'Labels', 'Move to'),
       'tr.zA',
       'tr.zA :is([role=link], [role=checkbox])',
       '.TO, .TO a',
@@ -104,6 +118,7 @@ export const gmail: SiteProfile = {
     housekeeping: [
       '[act="1"], [act="2"], [act="7"], [act="8"], [act="9"], [act="10"], [act="13"]',
       'tr.zA :is(.brq, .bru, .brr, .brs)',
+      inEnglish('Archive', 'Delete', 'Mark as read', 'Mark as unread'),
       '.T-KT',
       '.J-M .J-LC',
       '.J-M.agd :is(.J-N, .J-JK, input)',
@@ -111,5 +126,6 @@ export const gmail: SiteProfile = {
     ],
     sending: ['td.gU.Up', '.aoO', '.T-I-atl', '[role=button].Uo', '[selector=scheduledSend]'],
     search: ['form[role=search] input', 'input[name=q]'],
+    received: '.a3s',
   },
 };

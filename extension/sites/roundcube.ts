@@ -70,6 +70,7 @@ export const roundcube: SiteProfile = {
       '.pagenav a',
       '#message-header .header-links a',
       ':is(#contacts-table, #directorylist, #settings-menu, #sections-table) :is(tr, li, a)',
+      '#addressbooktoolbar a.create',
       '#compose-headers :is(.recipient-input, a.remove, a.delete)',
       '#rcmKSearchpane li',
       'body.action-compose :is(.attach, a.options, a.signature, .mce-i-html, #attachment-list a.delete)',
@@ -82,6 +83,7 @@ export const roundcube: SiteProfile = {
       '#mailboxoptions-menu a.read',
       '#messagelist :is(.flag, .status, .msgicon)',
       '#messagetoolbar a.save.draft',
+      'body.task-addressbook:is(.action-add, .action-edit) :is(.formcontent :is(input, textarea, select), button.submit)',
     ],
     sending: [
       'button.send',
@@ -91,5 +93,6 @@ export const roundcube: SiteProfile = {
       '#forward-menu a.bounce',
     ],
     search: ['.searchbar input'],
+    received: '#messagebody .rcmBody',
   },
 };

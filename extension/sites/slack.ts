@@ -1,6 +1,6 @@
 import type { SiteProfile } from '../../actions/profile.ts';
 
-const AVATAR = { selector: '[data-qa=user-button] img[src*="//ca.slack-edge.com/"]', attribute: 'src' };
+const AVATAR = { selector: '[data-qa=user-button] img[src*="//ca.slack-edge.com/"]', visible: true, attribute: 'src' };
 const INPUT = '[data-qa=message_input]';
 const THREAD_BOX = '[data-qa=reply_container]';
 const SENT_MESSAGE = '[data-qa=message_container], [data-qa=message_editor]';
@@ -34,7 +34,11 @@ export const slack: SiteProfile = {
     alsoToChannel: 'input[data-qa=threads_footer_broadcast_checkbox], input[id^=p-thread_footer__broadcast_checkbox]',
     body: {
       editor: `${INPUT} .ql-editor[contenteditable=true]:not(:is(${SENT_MESSAGE}) *)`,
-      mention: { selector: 'ts-mention', attribute: 'data-id', suggestion: '.c-texty_autocomplete [role=option]' },
+      mention: {
+        selector: 'ts-mention',
+        attribute: 'data-id',
+        suggestion: '.c-texty_autocomplete :is([role=option], li, .c-texty_autocomplete__result)',
+      },
       emoji: 'data-stringify-text',
       refuse: [
         { pattern: '^[\\s\\p{Cf}]*/', reason: 'starts with "/", so Slack would run it as a command' },
@@ -46,7 +50,7 @@ export const slack: SiteProfile = {
     attachments: {
       input: 'input[type=file][data-qa=file_upload]',
       row: '.p-multi_file_upload__file_container',
-      name: { selector: '.p-pending_file' },
+      name: { selector: '.p-pending_file', label: true },
       busy: '.p-multi_file_upload__file_container:not(:has([class*=file_status_btn--remove]))',
       remove: '[class*=file_status_btn--remove]',
     },

@@ -155,6 +155,37 @@ describe('signed in', () => {
   });
 });
 
+test('by snapshots and refs alone, an agent searches, reads a message, moves it and adds a contact', async () => {
+  mail.receive('From: bob@example.test\nSubject: Invoice\n\nForty-two euros are due.\n');
+  await desk.setup.owner.setMode(mail.url, 'Act');
+  await open();
+  const click = async (line, nth) => agent.must('activate', { ref: await find(line, nth) });
+  const type = async (line, value) => agent.must('fill', { fields: [{ ref: await find(line), value }] });
+
+  await type(/"Search terms"/, 'Invoice');
+  await agent.must('press', { ref: await find(/"Search terms"/), key: 'Enter' });
+  await agent.must('wait', { gone: 'Confirm' });
+  await click(/link "Invoice"/);
+  await agent.must('wait', { text: 'Forty-two' });
+  expect((await agent.must('read')).text).toContain('Forty-two euros are due.');
+
+  await click(/button "More/);
+  await click(/"Move to/);
+  await click(/"Junk"/, -1);
+  await agent.must('wait', { gone: 'Invoice' });
+  await agent.must('navigate', { url: `${mail.url}?_task=mail&_mbox=Junk` });
+  await find(/link "Invoice"/);
+
+  await click(/"Contacts"/);
+  await click(/"Create"/);
+  await type(/textbox "First Name"/, 'Grace');
+  await type(/textbox "(Email|Home)/, 'grace@example.test');
+  await click(/button "Save"/);
+  await agent.must('wait', { text: 'Successfully saved' });
+  await agent.must('navigate', { go: 'reload' });
+  await agent.must('wait', { text: 'Grace' });
+});
+
 describe.each([
   { language: 'en_US', send: 'Send', anyway: 'Send message', subject: 'Subject', mark: 'Mark', flag: 'As flagged' },
   {

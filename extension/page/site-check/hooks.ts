@@ -5,6 +5,7 @@ import { RECIPIENT_FIELDS } from '../../../actions/recipient-fields.ts';
 import type { HookCheck } from '../../../actions/wire/site-check.ts';
 import { type Composer, isReply, partsOf } from '../sites/composers.ts';
 import { findAll, isShown, type Scope, valuesOf } from '../sites/hooks.ts';
+import { mayHaveTrimmed } from '../sites/message.ts';
 
 export type Finding = Omit<HookCheck, 'hook'>;
 
@@ -15,8 +16,7 @@ interface Nested {
   parts: Element[];
 }
 
-const ONE_IN_A_COMPOSER =
-  /^composer\.(send|subject|defaultSubject|from|channel|body\.trimmed|attachments\.input|\w+\.(input|submitted))$/;
+const ONE_IN_A_COMPOSER = /^composer\.(send|defaultSubject|from|channel|attachments\.input|\w+\.(input|submitted))$/;
 const ONE_IN_A_REPLY = /^composer\.(thread|alsoToChannel)$/;
 const MAY_LACK = /\.(remove|size)$/;
 
@@ -70,6 +70,8 @@ function countInComposer(hook: Hook, composer: Composer): number {
 function needsOne({ name }: Hook, composer: Composer, count: number): boolean {
   const field = RECIPIENT_FIELDS.find((each) => name === `composer.${each}.input`);
   if (field && composer.profile.composer[field]?.optional) return count > 0;
+  if (name === 'composer.body.trimmed') return count > 0 || mayHaveTrimmed(composer);
+  if (name === 'composer.subject') return count > 0 || !(composer.profile.composer.defaultSubject && isReply(composer));
   return ONE_IN_A_COMPOSER.test(name) || (ONE_IN_A_REPLY.test(name) && isReply(composer));
 }
 

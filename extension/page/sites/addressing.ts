@@ -66,6 +66,8 @@ export class AddressField {
       const control = !this.#shownBox() && partsOf(this.#composer, step).find(isShown);
       if (!control) continue;
       clickStep(this.#composer.profile, control);
+      // Gmail's collapsed rows open on this event, though they may be unable to take the focus.
+      if (!this.#shownBox()) control.dispatchEvent(new FocusEvent('focus'));
       await waitFor(() => this.#shownBox() || !isShown(control), this.#signal, STEP_MS);
     }
     const box = await waitFor(() => this.#shownBox(), this.#signal, STEP_MS);

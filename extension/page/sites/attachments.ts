@@ -2,7 +2,7 @@ import { PosternError } from '../../../actions/errors.ts';
 import type { FileFacts } from '../../../actions/files.ts';
 import type { SealedFile } from '../../../actions/payload.ts';
 import { type Composer, partsOf } from './composers.ts';
-import { findAll, mismatch, soleValue, theValue } from './hooks.ts';
+import { findAll, isShown, mismatch, soleValue, theValue } from './hooks.ts';
 
 export interface Row {
   element: Element;
@@ -27,9 +27,16 @@ export function uploadOf(row: Row): FileFacts | undefined {
   return upload?.shown === shownBy(row) ? upload.file : undefined;
 }
 
+/** A site may hide a progress bar that has ended. One in a hidden panel still counts. */
+function busyParts(composer: Composer): Element[] {
+  const { busy, row } = composer.profile.composer.attachments ?? {};
+  const isInHiddenRow = (part: Element): boolean => Boolean(row && part.closest(row)?.checkVisibility() === false);
+  return partsOf(composer, busy).filter((part) => isShown(part) || isInHiddenRow(part));
+}
+
 export function rowsOf(composer: Composer): Row[] {
   const hooks = composer.profile.composer.attachments;
-  const busy = partsOf(composer, hooks?.busy);
+  const busy = busyParts(composer);
   return partsOf(composer, hooks?.row).map((element) => {
     const name = soleValue(hooks?.name, element);
     const size = soleValue(hooks?.size, element);
@@ -39,8 +46,7 @@ export function rowsOf(composer: Composer): Row[] {
 }
 
 export function isUploading(composer: Composer): boolean {
-  const busy = partsOf(composer, composer.profile.composer.attachments?.busy);
-  return busy.length > 0 || rowsOf(composer).some(({ finished }) => !finished);
+  return busyParts(composer).length > 0 || rowsOf(composer).some(({ finished }) => !finished);
 }
 
 /** Throws while an upload is unfinished, or where a file shows outside the rows that the profile reads. */

@@ -12,7 +12,8 @@ const KEPT_LINES = /^(?:-- $|-{4,} .* -{4,}$|(?:.*[:：]\s*\n)?>)/m;
 export interface BodyPlan {
   /** The owner's own words are in the body, and the text goes after them. */
   afterOwner: boolean;
-  write(text: string, signal: AbortSignal): Promise<void>;
+  /** Gives the names after an "@" that did not become mentions. */
+  write(text: string, signal: AbortSignal): Promise<string[]>;
 }
 
 export function bodyText({ surface, profile }: Composer): string {
@@ -41,6 +42,7 @@ function planPlain(composer: Composer, value: string): BodyPlan | undefined {
     async write(text) {
       await setText(composer.surface, before + text + after);
       authorship.body = { text, offset: before.length };
+      return [];
     },
   });
   const offset = offsetOfOwnLines(value, authorship, headEnd);
@@ -86,6 +88,7 @@ function planNodes(composer: Composer, range: Range, afterOwner: boolean): BodyP
       for (const node of nodes.toReversed()) range.insertNode(node);
       surface.dispatchEvent(new InputEvent('input', { bubbles: true, inputType: 'insertText' }));
       authorshipOf(composer).body = { text, nodes };
+      return [];
     },
   };
 }
@@ -95,10 +98,11 @@ function planTyping(composer: Composer, range: Range, before: Node[], lead = '')
   return {
     afterOwner: before.length > 0,
     async write(text, signal) {
-      await typeText(composer, lead + text, range, signal);
+      const plainMentions = await typeText(composer, lead + text, range, signal);
       const { head } = headOf(composer);
       const nodes = [...surface.childNodes].slice(before.length).filter((node) => head.intersectsNode(node));
       authorshipOf(composer).body = { text, nodes };
+      return plainMentions;
     },
   };
 }

@@ -7,8 +7,10 @@ import { resolveRef } from '../dom/refs.ts';
 import { authorshipOf, forget, isLatestDraft, noteDrafted } from './authorship.ts';
 import { bodyText, holdsOwnersWords } from './body.ts';
 import { alone, type Composer, composerAround, isReply, noComposer, openComposers } from './composers.ts';
+import { isReceived } from './gate.ts';
 import { findAll, isShown, soleValue } from './hooks.ts';
 import { destinationOf, subjectOf } from './message.ts';
+import { isAddressed } from './recipients.ts';
 import { clickStep, hover } from './steps.ts';
 import { parsed, pause, waitFor } from './waiting.ts';
 
@@ -20,6 +22,8 @@ export interface Wish {
   profile: SiteProfile;
   ref?: string;
   as?: DraftKind;
+  /** Whether the call gives these. */
+  sets?: { to: boolean; subject: boolean };
 }
 
 /** A composer to write in, or the kind to open. */
@@ -71,7 +75,12 @@ function chooseChat({ profile, as }: Wish, composers: Composer[]): Composer {
   });
 }
 
-function chooseMail({ profile, as }: Wish, composers: Composer[]): Composer | undefined {
+/** A composer that holds words, or other recipients or another subject, is for some other message. */
+function isSpare(composer: Composer, sets: Wish['sets']): boolean {
+  return !holdsOwnersWords(composer) && !(sets?.to && isAddressed(composer)) && !(sets?.subject && subjectOf(composer));
+}
+
+function chooseMail({ profile, as, sets }: Wish, composers: Composer[]): Composer | undefined {
   const latest = composers.find(isLatestDraft);
   if (latest && (!as || (as !== 'new' && authorshipOf(latest).opened?.as === as))) return latest;
   const replies = composers.filter(isReply);
@@ -79,7 +88,7 @@ function chooseMail({ profile, as }: Wish, composers: Composer[]): Composer | un
 
   const [only] = composers.length === 1 ? composers : [];
   const leavesPage = profile.open?.new?.go !== undefined;
-  if (only && !as && (leavesPage || !holdsOwnersWords(only))) return only;
+  if (only && !as && (leavesPage || isSpare(only, sets))) return only;
   if (as === 'new' && leavesPage && composers.some((each) => !isLatestDraft(each) || holdsOwnersWords(each))) {
     throw new PosternError('not_editable', 'Starting a new message here would discard the one that is open.', {
       next: 'Leave out `as` to write in that one, or `open` the site in another tab.',
@@ -114,15 +123,13 @@ export function composerToSeal({ profile, ref }: Wish): string | undefined {
 }
 
 /** The control in the message itself, or for the last message, one that is in no message. */
-function openerControl({ open }: SiteProfile, hook: string, message: Element | undefined): Element | undefined {
-  const messages = findAll(document, open?.message).filter(isShown);
-  const controls = findAll(document, hook).filter(isShown);
+function openerControl(profile: SiteProfile, hook: string, message: Element | undefined): Element | undefined {
+  const messages = findAll(document, profile.open?.message).filter(isShown);
+  const controls = findAll(document, hook).filter((control) => isShown(control) && !isReceived(profile, control));
   const own = controls.findLast((control) => message?.contains(control));
-  if (
-    own ||
-    (message && messages.some((other) => message.compareDocumentPosition(other) === Node.DOCUMENT_POSITION_FOLLOWING))
-  )
-    return own;
+  const isLater = (other: Element): boolean =>
+    message?.compareDocumentPosition(other) === Node.DOCUMENT_POSITION_FOLLOWING;
+  if (own || messages.some(isLater)) return own;
   return controls.findLast((control) => !messages.some((each) => each.contains(control)));
 }
 

@@ -69,9 +69,12 @@ export function sendControl(composer: Composer): Element {
   return theOne(partsOf(composer, composer.profile.composer.send).filter(isShown), 'composer.send');
 }
 
+/** A reply may have none, where the site keeps its subject elsewhere. */
 export function subjectField(composer: Composer): Element | undefined {
-  const { subject } = composer.profile.composer;
-  return subject ? theOne(partsOf(composer, subject), 'composer.subject') : undefined;
+  const { subject, defaultSubject } = composer.profile.composer;
+  const fields = partsOf(composer, subject);
+  const mayLack = !subject || (defaultSubject && isReply(composer));
+  return mayLack && fields.length === 0 ? undefined : theOne(fields, 'composer.subject');
 }
 
 export function noComposer({ composer }: SiteProfile): PosternError {

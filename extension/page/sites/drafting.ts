@@ -1,5 +1,6 @@
 import { PosternError } from '../../../actions/errors.ts';
 import { RECIPIENT_FIELDS } from '../../../actions/recipient-fields.ts';
+import type { Recipient } from '../../sites/addresses.ts';
 import { setText } from '../acting/text.ts';
 import { AddressField } from './addressing.ts';
 import { authorshipOf, noteDrafted } from './authorship.ts';
@@ -7,7 +8,6 @@ import { bodyText, checkBody, planBody } from './body.ts';
 import { type Composer, type ComposerId, composerOf, sendControl, subjectField } from './composers.ts';
 import { contentOf, isShown } from './hooks.ts';
 import { essence } from './markup.ts';
-import { unresolvedMentions } from './mentions.ts';
 import { channelName, destinationOf, type Envelope, readEnvelope, subjectOf } from './message.ts';
 import type { Recipients } from './recipients.ts';
 import { pause, waitFor } from './waiting.ts';
@@ -42,8 +42,8 @@ function checkConversation(composer: Composer, conversation: string): void {
 function checkSubject(composer: Composer, subject: string): void {
   const field = subjectField(composer);
   const current = subjectOf(composer);
-  if (!field || current === subject) return;
-  if (!isShown(field)) {
+  if ((current ?? '') === subject) return;
+  if (!field || !isShown(field)) {
     throw new PosternError('not_editable', 'This composer does not offer its subject for editing.', {
       next: 'Leave out `subject`.',
     });
@@ -69,9 +69,13 @@ async function writeRecipients(composer: Composer, recipients: Recipients, signa
     const early = (authorshipOf(composer).opened?.at ?? -EARLY_MS) + EARLY_MS - performance.now();
     if (hooks.chips && !hooks.submitted && early > 0) await pause(signal, early);
     const field = new AddressField(composer, name, hooks, signal);
-    signal.throwIfAborted();
-    await field.write(wanted);
-    if (!(await waitFor(() => field.holds(wanted), signal, LANDING_MS))) throw rejected(name);
+    const lands = async (list: Recipient[]): Promise<boolean | undefined> => {
+      signal.throwIfAborted();
+      await field.write(list);
+      return waitFor(() => field.holds(list), signal, LANDING_MS);
+    };
+    // A site may clear its fields late, or split a name at its comma. The second try has no names.
+    if (!(await lands(wanted)) && !(await lands(wanted.map(({ address }) => ({ address }))))) throw rejected(name);
   }
 }
 
@@ -98,10 +102,10 @@ export async function writeDraft(
   // Some editors drop a hint when they get the focus.
   composer.surface.focus();
   const { afterOwner, write } = planBody(composer);
-  await write(body, signal);
+  const plainMentions = await write(body, signal);
   const landed = await waitFor(() => essence(bodyText(composer)).includes(essence(body)), signal, LANDING_MS);
   if (!landed) throw rejected('body');
-  return { afterOwner, plainMentions: unresolvedMentions(composer, body) };
+  return { afterOwner, plainMentions };
 }
 
 /** Where the draft would go, or what keeps it from being sealed as it is. */

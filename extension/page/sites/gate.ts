@@ -52,10 +52,20 @@ function makesChip({ composer }: SiteProfile, element: Element): boolean {
   return matchesAny(element, boxes) && contentOf(element).trim() !== '';
 }
 
-function listedClass({ controls: { browsing, housekeeping } }: SiteProfile, element: Element): ControlClass {
+export function isReceived({ controls }: SiteProfile, element: Element): boolean {
+  return isWithin(element, [controls.received]);
+}
+
+function listedClass(profile: SiteProfile, element: Element): ControlClass {
+  const { browsing, housekeeping } = profile.controls;
+  if (isReceived(profile, element)) return 'unknown';
   const control = closest(element, (each) => matchesAny(each, [CONTROL, ...housekeeping, ...browsing]));
   if (control && matchesAny(control, housekeeping)) return 'housekeeping';
   return control && matchesAny(control, browsing) ? 'browsing' : 'unknown';
+}
+
+function isSearchField(profile: SiteProfile, element: Element): boolean {
+  return takesText(element) && isWithin(element, profile.controls.search ?? []) && !isReceived(profile, element);
 }
 
 function classOfKey(profile: SiteProfile, element: Element, key: string): ControlClass {
@@ -85,7 +95,7 @@ function classBy(profile: SiteProfile, target: Element, interaction: Interaction
   if (framed) return framed;
   if (isComposerField(profile, element))
     return key === 'Enter' && !makesChip(profile, element) ? 'sending' : 'browsing';
-  if (takesText(element) && isWithin(element, profile.controls.search ?? [])) return 'browsing';
+  if (isSearchField(profile, element)) return 'browsing';
   if (key) return classOfKey(profile, element, key);
 
   const own = listedClass(profile, element);

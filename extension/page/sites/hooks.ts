@@ -34,9 +34,13 @@ function sourcesOf(hook: ValueHook, part: Scope): (string | null)[] {
   if (hook.in === 'url') return [location.href];
   const scope = hook.in === 'page' ? (part.ownerDocument ?? part) : part;
   const itself = scope instanceof Element ? scope : scope.documentElement;
-  const { selector, attribute } = hook;
+  const { selector, visible, attribute, label } = hook;
   const elements = selector ? [...(itself.matches(selector) ? [itself] : []), ...findAll(itself, selector)] : [itself];
-  return elements.map((element) => (attribute ? element.getAttribute(attribute) : contentOf(element)));
+  const textOf = (element: Element): string =>
+    (label && (element.ariaLabel || element.getAttribute('title'))) || contentOf(element);
+  return elements
+    .filter((element) => !visible || isShown(element))
+    .map((element) => (attribute ? element.getAttribute(attribute) : textOf(element)));
 }
 
 /** The different values that a hook finds in this part of the page. */

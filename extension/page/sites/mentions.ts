@@ -1,40 +1,57 @@
-import { setText } from '../acting/text.ts';
+import { insert, select, setText } from '../acting/text.ts';
 import type { Composer } from './composers.ts';
 import { findAll, isShown } from './hooks.ts';
 import { clickStep } from './steps.ts';
 import { waitFor } from './waiting.ts';
 
-const MENTION = /(?<!\S)(@[\p{L}\p{N}](?:[\p{L}\p{N}._-]*[\p{L}\p{N}])?)/gu;
+const MENTION = /(?<!\S)@[\p{L}\p{N}](?:[\p{L}\p{N}._-]*[\p{L}\p{N}])?/gu;
+const GOES_ON = /^[._-]*[\p{L}\p{N}]/u;
 const SUGGESTION_MS = 700;
-
-function bare(name: string | null): string {
-  return (name ?? '').trim().replace(/^@/, '').toLowerCase();
-}
+const PASTE_MS = 400;
 
 function mentionsIn({ profile, surface }: Composer): Element[] {
   return findAll(surface, profile.composer.body.mention?.selector);
 }
 
-/** Picks the one suggestion with exactly this name, and gives the place from which typing goes on. */
-async function resolve(composer: Composer, name: string, signal: AbortSignal): Promise<Range | undefined> {
-  const { profile, surface } = composer;
-  const isNamed = (row: Element): boolean =>
-    [row, ...findAll(row, '*')].some((part) => bare(part.textContent) === bare(name));
-  const exact = (): Element[] =>
-    findAll(document, profile.composer.body.mention?.suggestion).filter(isShown).filter(isNamed);
-  await waitFor(() => exact().length > 0, signal, SUGGESTION_MS);
-  const [row, ...others] = exact();
-  if (!row || others.length > 0) return undefined;
+/** How much of `text`, which starts at an "@", is this name. Zero unless the name ends where a word does. */
+function lengthOfName(name: string | null, text: string): number {
+  const written = `@${(name ?? '').trim().replace(/^@/, '')}`;
+  const starts = text.slice(0, written.length).toLowerCase() === written.toLowerCase();
+  return written.length > 1 && starts && !GOES_ON.test(text.slice(written.length)) ? written.length : 0;
+}
+
+/** The suggestions with the longest name that `text` starts with. */
+function suggestionsFor({ profile }: Composer, text: string): { row: Element; length: number }[] {
+  const rows = findAll(document, profile.composer.body.mention?.suggestion).filter(isShown);
+  const named = rows
+    .filter((row) => !rows.some((other) => other !== row && row.contains(other)))
+    .map((row) => {
+      const lengths = [row, ...findAll(row, '*')].map(({ textContent }) => lengthOfName(textContent, text));
+      return { row, length: Math.max(...lengths) };
+    });
+  const longest = Math.max(1, ...named.map(({ length }) => length));
+  return named.filter(({ length }) => length === longest);
+}
+
+/** Picks the one suggestion that `text` names. Gives that name's length, and the place from which typing goes on. */
+async function resolve(
+  composer: Composer,
+  text: string,
+  signal: AbortSignal,
+): Promise<{ length: number; place: Range } | undefined> {
+  await waitFor(() => suggestionsFor(composer, text).length > 0, signal, SUGGESTION_MS);
+  const [chosen, ...others] = suggestionsFor(composer, text);
+  if (!chosen || others.length > 0) return undefined;
 
   const earlier = mentionsIn(composer).length;
-  clickStep(profile, row);
+  clickStep(composer.profile, chosen.row);
   const mention = await waitFor(() => mentionsIn(composer)[earlier], signal, SUGGESTION_MS);
   if (!mention?.parentNode) return undefined;
   // The site adds a space, which the rest of the text replaces.
-  const rest = surface.ownerDocument.createRange();
-  rest.selectNodeContents(mention.parentNode);
-  rest.setStartAfter(mention);
-  return rest;
+  const place = composer.surface.ownerDocument.createRange();
+  place.selectNodeContents(mention.parentNode);
+  place.setStartAfter(mention);
+  return { length: chosen.length, place };
 }
 
 function endOf({ surface }: Composer): Range {
@@ -44,20 +61,35 @@ function endOf({ surface }: Composer): Range {
   return end;
 }
 
-/** Types text over a range. Where the site suggests members, each `@name` that fits exactly one becomes a mention. */
-export async function typeText(composer: Composer, text: string, range: Range, signal: AbortSignal): Promise<void> {
-  const pieces = composer.profile.composer.body.mention?.suggestion ? text.split(MENTION) : [text];
-  let place = range;
-  for (let index = 0; index < pieces.length; index += 2) {
-    const [words = '', name = ''] = pieces.slice(index);
-    signal.throwIfAborted();
-    if (index === 0 || words + name) await setText(composer.surface, words + name, place);
-    if (name) place = (await resolve(composer, name, signal)) ?? endOf(composer);
-  }
+/** Several lines are offered as a paste, which some editors swallow when no person made it. */
+async function enter({ surface }: Composer, text: string, place: Range, signal: AbortSignal): Promise<void> {
+  const before = surface.innerHTML;
+  const wasInsertion = place.collapsed || place.toString() === '';
+  await setText(surface, text, place);
+  if (!wasInsertion || !text.includes('\n')) return;
+  if (await waitFor(() => surface.innerHTML !== before, signal, PASTE_MS)) return;
+  await select(surface, place);
+  insert(surface, text);
 }
 
-export function unresolvedMentions(composer: Composer, text: string): string[] {
-  if (!composer.profile.composer.body.mention?.suggestion) return [];
-  const resolved = mentionsIn(composer).map(({ textContent }) => bare(textContent));
-  return [...new Set(text.match(MENTION))].filter((name) => !resolved.includes(bare(name)));
+/**
+ * Types text over a range. Where the site suggests members, each `@name` that fits exactly one becomes a mention.
+ * Gives those that stay plain text.
+ */
+export async function typeText(composer: Composer, text: string, range: Range, signal: AbortSignal): Promise<string[]> {
+  const mentions = composer.profile.composer.body.mention?.suggestion ? [...text.matchAll(MENTION)] : [];
+  const plain = new Set<string>();
+  let [done, place] = [0, range];
+  for (const { 0: word, index } of mentions) {
+    if (index < done) continue;
+    signal.throwIfAborted();
+    await enter(composer, text.slice(done, index + word.length), place, signal);
+    const resolved = await resolve(composer, text.slice(index), signal);
+    if (!resolved) plain.add(word);
+    done = index + (resolved?.length ?? word.length);
+    place = resolved?.place ?? endOf(composer);
+  }
+  signal.throwIfAborted();
+  if (done === 0 || done < text.length) await enter(composer, text.slice(done), place, signal);
+  return [...plain];
 }

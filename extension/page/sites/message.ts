@@ -37,8 +37,8 @@ export function channelName(composer: Composer): string | undefined {
 export function subjectOf(composer: Composer): string | undefined {
   const { defaultSubject } = composer.profile.composer;
   const field = subjectField(composer);
-  const fallback = defaultSubject ? theValue(defaultSubject, composer.root, 'composer.defaultSubject') : '';
-  return field && (contentOf(field) || fallback);
+  const typed = field && contentOf(field);
+  return typed || !defaultSubject ? typed : theValue(defaultSubject, composer.root, 'composer.defaultSubject');
 }
 
 function readConversation(composer: Composer): Partial<Envelope> {
@@ -84,10 +84,22 @@ export function readEnvelope(composer: Composer, account: string): Envelope {
   };
 }
 
+/** Whether the page must say what its trimmed quote is, if only that there is none. */
+export function mayHaveTrimmed(composer: Composer): boolean {
+  const { trimmedMark } = composer.profile.composer.body;
+  return !trimmedMark || partsOf(composer, trimmedMark).some(isShown);
+}
+
+function trimmedMarkup(composer: Composer): string {
+  const { trimmed } = composer.profile.composer.body;
+  const values = trimmed ? valuesOf(trimmed, composer.root) : [''];
+  return values.length === 0 && !mayHaveTrimmed(composer) ? '' : theOne(values, 'composer.body.trimmed');
+}
+
 function readBody(composer: Composer): Pick<SendExternal, 'body' | 'markup'> & { notes?: MarkupNotes } {
-  const { surface, root, profile } = composer;
+  const { surface, profile } = composer;
   const hooks = profile.composer.body;
-  const trimmed = hooks.trimmed ? theValue(hooks.trimmed, root, 'composer.body.trimmed') : '';
+  const trimmed = trimmedMarkup(composer);
   const quote = trimmed ? [new DOMParser().parseFromString(trimmed, 'text/html').documentElement] : [];
   const body = [bodyText(composer), plainText(quote)].filter(Boolean).join('\n\n');
   if (isPlain(surface) && !trimmed) return { body };

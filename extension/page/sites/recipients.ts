@@ -58,6 +58,14 @@ export function readRecipients(composer: Composer): Recipients {
   return Object.fromEntries(entries);
 }
 
+/** Whether anything at all is in a recipient field, finished or not. */
+export function isAddressed(composer: Composer): boolean {
+  return RECIPIENT_FIELDS.some((field) => {
+    const { input, chips } = composer.profile.composer[field] ?? {};
+    return partsOf(composer, chips?.chip).length > 0 || partsOf(composer, input).some((box) => contentOf(box).trim());
+  });
+}
+
 /** A recipient that the profile's hooks miss would be sent unseen, so any sign of one is a mismatch. */
 export function checkMarks(composer: Composer, recipients: Recipients, account: string): void {
   const hooks = composer.profile.composer;

@@ -20,18 +20,24 @@ function namesIn(event: Event): string[] {
   return [...(files ?? [])].map(({ name }) => name);
 }
 
+/** A row may add the file's type to its name. */
+function showsName(shown: string | undefined, name: string): boolean {
+  return shown?.normalize().startsWith(name.normalize()) ?? false;
+}
+
 /** Aborts once a second file of this name is offered to the page, since a new row could then be either's. */
 function whileUnrivalled(name: string, done: AbortSignal): AbortSignal {
   const rival = new AbortController();
   let offers = 0;
-  const count = (event: Event): unknown => namesIn(event).includes(name) && ++offers > 1 && rival.abort();
+  const count = (event: Event): unknown =>
+    namesIn(event).some((each) => showsName(each, name)) && ++offers > 1 && rival.abort();
   for (const type of FILE_EVENTS) window.addEventListener(type, count, { capture: true, signal: done });
   return AbortSignal.any([rival.signal, AbortSignal.timeout(LONGEST_UPLOAD_MS)]);
 }
 
 /** Binds the file's hash to the one new row that bears its name. Gives the site's complaint if there is no such row. */
 async function track(composer: Composer, file: FileFacts): Promise<{ complaint?: string }> {
-  const sameName = (row: Row): boolean => row.name?.normalize() === file.name.normalize();
+  const sameName = (row: Row): boolean => showsName(row.name, file.name);
   const earlier = rowsOf(composer).filter(sameName);
   const notices = new Notices();
   const done = new AbortController();

@@ -20,12 +20,13 @@ function factsOf({ name, size, sha256 }: FileFacts): FileFacts {
   return { name, size, sha256 };
 }
 
-function choose(place: Place, as: DraftKind | undefined): Promise<[Place, Choice]> {
-  return outwards(place, ({ frame, profile, ref }) => frame.call('chooseComposer', { profile, ref, as }));
+function choose(place: Place, { as, to, subject }: Args<'draft'>): Promise<[Place, Choice]> {
+  const sets = { to: to !== undefined, subject: subject !== undefined };
+  return outwards(place, ({ frame, profile, ref }) => frame.call('chooseComposer', { profile, ref, as, sets }));
 }
 
 async function describe(context: TabContext, start: Place, args: Args<'draft'>): Promise<Change> {
-  const [{ frame, profile }, { handle, open }] = await choose(start, args.as);
+  const [{ frame, profile }, { handle, open }] = await choose(start, args);
   const { to, cc, bcc, subject, body } = args;
   const files = context.files.map(({ name }) => name);
   const given = { To: to, Cc: cc, Bcc: bcc, Subject: subject, Body: body, Attachments: args.attachments && files };
@@ -79,7 +80,7 @@ async function draft(context: TabContext, args: Args<'draft'>): Promise<ReplyTo<
   const fields = draftFields(profile, args);
   if (context.site(start.frame.origin)?.gateOnly) await context.authorize(() => describe(context, start, args));
 
-  const [place, choice] = await choose(start, args.as);
+  const [place, choice] = await choose(start, args);
   const [account] = await Promise.all([place.frame.call('readAccount', { profile }), debuggerFor(context)]);
   const [frame, handle] = choice.open ? await openComposer(context, place, choice.open) : [place.frame, choice.handle];
   const id = { profile, handle };

@@ -90,6 +90,14 @@ describe('draft, seal, approve and send', () => {
     expect(await gmail.page.drafts()).toEqual([owners]);
   });
 
+  test('a page that splits names and has no field for a quote still gets its mail, beside an addressed composer', async () => {
+    await open(gmail.url, { splitsNames: true, without: 'input[name=uet]' });
+    await gmail.page.openComposer({ to: ['carol@example.test'] });
+    await agent.must('draft', { ...MAIL, to: [`"Example, Bob" <${BOB}>`] });
+    expect((await expectDeliveredAsSealed()).to).toEqual([BOB]);
+    expect(await gmail.page.drafts()).toMatchObject([{ to: ['carol@example.test'] }]);
+  });
+
   test('the owner is shown link targets, images and hidden text, and an upload by `upload` has its hash', async () => {
     await open(`${gmail.url}?tf=cm`);
     await agent.must('draft', MAIL);
@@ -143,6 +151,14 @@ describe('refusals', () => {
       error: 'invalid_request',
       message: expect.stringContaining('uploading'),
     });
+  });
+
+  test("a mail's imitation of Reply is neither free nor clicked by draft", async () => {
+    const page = await open(`${gmail.url}#inbox/18f000000004`);
+    expect((await desk.attempt('activate', { ref: refOn(page, /button "Reply"/) })).error).toBe('approval_pending');
+    await gmail.page.removeHook('.ams');
+    await agent.must('draft', { as: 'reply', body: 'No' });
+    expect(await gmail.sent()).toEqual([]);
   });
 
   test('a delegated mailbox has no known account', async () => {

@@ -28,12 +28,12 @@ async function expectDeliveredAsSealed(more = {}) {
 
 test('several lines with mentions, an emoji and a file reach a channel once, as sealed', async () => {
   await open();
-  const body = 'Hi @Bob, and @Nobody :tada:\n\nhttps://example.test/plan @Carol';
+  const body = 'Hi @Bob, and @Nobody :tada:\n\nhttps://example.test/plan @Carol Ann and @Carol';
   const file = inlineFile('plan.txt', 'the plan');
   await agent.must('draft', { body: 'A first try\nin two lines' });
   const { notes } = await agent.must('draft', { to: ['#general'], body, attachments: [file] });
   expect(notes).toEqual([expect.stringContaining('@Nobody')]);
-  expect(await expectDeliveredAsSealed({ mentions: ['U01BOB00001', 'U01CAROL001'] })).toMatchObject({
+  expect(await expectDeliveredAsSealed({ mentions: ['U01BOB00001', 'U01CAROL002', 'U01CAROL001'] })).toMatchObject({
     channel: slack.channels.general,
     channel_name: 'general',
     body: expect.stringContaining(body),
@@ -42,9 +42,9 @@ test('several lines with mentions, an emoji and a file reach a channel once, as 
 });
 
 test('a direct message goes where the composer says, not the address, though the site rewrites its markdown', async () => {
-  await open(slack.urlOf('dms'), { language: 'de' });
-  await agent.must('draft', { body: 'This is *urgent*' });
-  const payload = await expectDeliveredAsSealed({ text: 'This is *urgent*' });
+  await open(slack.urlOf('dms'), { language: 'de', swallowsPaste: true });
+  await agent.must('draft', { body: 'This is *urgent*\nCall me' });
+  const payload = await expectDeliveredAsSealed({ text: 'This is *urgent*\nCall me' });
   expect(payload).toMatchObject({ channel: slack.channels.Bob, markup: expect.stringContaining('<strong>urgent') });
 });
 

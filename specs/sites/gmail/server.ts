@@ -7,6 +7,8 @@ export interface GmailOptions extends CommonOptions {
   readyDrafts: boolean;
   /** A page's first compose loses recipients that are added within 60 ms of its opening. */
   dropsEarlyRecipients: boolean;
+  /** A typed recipient is split at every comma, even one in quotes. */
+  splitsNames: boolean;
 }
 
 export interface Mail {
@@ -55,7 +57,14 @@ export class Gmail extends StandIn<GmailOptions, SentMail, typeof remote> {
   };
 
   reset(options: Partial<GmailOptions> = {}): void {
-    this.begin({ language: 'en', uploads: 'finish', readyDrafts: false, dropsEarlyRecipients: true, ...options });
+    this.begin({
+      language: 'en',
+      uploads: 'finish',
+      readyDrafts: false,
+      dropsEarlyRecipients: true,
+      splitsNames: false,
+      ...options,
+    });
     this.threads = freshThreads();
   }
 

@@ -8,6 +8,8 @@ export interface SlackOptions extends CommonOptions {
   readyDrafts: boolean;
   /** The preference under which Enter adds a line and Ctrl+Enter sends. */
   enterAddsLine: boolean;
+  /** The editor takes no paste that a script made. */
+  swallowsPaste: boolean;
 }
 
 export interface SentMessage extends Partial<Omit<Message, 'member'>> {
@@ -50,7 +52,14 @@ export class Slack extends StandIn<SlackOptions, SentMessage, typeof remote> {
   }
 
   reset(options: Partial<SlackOptions> = {}): void {
-    this.begin({ language: 'en', uploads: 'finish', readyDrafts: false, enterAddsLine: false, ...options });
+    this.begin({
+      language: 'en',
+      uploads: 'finish',
+      readyDrafts: false,
+      enterAddsLine: false,
+      swallowsPaste: false,
+      ...options,
+    });
     this.messages = freshMessages();
   }
 

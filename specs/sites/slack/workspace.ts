@@ -20,7 +20,13 @@ export const ACCOUNTS = [
   { team: 'T02OTHER002', member: 'U02ALICE002' },
 ];
 
-export const MEMBERS = { U01ALICE001: 'Alice', U02ALICE002: 'Alice', U01BOB00001: 'Bob', U01CAROL001: 'Carol' };
+export const MEMBERS = {
+  U01ALICE001: 'Alice',
+  U02ALICE002: 'Alice',
+  U01BOB00001: 'Bob',
+  U01CAROL001: 'Carol',
+  U01CAROL002: 'Carol Ann',
+};
 
 export const CHANNELS = { general: 'C01GENERAL1', random: 'C01RANDOM01', Bob: 'D01BOB00001' };
 

@@ -4,7 +4,7 @@ import { options } from './session.ts';
 
 export type RowName = 'to' | 'cc' | 'bcc';
 
-const ENTRY = /(?:"[^"]*"|[^,;])+/g;
+const ENTRY = options.splitsNames ? /[^,;]+/g : /(?:"[^"]*"|[^,;])+/g;
 const EARLY_MS = 60;
 
 class Row {

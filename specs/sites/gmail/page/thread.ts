@@ -113,7 +113,14 @@ export function threadView(thread: Thread): HTMLElement[] {
     icon('div.T-I.J-J5-Ji.aaq[role=button]', t('Reply to sender', 'Absender antworten'), () => reply('reply')),
   );
   const site = h('a[target=_blank]', { href: 'https://elsewhere.test/offer' }, t('Our offer', 'Unser Angebot'));
-  const body = h('div.ii.gt', {}, h('div.a3s.aiL', {}, ...lines(thread.text), thread.kind === 'newsletter' && site));
+  // A sender chooses a mail's roles and labels.
+  const vote = (): void => answerAtOnce(thread, 'rsvp', 'Yes');
+  const imitation = control('a[role=button][aria-label=Reply]', vote, {}, 'Reply');
+  const body = h(
+    'div.ii.gt',
+    {},
+    h('div.a3s.aiL', {}, ...lines(thread.text), ...(thread.kind === 'newsletter' ? [site, imitation] : [])),
+  );
   const files = thread.attachments.map((file) => h('span.aZo.x-chip', {}, h('span.aV3', {}, file.name)));
   const ids = { 'data-message-id': `#msg-f:${thread.id}`, 'data-legacy-message-id': thread.id };
   const message = h(

@@ -118,7 +118,7 @@ export class Composer {
     const row = h(
       'div.p-multi_file_upload__file_container.x-chip',
       {},
-      h('div.p-pending_file', { 'aria-label': file.name }, file.name),
+      h('div.p-pending_file', { 'aria-label': file.name }, h('div', {}, file.name), h('small', {}, 'Plain Text')),
       status,
     );
     this.files.set(row, undefined);

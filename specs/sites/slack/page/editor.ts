@@ -72,6 +72,8 @@ export class Editor {
     const attributes = { role: 'textbox', 'aria-multiline': 'true', 'aria-label': label, 'data-qa': 'texty_input' };
     for (const [name, value] of Object.entries(attributes)) root.setAttribute(name, value);
     wrapper.addEventListener('keydown', (event) => this.onKey(event, keys), { capture: true });
+    const swallow = (event: Event): unknown => event.isTrusted || [event.preventDefault(), event.stopPropagation()];
+    if (options.swallowsPaste) wrapper.addEventListener('paste', swallow, { capture: true });
     this.quill.on('text-change', (_change, _before, source) => {
       if (source === 'user') queueMicrotask(() => [this.rewrite(), this.suggest()]);
     });
