@@ -24,7 +24,9 @@ test('under "Ask", browsing and drafting are free and housekeeping asks', async 
   await agent.must('activate', { ref: await find(/link "Topic 02"/) });
   await agent.must('activate', { ref: await find(/link "Reply"/) });
   await agent.must('draft', { body: 'Thanks' });
-  expect(await gmail.page.drafts()).toMatchObject([{ subject: 'Re: Topic 02', body: 'Thanks' }]);
+  expect(await gmail.page.drafts()).toMatchObject([
+    { subject: 'Re: Topic 02', body: expect.stringMatching(/^Thanks\n\nOn Monday/) },
+  ]);
   expect(await errorOf('activate', /button "Archive"/)).toBe(ASKED);
   expect(gmail.threads[1].folder).toBe('inbox');
 });

@@ -12,7 +12,11 @@ let desk, agent, site;
 beforeAll(async () => {
   [desk, site] = await Promise.all([Desk.start(), servePages({ '/': '<h1>Welcome</h1>' })]);
   agent = desk.agent;
-  await desk.setup.owner.allow(site.origin);
+  // The tab stays open, so that Postern has surely seen a page with no profile.
+  const { browser, owner } = desk.setup;
+  await browser.preapprove(`${site.origin}/*`);
+  await browser.open(site.origin);
+  await owner.inPopup((ui) => ui.click('Allow current site').then(() => ui.offers('Mode')));
 });
 
 test('a profile that is recognised late adds the gate and no freedom', async () => {

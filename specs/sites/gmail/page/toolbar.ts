@@ -12,7 +12,7 @@ export function file(chosen: Thread[], change: Partial<Thread>): void {
   sayUndoable(
     change.folder === 'archive' ? t('Conversation archived.', 'Konversation archiviert.') : t('Done.', 'Fertig.'),
   );
-  if (/^#[a-z]+\/.*\d{12}$/.test(location.hash)) location.hash = '#inbox';
+  if (/^#[a-z]+\/[\da-f]{12}$/.test(location.hash)) location.hash = '#inbox';
   else redraw();
 }
 
