@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, expect, test } from 'vitest';
@@ -7,14 +7,19 @@ import { CHECKOUT } from './build-copy.ts';
 import { succeed } from './run.ts';
 
 const ABOUT_THIS_CHECKOUT = /^npm_(package|lifecycle|config_local)/;
-/** npm's own settings stay, for its registry and cache. SQLite compiles several times faster unoptimised. */
-const env = {
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !ABOUT_THIS_CHECKOUT.test(name))),
-  JOBS: 'max',
-  CFLAGS: '-O0',
-  CXXFLAGS: '-O0',
-};
+/** npm's own settings stay, for its registry and cache. */
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !ABOUT_THIS_CHECKOUT.test(name)));
 let repository;
+
+/** Offers this checkout's SQLite as the prebuilt binary that an install would download, which saves three compilations. */
+beforeAll(async () => {
+  const sqlite = join(CHECKOUT, 'node_modules/better-sqlite3');
+  const { version } = JSON.parse(readFileSync(join(sqlite, 'package.json'), 'utf8'));
+  const folder = temporaryFolder('prebuilds');
+  const name = `better-sqlite3-v${version}-node-v${process.versions.modules}-${process.platform}-${process.arch}.tar.gz`;
+  await succeed(['tar', '-czf', join(folder, name), 'build/Release/better_sqlite3.node'], { cwd: sqlite });
+  env.npm_config_better_sqlite3_local_prebuilds = folder;
+});
 
 /** The working tree as a new repository, so that packing rebuilds nothing under other tests. */
 beforeAll(async () => {
