@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { findProgram } from '../programs.ts';
@@ -28,8 +28,16 @@ function openCodeEntry({ command, args, env }: Server): Record<string, unknown> 
   return { type: 'local', command: [command, ...args], ...(env && { environment: env }) };
 }
 
-export function knownClients(): Client[] {
-  const { env, platform } = process;
+/** Installed as an MSIX package, Claude Desktop sees a private copy of `%APPDATA%`, and reads its file from there. */
+function packagedClaudeFolder(localAppData: string): string | undefined {
+  const packages = join(localAppData, 'Packages');
+  return (existsSync(packages) ? readdirSync(packages) : [])
+    .filter((name) => name.startsWith('Claude_'))
+    .map((name) => join(packages, name, 'LocalCache', 'Roaming', 'Claude'))
+    .find(existsSync);
+}
+
+export function knownClients({ env, platform }: Pick<NodeJS.Process, 'env' | 'platform'> = process): Client[] {
   const home = homedir();
   const xdgConfig = env.XDG_CONFIG_HOME || join(home, '.config');
   const appData =
@@ -46,11 +54,12 @@ export function knownClients(): Client[] {
 
   const claudeFile = join(env.CLAUDE_CONFIG_DIR || home, '.claude.json');
   const hasClaude = [claudeFile, join(home, '.claude')].some(existsSync) || Boolean(findProgram('claude'));
+  const packagedClaude = platform === 'win32' && env.LOCALAPPDATA && packagedClaudeFolder(env.LOCALAPPDATA);
   const openCode = join(xdgConfig, 'opencode');
   const openCodeName = existsSync(join(openCode, 'opencode.jsonc')) ? 'opencode.jsonc' : 'opencode.json';
   const places = {
     claudeCode: { file: claudeFile, isInstalled: hasClaude },
-    claudeDesktop: at(join(appData, 'Claude'), 'claude_desktop_config.json'),
+    claudeDesktop: at(packagedClaude || join(appData, 'Claude'), 'claude_desktop_config.json'),
     cursor: at(join(home, '.cursor'), 'mcp.json', 'cursor'),
     vsCode: at(join(appData, 'Code', 'User'), 'mcp.json', 'code'),
     codex: at(env.CODEX_HOME || join(home, '.codex'), 'config.toml', 'codex'),

@@ -33,6 +33,9 @@ export async function runSetup({ yes = false, print: printOnly, client: named }:
   }
 
   intro('Postern setup');
+  if (invocation() !== 'postern') {
+    log.info(`\`postern\` is not on your PATH. Where a message names it, type:\n${invocation()}`);
+  }
   const { folder, wasUpdated } = installExtension();
   if (wasUpdated) log.warn('The extension was updated. Press its reload arrow on chrome://extensions.');
   const isPaired = await withBridge((bridge) => connectBrowser(bridge, folder, yes));

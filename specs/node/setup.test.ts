@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { expect, test } from 'vitest';
+import { knownClients } from '../../cli/setup/clients.ts';
 import { connectAgent } from '../support/agent.ts';
 import { CLI_ENTRY, Postern } from '../support/index.ts';
 
@@ -80,4 +81,15 @@ test('setup brings the stable extension folder up to this build, and writes a na
   expect(read('state/extension/worker.js')).not.toBe('old');
   expect(fs.existsSync(path('state/extension/gone.js'))).toBe(false);
   expect(read('.cursor/mcp.json').trim()).toBe(await postern.cli('setup', '--print', '--client', 'cursor'));
+});
+
+test('on Windows, a packaged Claude Desktop gets the file that it reads', () => {
+  const packaged = 'Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude/claude_desktop_config.json';
+  const { path } = posternWith({ [packaged]: '{}' });
+  const fileWith = (local) =>
+    knownClients({ platform: 'win32', env: { APPDATA: path('Roaming'), LOCALAPPDATA: path(local) } }).find(
+      ({ id }) => id === 'claude-desktop',
+    ).file;
+  expect(fileWith('Local')).toBe(path(packaged));
+  expect(fileWith('Other')).toBe(path('Roaming/Claude/claude_desktop_config.json'));
 });

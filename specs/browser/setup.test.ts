@@ -1,0 +1,50 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { expect, test } from 'vitest';
+import { Controls } from '../../cli/browser/controls.ts';
+import { findProgram } from '../../cli/programs.ts';
+import { shellWord } from '../../cli/text.ts';
+import { connectAgent } from '../support/agent.ts';
+import { startBrowser } from '../support/browser.ts';
+import { CLI_ENTRY, defer, Postern, until } from '../support/index.ts';
+
+/** Runs `postern setup` on a terminal, which util-linux's `script` provides. */
+function setupOnTerminal({ env }) {
+  const command = `${findProgram('stty')} cols 200; exec ${[process.execPath, CLI_ENTRY].map(shellWord).join(' ')} setup`;
+  const child = spawn(findProgram('script'), ['-qec', command, '/dev/null'], { env: { ...env, PATH: '' } });
+  defer(() => child.kill());
+  let shown = '';
+  child.stdout.setEncoding('utf8').on('data', (text) => (shown += text));
+  const says = (pattern) => until(() => pattern.exec(stripVTControlCharacters(shown)), `setup to say ${pattern}`);
+  const answer = (pattern, keys) => says(pattern).then(() => child.stdin.write(keys));
+  return { says, answer, exited: once(child, 'exit') };
+}
+
+test.runIf(process.platform === 'linux')('one guided run leads from nothing to a working client', async () => {
+  const postern = new Postern();
+  for (const folder of ['.cursor', '.gemini']) mkdirSync(join(postern.home, folder));
+  const { says, answer, exited } = setupOnTerminal(postern);
+
+  await answer(/My everyday Chrome/, '\r');
+  const [, folder] = await says(/Load unpacked.*\s+\S*\s+(\/\S+)\s/);
+  const { browser, owner } = await startBrowser(folder);
+  await answer(/Is Postern on that page now\?/, 'y');
+
+  const [, address, proof] = await says(/(http:\S+)[\s\S]*minutes:\s+\S\s+(\S+)\s/);
+  const page = new Controls(await browser.open(address));
+  await page.type('Proof', proof);
+  await page.click('Show pairing code');
+  await page.offers('Copy');
+  await owner.pair(await page.page.eval(() => ({ url: url.value, code: code.value })));
+  await says(/Connected: /);
+
+  await answer(/Add Postern to Cursor\?/, 'y');
+  await answer(/Add Postern to Gemini CLI\?/, 'n');
+  expect(await exited).toEqual([0, null]);
+  expect(readdirSync(join(postern.home, '.gemini'))).toEqual([]);
+  const { command, args, env } = JSON.parse(readFileSync(join(postern.home, '.cursor/mcp.json'))).mcpServers.postern;
+  expect((await (await connectAgent([command, ...args], env)).must('tabs')).browsers).toHaveLength(1);
+});
