@@ -53,6 +53,8 @@ export class Binding {
   readonly token = randomBytes(32).toString('base64url');
   readonly agent: string;
   turn: Turn | undefined;
+  /** Whether the agent has started its Postern MCP server. */
+  isTakenUp = false;
 
   constructor(agent: string) {
     this.agent = agent;

@@ -14,6 +14,9 @@ import { bounded, Transcript } from './transcript.ts';
 const SHOW_MS = 40;
 const SAVE_MS = 1000;
 
+const WITHOUT_TOOLS =
+  "The agent has not started Postern's MCP server, so it did not see this tab. Some agents start none in a folder that they do not trust.";
+
 const ENDINGS: Partial<Record<StopReason, string>> = {
   max_tokens: 'The agent reached its limit on length.',
   max_turn_requests: 'The agent reached its limit on steps.',
@@ -120,6 +123,7 @@ export class Conversation {
       const reason = await process.prompt(text);
       // The SDK may give the answer before it has handled the updates that came just ahead of it.
       await new Promise(setImmediate);
+      if (!binding.isTakenUp) this.#transcript.add({ kind: 'error', text: WITHOUT_TOOLS });
       return reason;
     } finally {
       binding.turn = undefined;

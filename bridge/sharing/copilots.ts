@@ -30,6 +30,7 @@ export class Copilots {
   bind(token: string): Binding {
     const binding = [...this.#live.values()].find((each) => each.binding?.isShownBy(token))?.binding;
     if (!binding) throw ended();
+    binding.isTakenUp = true;
     return binding;
   }
 

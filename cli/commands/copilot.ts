@@ -9,16 +9,18 @@ import { findProgram } from '../programs.ts';
 import { formatTime, shellWord } from '../text.ts';
 import { withBridge } from '../with-bridge.ts';
 
-const EXAMPLE = 'postern copilot use -- gemini --acp';
+const EXAMPLE = 'postern copilot use -- gemini --acp --skip-trust';
 const SHORT_ID = 8;
 const PREVIEW_CHARS = 60;
 
-function use([name = '', ...words]: string[]): void {
+async function use([name = '', ...words]: string[]): Promise<void> {
   const program = findProgram(name);
   if (!program) {
     throw new CommandError(`There is no program named ${shellWord(name)}.`, 'Install it, or give its full path.');
   }
   writeAgentCommand(stateFolder(), { command: [program, ...words], cwd: process.cwd(), path: process.env.PATH ?? '' });
+  // The panel needs a bridge, and an owner who uses only the copilot has no assistant to start one.
+  await withBridge(async () => {});
   print(`The tab copilot will run: ${[program, ...words].map(shellWord).join(' ')}`);
   print("Press \"Open tab copilot\" in Postern's popup. The agent's own tools are outside Postern's control.");
 }
@@ -70,6 +72,7 @@ export function registerCopilot(program: Command): void {
     .description('Run this Agent Client Protocol agent for each copilot panel')
     .argument('<command...>', 'the program and its arguments, after --')
     .addHelpText('after', examples(EXAMPLE))
+    .showHelpAfterError(`Put -- before the agent's command, as in \`${EXAMPLE}\`.`)
     .action(use);
   copilot
     .command('show')

@@ -50,9 +50,12 @@ export async function serveMcp({ agent, folder, binding }: McpOptions): Promise<
   const handlers = binding ? undefined : serveShares(server, { remote, render: (reply) => renderAnswer({ reply }) });
   const underWay = new Set<Promise<unknown>>();
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: toolList().filter(({ name }) => !binding || !BEYOND_ONE_TAB.includes(name)),
-  }));
+  server.setRequestHandler(ListToolsRequestSchema, async () => {
+    if (!binding) return { tools: toolList() };
+    // The bridge tells the owner of a copilot that has no tools, so it must hear of this server first.
+    await link.bridge().catch(() => {});
+    return { tools: toolList().filter(({ name }) => !BEYOND_ONE_TAB.includes(name)) };
+  });
   // A handler set for `tools/call` would let the SDK refuse malformed arguments in its own words.
   server.fallbackRequestHandler = async ({ method, params }, { signal, sendNotification }) => {
     if (method !== 'tools/call') throw new McpError(ErrorCode.MethodNotFound, 'Method not found');

@@ -127,8 +127,14 @@ test('the panel says how to add an agent, which then fills the form from only wh
   await tell(panel, 'ask Read another');
   await panel.shows('notes.txt');
   await panel.click('Stop');
-  await finished(panel, 'Not answered.');
+  await finished(panel, 'Not answered');
   expect(logged('permission').at(-1).outcome).toEqual({ outcome: 'cancelled' });
+  expect(logged('tools')[0].names).not.toContain('open');
+  expect(await panel.text()).not.toContain('did not see this tab');
+
+  await useAgent('--no-mcp');
+  await tell(panel, 'say A guess');
+  await finished(panel, 'did not see this tab');
   await tab.close();
 });
 
@@ -193,6 +199,7 @@ test('an agent that ignores Stop can no longer act, and is ended', async () => {
   await tell(panel, 'crash Out of memory');
   await finished(panel, 'The agent exited with code 3.\nOut of memory');
   expect(await panel.text()).toContain('The agent started afresh');
+  await audit(panel, 'copilot-failed');
   await tab.close();
 });
 
@@ -218,6 +225,7 @@ test('a cut link aborts the run, then the transcript comes back and the agent ta
   await expect.poll(() => panel.text()).toMatch(/Half a thought[\s\S]*Half a thought/);
   process.kill((await setup.postern.status()).pid, 'SIGKILL');
   await panel.shows('The bridge is away.');
+  await audit(panel, 'copilot-away');
   await until(() => !isAlive(logged('prompt').at(-1).pid), 'the agent to go with the bridge');
   await setup.agent.call('tabs');
   await panel.shows('Stopped, because the bridge went away.');

@@ -1,4 +1,4 @@
-// An Agent Client Protocol agent with a script in place of a model: `node scripted-agent.mjs LOG [--remembers]`.
+// An Agent Client Protocol agent with a script in place of a model: `node scripted-agent.mjs LOG [--remembers] [--no-mcp]`.
 // The first word of a prompt picks what it does. It appends all that it sees to LOG, one JSON value a line.
 import { randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
@@ -14,8 +14,10 @@ const postern = new Client({ name: 'scripted-agent', version: '1' });
 let onCancel = () => {};
 
 async function connect({ mcpServers: [{ command, args, env }] }) {
+  if (flags.includes('--no-mcp')) return;
   const variables = Object.fromEntries(env.map(({ name, value }) => [name, value]));
   await postern.connect(new StdioClientTransport({ command, args, env: variables }));
+  log('tools', { names: (await postern.listTools()).tools.map(({ name }) => name) });
 }
 
 function scripts(client, sessionId) {

@@ -76,6 +76,8 @@ test.each([
   [['unpair', 'nobody'], 'nobody'],
   [['journal', '--limit', '0'], 'whole number'],
   [['mcp', '--artifacts', 'missing'], 'not a folder'],
+  [['copilot', 'use', 'agent', '--acp'], 'unknown option'],
+  [['copilot', 'use', '--', 'no-such-agent'], 'no program'],
   [['setup'], 'no terminal'],
   [['launch'], 'no display'],
 ])('postern %j fails with one sentence and the fix', async (args, words) => {

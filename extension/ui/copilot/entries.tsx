@@ -56,8 +56,18 @@ function Options({ permission: { options }, revision, onAnswer }: PermissionProp
 function PermissionRequest(props: PermissionProps): VNode {
   const { title, input, options, chosen } = props.permission;
   const choice = options[chosen ?? -1];
+  if (chosen !== undefined) {
+    return (
+      <p class="answered row hint">
+        <ShieldQuestionMark />
+        <span class="grow clip">
+          <Name text={choice ? `You chose: ${choice.name}` : 'Not answered'} /> · <Name text={title} />
+        </span>
+      </p>
+    );
+  }
   return (
-    <div class={`permission panel stack ${chosen === undefined ? 'open' : ''}`}>
+    <div class="permission panel stack">
       <p class="row hint">
         <ShieldQuestionMark />
         The agent asks for your permission
@@ -65,16 +75,12 @@ function PermissionRequest(props: PermissionProps): VNode {
       <strong>
         <Exact text={title} />
       </strong>
-      {input && chosen === undefined && (
+      {input && (
         <pre>
           <Exact text={input} />
         </pre>
       )}
-      {chosen === undefined ? (
-        <Options {...props} />
-      ) : (
-        <p class="hint">{choice ? <Name text={`You chose: ${choice.name}`} /> : 'Not answered.'}</p>
-      )}
+      <Options {...props} />
     </div>
   );
 }

@@ -27,9 +27,11 @@ function NoAgent(): VNode {
     <div class="intro stack">
       <h2>Choose an agent first</h2>
       <p class="muted">
-        Postern holds no model key. It runs an agent of yours that speaks the Agent Client Protocol. In a terminal:
+        Postern holds no model key. It runs an agent of yours that speaks the Agent Client Protocol. For example:
       </p>
-      <pre>postern copilot use -- gemini --acp</pre>
+      <pre>
+        <span>postern copilot use --</span> <span>gemini --acp --skip-trust</span>
+      </pre>
       <button type="button" onClick={() => attempt(orderSharing({ sharing: 'refresh', chromeId }))}>
         Check again
       </button>
@@ -42,8 +44,8 @@ function Welcome({ program }: { program: string }): VNode {
     <div class="intro stack">
       <h2>What shall we do here?</h2>
       <p class="muted">
-        Your message goes to <Name text={program} />, with this tab and no other. The site's mode applies, and nothing
-        is sent without your approval.
+        Your message goes to <Name text={program} />, with this tab and no other. The site's mode applies, and a send
+        waits for your approval.
       </p>
     </div>
   );
