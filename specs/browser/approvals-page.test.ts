@@ -130,6 +130,19 @@ test('a mail’s approval shows what a glance would miss, and renders none of it
   expect(await gmail.sent()).toEqual([]);
 });
 
+test('a chat message’s approval names the account and the channel', async () => {
+  await agent.must('open', { url: standIns.slack.url });
+  await agent.must('draft', { body: `Shipping today ${MARKUP}` });
+  const request = await askToSend(agent, 'chat');
+  await openApprovals();
+  await ui.shows('assistant wants to send a message');
+  expect(await ui.text()).toMatch(/on app\.slack\.com as \S+[\s\S]*Channel\s+\S+/);
+  await expectStaysText(ui);
+  await audit(ui, 'approvals-chat');
+  await ui.click('Deny');
+  expect(await agent.must('send', request)).toMatchObject({ outcome: 'not_sent', reason: 'denied' });
+});
+
 test('a form’s approval marks the account unverified, and an unsettled one shows what appeared', async () => {
   const page = await agent.must('open', { url: site.page(FORM) });
   const request = await askToSend(agent, 'order', { ref: refIn(page, 'Place order') });

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import type { Controls } from '../../cli/browser/controls.ts';
+import { Controls } from '../../cli/browser/controls.ts';
 import { startPracticeMailbox } from '../../cli/demo/mailbox/server.ts';
 import {
   defer,
@@ -116,6 +116,10 @@ test('the popup names the site’s profile and checks it against the page', asyn
     await ui.shows('Nothing is broken so far.');
     await audit(ui, 'popup-site-check');
   });
+  const page = new Controls(await running.browser.open(mailbox.url));
+  await page.click('Reply');
+  await audit(page, 'mailbox');
+  await page.page.close();
 });
 
 test('the options page shows a grant and the activity, and takes the grant and the site back', async () => {
@@ -124,7 +128,8 @@ test('the options page shows a grant and the activity, and takes the grant and t
   await Promise.all([agent.must('activate', { ref }), running.owner.answer('Allow for 1 hour')]);
   await running.owner.onPage('options.html', async (ui) => {
     await ui.shows('60 min left');
-    await ui.shows('activate');
+    await ui.shows('You allowed assistant for 1 hour');
+    expect(await ui.text()).toMatch(/assistant activate\s+\S+\s+done you were asked/);
     await ui.click('Show more');
     await expectStaysText(ui);
     await ui.click('Show fewer');
@@ -184,7 +189,7 @@ test('a profile is exported, refused with its fault’s place, previewed as text
     await activate(ui, 'Import this profile');
     await activate(ui, `Remove ${MARKUP}`);
     await ui.shows('Removed the profile.');
-    await expect.poll(() => ui.text()).not.toContain('imported');
+    await expect.poll(() => ui.text()).not.toContain('your own');
   });
 });
 
@@ -201,6 +206,7 @@ test('the popup says when the bridge is away, and the options page unpairs', asy
     await ui.shows('Connected');
     await ui.click('Unpair');
     await ui.shows('Not paired');
+    await audit(ui, 'options-unpaired');
   });
   await until(async () => (await postern.status()).browsers.length === 0, 'the bridge to forget the browser');
 });

@@ -5,28 +5,32 @@ import type { JournalEntry } from '../../../actions/journal.ts';
 import { order } from '../../worker/owner/protocol.ts';
 import { Name, Sentence } from '../common/text.tsx';
 import { clockTime, hostOf } from '../common/words.ts';
+import { outcomeTag, tell } from './activity-words.ts';
 import { Empty, Section } from './section.tsx';
 
 const FIRST_SHOWN = 15;
 const REFRESH_MS = 3000;
 
-function toneOf(outcome: string): string {
-  if (outcome === 'ok' || outcome === 'sent') return 'good';
-  return /pending|unknown/.test(outcome) ? 'warn' : 'bad';
-}
-
-function Row({ entry: { at, agent, action, site, decision, outcome } }: { entry: JournalEntry }): VNode {
+function Row({ entry }: { entry: JournalEntry }): VNode {
+  const { agent, deed, ground } = tell(entry);
+  const result = entry.outcome && outcomeTag(entry.outcome);
   return (
     <tr>
-      <td class="muted when">{clockTime(at)}</td>
-      <td>{agent === undefined ? <em>You</em> : <Name text={agent} />}</td>
-      <td>{action.replaceAll('_', ' ')}</td>
-      <td>{site && hostOf(site)}</td>
+      <td class="muted when">{clockTime(entry.at)}</td>
       <td>
-        {outcome && <span class={`tag ${toneOf(outcome)}`}>{outcome.replaceAll('_', ' ')}</span>}{' '}
-        <span class="hint">
-          <Name text={decision ?? ''} />
-        </span>
+        {agent === undefined ? (
+          'You'
+        ) : (
+          <strong>
+            <Name text={agent} />
+          </strong>
+        )}{' '}
+        {agent === undefined ? <Name text={deed} /> : <code>{deed}</code>}
+      </td>
+      <td class="muted">{entry.site && hostOf(entry.site)}</td>
+      <td>
+        {result && agent !== undefined && <span class={`tag ${result.tone}`}>{result.label}</span>}{' '}
+        <span class="hint">{ground}</span>
       </td>
     </tr>
   );
@@ -60,7 +64,7 @@ export function Activity({ isConnected }: { isConnected: boolean }): VNode {
       <table>
         <thead>
           <tr>
-            {['When', 'Who', 'What', 'Where', 'Result'].map((heading) => (
+            {['When', 'What', 'Where', 'Result'].map((heading) => (
               <th key={heading} scope="col">
                 {heading}
               </th>

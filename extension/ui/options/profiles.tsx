@@ -12,7 +12,7 @@ import { Section } from './section.tsx';
 
 const SOURCES: Record<ProfileSummary['source'], string> = {
   'built-in': 'built in',
-  imported: 'imported',
+  imported: 'your own',
   replacement: 'replaces the built-in',
 };
 

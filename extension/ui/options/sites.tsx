@@ -47,7 +47,7 @@ export function Sites({ view: { sites, link } }: { view: OwnerView }): VNode {
   return (
     <Section
       title="Allowed sites"
-      about="Agents reach these and no others. In no mode do they send without your approval."
+      about="Agents reach these and no others. A send waits for your approval in every mode."
     >
       <ul>
         {sites.map((site) => {

@@ -1,4 +1,4 @@
-import { Globe, Lock } from 'lucide-preact';
+import { Globe, Lock, Share2, Undo2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { isAllowable, isLoopback, originOf } from '../../../authz/origins.ts';
 import { order } from '../../worker/owner/protocol.ts';
@@ -59,6 +59,7 @@ function ShareButton({ view, chromeId }: { view: OwnerView; chromeId: number }):
   const toggle = (): Promise<void> => (held ? order('takeBackTab', { tab: held.id }) : order('shareTab', { chromeId }));
   return (
     <button type="button" onClick={() => attempt(toggle())}>
+      {held ? <Undo2 /> : <Share2 />}
       {held ? 'Take this tab back' : 'Share this tab'}
     </button>
   );
