@@ -27,15 +27,30 @@ const COMMANDS: Record<string, () => Promise<Register>> = {
   serve: async () => (await import('./commands/serve.ts')).registerServe,
 };
 
+/** The headings of `postern --help`, each by the first command under it. */
+const HEADINGS: Record<string, string> = {
+  setup: 'Get started:',
+  mcp: 'Work:',
+  status: 'Look:',
+  pause: 'Take back:',
+  stop: 'The bridge:',
+};
+
 /** The command line with just the command `only`, or with all of them when there is no such command. */
 export async function buildProgram(only = ''): Promise<Command> {
   const program = new Command('postern')
-    .description('Lets an AI assistant work in the Chrome you are signed in to. Nothing is sent until you approve it.')
+    .description(
+      'Lets an AI assistant work in the Chrome you are signed in to. You approve each message before it is sent.',
+    )
     .version(VERSION)
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .showHelpAfterError('Add --help to see what the command takes.')
     .configureOutput({ outputError: (text, write) => write(printable(text)) })
     .addHelpText('after', '\nStart with `postern demo` to see it work, or `postern setup` to connect your own Chrome.');
   const wanted = Object.entries(COMMANDS).filter(([name]) => name === only || !Object.hasOwn(COMMANDS, only));
-  for (const register of await Promise.all(wanted.map(([, load]) => load()))) register(program);
-  return program;
+  for (const [name, load] of wanted) {
+    if (HEADINGS[name]) program.commandsGroup(HEADINGS[name]);
+    (await load())(program);
+  }
+  return program.commandsGroup('Help:').helpCommand(true);
 }

@@ -5,6 +5,8 @@ import { printRows } from '../output.ts';
 import { formatTime } from '../text.ts';
 import { withBridge } from '../with-bridge.ts';
 
+const SHORT_ID = 8;
+
 export function registerJournal(program: Command): void {
   withHistoryOptions(program.command('journal'))
     .description('List decisions and outcomes, newest first. No secret or typed value is among them')
@@ -20,7 +22,7 @@ export function registerJournal(program: Command): void {
           ACTION: ({ action }) => action,
           DECISION: ({ decision }) => decision,
           OUTCOME: ({ outcome }) => outcome,
-          GRANT: ({ grant }) => grant,
+          GRANT: ({ grant }) => grant?.slice(0, SHORT_ID),
         },
         'The journal has no such entries.',
         { json },

@@ -18,7 +18,7 @@ export function registerReceipts(program: Command): void {
           AGENT: ({ agent }) => agent,
           SITE: ({ site }) => site,
           KEY: ({ idempotency_key }) => idempotency_key,
-          MESSAGE: ({ summary }) => summary,
+          SUMMARY: ({ summary }) => summary,
         },
         'There are no receipts.',
         { json },
