@@ -1,6 +1,7 @@
-import { currentConnection, linkStatus } from './link/link.ts';
+import { linkStatus } from './link/link.ts';
 
-/** Where the bridge's own page is: as this browser dials it, and as the bridge knows itself. They differ over SSH. */
+/** Where this browser would find the bridge's own page. */
 export function bridgeOrigins(): string[] {
-  return [linkStatus().url, currentConnection()?.bridgeOrigin].filter((address) => address !== undefined);
+  const { url } = linkStatus();
+  return url ? [url] : [];
 }

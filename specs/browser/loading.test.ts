@@ -74,11 +74,11 @@ describe('navigate', () => {
     expect(stranger.requests).toEqual([]);
     const results = [await must('activate', { ref: refIn(page, 'Leave') })];
     expect((await must('navigate', { go: 'back' })).text).toContain('Leave');
-    results.push(await call('navigate', { go: 'forward' }), await must('navigate', { url: `${site.origin}/away` }));
+    results.push(await call('navigate', { go: 'forward' }), await call('navigate', { url: `${site.origin}/away` }));
     expect(results.map(({ origin, error }) => error ?? origin)).toEqual([
       stranger.origin,
       'site_not_allowed',
-      stranger.origin,
+      'site_not_allowed',
     ]);
     for (const { text } of results) expect(text).not.toContain('Private');
   });

@@ -33,6 +33,8 @@ const PREPARATION: [string, object?][] = [
   ['Network.enable', WATCH_NETWORK],
 ];
 
+const USUAL_SIZE = { width: 1280, height: 720 };
+
 const sessions = new Map<number, Session>();
 
 /** Sends at once, and waits for the answer however long that takes. */
@@ -78,10 +80,21 @@ function letGoWhenIdle(chromeId: number, session: Session): void {
   session.idle = setTimeout(onIdle, LIMITS.debuggerIdleMs);
 }
 
+/** A tab that was discarded has no size until it is shown again, so nothing in it could be reached. */
+async function giveSize(chromeId: number): Promise<void> {
+  const tab = await chrome.tabs.get(chromeId);
+  if (tab.width) return;
+  const [front] = await chrome.tabs.query({ windowId: tab.windowId, active: true });
+  const size = front?.width ? { width: front.width, height: front.height } : USUAL_SIZE;
+  await command(chromeId, 'Emulation.setDeviceMetricsOverride', { ...size, deviceScaleFactor: 0, mobile: false });
+}
+
 function openSession(context: TabContext): Session {
   const { chromeId } = context.tab;
   const attached = attach(context);
-  const prepared = attached.then(() => Promise.all(PREPARATION.map((step) => command(chromeId, ...step))));
+  const prepared = attached.then(() =>
+    Promise.all([...PREPARATION.map((step) => command(chromeId, ...step)), giveSize(chromeId)]),
+  );
   const session: Session = { attached, prepared };
   sessions.set(chromeId, session);
   prepared.catch(() => (sessions.get(chromeId) === session ? letGo(chromeId) : undefined));

@@ -1,7 +1,9 @@
+import { originOf } from '../../../authz/origins.ts';
 import type { TabContext } from '../context.ts';
 import { unlessBlocked } from '../debugger/dialogs.ts';
 import { debuggerLeft, onTabEvent } from '../debugger/events.ts';
 import type { CdpEvent } from '../debugger/protocol.ts';
+import { portTo } from '../frames/port.ts';
 import { Signal } from '../signal.ts';
 
 type Chooser = Extract<CdpEvent, { method: 'Page.fileChooserOpened' }>;
@@ -43,7 +45,7 @@ export class TabWatch {
     const { chromeId } = context.tab;
     const { webNavigation } = chrome;
     this.#onTop(webNavigation.onBeforeNavigate, () => 'started');
-    this.#onTop(webNavigation.onCommitted, ({ documentId }) => this.#onCommit(documentId));
+    this.#onTop(webNavigation.onCommitted, (event) => this.#onCommit(event));
     this.#onTop(webNavigation.onDOMContentLoaded, (event) => this.#inNewDocument(event, 'parsed'));
     this.#onTop(webNavigation.onCompleted, (event) => this.#inNewDocument(event, 'loaded'));
     this.#onTop(webNavigation.onErrorOccurred, (event) => this.#onError(event));
@@ -95,8 +97,10 @@ export class TabWatch {
     this.#stops.push(() => event.removeListener(listener as never));
   }
 
-  #onCommit(documentId: string | undefined): TabWatch['stage'] {
+  #onCommit({ tabId, url, documentId }: FrameEvent): TabWatch['stage'] {
     this.#documentId = documentId;
+    // The page script starts while the page is still loading.
+    if (documentId && this.#context.site(originOf(url))) portTo(tabId, documentId).catch(() => undefined);
     return 'committed';
   }
 

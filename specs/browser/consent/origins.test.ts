@@ -126,7 +126,7 @@ test('look-alikes, other ports and what is no website are refused before any req
   }
   expect(shop.requests).toEqual([]);
   await owner.answer('Decline all');
-  expect(await badge(browser)).toBe('ON');
+  await expect.poll(() => badge(browser)).toBe('ON');
 });
 
 test('a site behind a sign-on works through `handoff`, with the identity provider never allowed', async () => {

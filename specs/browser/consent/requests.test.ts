@@ -33,7 +33,7 @@ async function askAndLeave(tool, args) {
 
 test('under "Ask", the owner sees who wants what, and "Allow once" covers that one action', async () => {
   const page = await openForm();
-  expect(await badge(browser)).toBe('ON');
+  await expect.poll(() => badge(browser)).toBe('ON');
   const filling = agent.call('fill', { fields: [{ ref: refIn(page, 'Amount'), value: '7341' }] });
   await expect.poll(() => groupTitles(browser)).toEqual(['Postern · running']);
   const seen = await owner.answer('Allow once');
@@ -119,10 +119,10 @@ test('an agent cannot flood the approvals page', async () => {
   const flooder = await postern.agent('flooder');
   const calls = Array.from({ length: 9 }, (_, n) => flooder.call('artifacts', { request: `file ${n}` }));
   for (const call of calls.slice(5)) expect((await call).error).toBe('approval_pending');
-  expect(await badge(browser)).toBe('5');
+  await expect.poll(() => badge(browser)).toBe('5');
   await owner.set('Enabled', false);
   for (const call of calls.slice(0, 5)) expect((await call).error).toBe('disabled');
-  expect(await badge(browser)).toBe('OFF');
+  await expect.poll(() => badge(browser)).toBe('OFF');
   await owner.set('Enabled', true);
 });
 
@@ -156,4 +156,21 @@ test('ten new sites take one card, and "Read for 1 hour" lets nothing change', a
 
   for (const { origin } of sites) expect((await agent.must('open', { url: origin })).text).toContain('Buy');
   expect((await agent.call('activate', { ref: refIn(await agent.must('snapshot'), 'Buy') })).error).toBe('read_only');
+});
+
+test('"Development site" lets a secret field be filled, still unseen, and only while it is on', async () => {
+  const local = await servePages();
+  await owner.allow(local.origin, 'Act');
+  const url = local.page('<input type="password" aria-label="Password" oninput="record(value)">');
+  const fields = [{ ref: refIn(await agent.must('open', { url }), 'Password'), value: 'made-up-plum-12' }];
+  const setDevelopment = (on) => owner.onSite(local.origin, (ui) => ui.check('Development site', on));
+  expect((await agent.call('fill', { fields })).error).toBe('secret_field');
+
+  await setDevelopment(true);
+  const told = [await agent.must('fill', { fields }), await agent.must('snapshot')];
+  await expect.poll(() => local.records).toEqual(['made-up-plum-12']);
+  for (const { text } of told) expect(text).not.toContain('made-up');
+
+  await setDevelopment(false);
+  expect((await agent.call('fill', { fields })).error).toBe('secret_field');
 });

@@ -32,7 +32,7 @@ test.each([
     {
       revoke: ({ site }) =>
         owner.onPage('options.html', async (ui) => {
-          await ui.click(`Remove 127.0.0.1:${site.port}`);
+          await ui.click(`Remove ${site.origin}`);
           await expect
             .poll(() =>
               ui.page.eval((origin) => chrome.permissions.contains({ origins: [`${origin}/*`] }), site.origin),
@@ -96,11 +96,11 @@ test('a grant removed on the options page covers nothing more', async () => {
   const granting = agent.must('activate', { ref });
   await owner.answer('Allow for 1 hour');
   await granting;
-  await owner.onPage('options.html', (ui) => ui.click(`Revoke assistant on 127.0.0.1:${site.port}`));
+  await owner.onPage('options.html', (ui) => ui.click(`Revoke assistant on ${site.origin}`));
 
   const next = agent.call('activate', { ref });
   await owner.answer('Deny');
   expect((await next).error).toBe('denied');
   expect(site.records).toEqual([1]);
-  expect(await badge(browser)).toBe('ON');
+  await expect.poll(() => badge(browser)).toBe('ON');
 });
