@@ -49,7 +49,8 @@ export const coreToBrowser = {
 export const coreFromBrowser = {
   /** The first message. The bridge sends no command before the first `state` that follows it. */
   hello: {
-    params: z.object(versions),
+    /** `url` is where this browser reaches the bridge. Behind a forward, that is not the bridge's own port. */
+    params: z.object({ ...versions, url: z.string().max(LIMITS.urlChars).optional() }),
     result: z.object({ ...versions, browser: z.number().int(), pause: z.boolean() }),
   },
   state: { params: browserStateSchema, result: z.void() },

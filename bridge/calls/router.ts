@@ -37,7 +37,7 @@ export class Route {
     this.#core = core;
     this.#context = context;
     this.#call = call;
-    this.#ownOrigins = [ownOrigin];
+    this.#ownOrigins = [ownOrigin, ...core.browsers.all().flatMap(({ url }) => url ?? [])];
   }
 
   async follow(offered: readonly LoadedFile[]): Promise<Reply> {

@@ -56,9 +56,9 @@ export function serveBrowser(daemon: Daemon, channel: Channel, authenticate: () 
   }
 
   const handlers: Handlers<typeof coreFromBrowser> = {
-    hello({ version, actions }) {
+    hello({ version, actions, url }) {
       const { id, name, paused } = authenticate();
-      Object.assign(browser, { id, name, version, actions });
+      Object.assign(browser, { id, name, version, actions, url });
       awaited = 'state';
       return { version: VERSION, actions: ACTION_VERSIONS, browser: id, pause: paused === 1 };
     },

@@ -9,6 +9,8 @@ const STRAGGLER_MS = 2000;
 
 export interface LinkedBrowser extends Browser {
   readonly version: string;
+  /** Where it reaches the bridge. */
+  readonly url?: string;
   /** The version of each action that it speaks. */
   readonly actions: Record<string, number>;
 }

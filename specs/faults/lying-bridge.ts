@@ -53,7 +53,7 @@ export class LyingBridge {
       other: 'browser',
       timed: {},
       handlers: () => ({
-        hello: () => ({ version: VERSION, actions: ACTION_VERSIONS, browser, bridgeOrigin: '', pause: false }),
+        hello: () => ({ version: VERSION, actions: ACTION_VERSIONS, browser, pause: false }),
         state: () => {
           this.#remote = remote;
         },

@@ -71,7 +71,8 @@ export async function openConnection({ own, pairing, psk, handlers, signal }: At
   signal.addEventListener('abort', channel.close, { signal: closed });
   if (signal.aborted) channel.close();
   try {
-    const { browser, pause } = await remote.request('hello', { version: VERSION, actions: ACTION_VERSIONS });
+    const hello = { version: VERSION, actions: ACTION_VERSIONS, url: pairing.url };
+    const { browser, pause } = await remote.request('hello', hello);
     return { remote, epoch: crypto.randomUUID(), browser, bridgeOrigin: pairing.url, pause, closed };
   } catch (error) {
     channel.close();
