@@ -10,7 +10,6 @@ import {
   Postern,
   refIn,
   servePages,
-  stopWorker,
   type TestAgent,
   type TestBrowser,
 } from '../support/index.ts';
@@ -151,10 +150,8 @@ test('after a bridge restart the first call finds the browser and the tab, and o
   expect(await agent.call('activate', { ref: refIn(page, 'Go') })).toMatchObject({ error: 'stale_ref' });
 });
 
-test('the link comes back by itself after a stopped worker, and after a browser restart', async () => {
+test('the link comes back by itself after a browser restart', async () => {
   const { tab } = await openButton();
-  await stopWorker(chrome.browser);
-  await expect.poll(() => agent.call('snapshot'), { timeout: 60_000 }).toMatchObject({ tab, url: expect.any(String) });
   await chrome.restart();
   await expect.poll(connected).toHaveLength(1);
   expect(await agent.call('snapshot', { tab })).toMatchObject({ error: 'tab_not_found' });

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../actions/limits.ts';
 import { forwardTo } from '../link/forward.ts';
-import { Postern, refIn, servePages, startPaired } from '../support/index.ts';
+import { Postern, refIn, servePages, startPaired, stopWorker, until } from '../support/index.ts';
 
 const BUTTON = '<button onclick=record("click")>Go</button>';
 
@@ -44,4 +44,13 @@ test.concurrent('a click held in a stalled socket past its deadline never lands;
   await postern.cli('stop');
   await sleep(3 * 60_000);
   expect(await agent.must('snapshot')).toHaveProperty('url');
+});
+
+test.concurrent('a stopped worker comes back by itself, with no event but its own alarm', async () => {
+  const [{ browser, owner, agent }, site] = await Promise.all([startPaired(), servePages()]);
+  await owner.allow(site.page(''), 'Act');
+  const page = await agent.must('open', { url: site.page(BUTTON) });
+  await stopWorker(browser);
+  await until(async () => (await agent.call('snapshot')).url === page.url, 'the link', 90_000);
+  expect(await agent.call('activate', { ref: refIn(page, 'Go') })).toMatchObject({ error: 'stale_ref' });
 });
