@@ -80,6 +80,8 @@ export async function serve(): Promise<void> {
   const paths = statePaths();
   const onDemand = process.send !== undefined;
   process.umask(0o077);
+  // On a full disk the log cannot be written either, and the bridge must stay up to say so.
+  process.stderr.on('error', () => {});
   const daemon = await start(paths).catch(async (error: unknown) => {
     if (!onDemand) throw await explainToPerson(error);
     await report({ failure: failureOf(error, 'bridge_unavailable') });

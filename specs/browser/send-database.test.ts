@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { statePaths } from '../../bridge/state-folder.ts';
 import { findProgram } from '../../cli/programs.ts';
 import { prepare, type Rig, startRig, untilConnected } from '../faults/rig.ts';
@@ -32,11 +32,12 @@ async function fillDisk() {
 
 describe.each([
   { name: 'locked', words: 'locked by another program', breakIt: lock, canRun: true },
-  { name: 'out of room', words: 'has room', breakIt: fillDisk, canRun: findProgram('prlimit') },
+  { name: 'out of room', words: 'cannot be read or written', breakIt: fillDisk, canRun: findProgram('prlimit') },
 ])('a database that is $name', ({ name, words, breakIt, canRun }) => {
   test.runIf(canRun)('stops a send at each step, says why, and loses nothing', async () => {
     const request = await prepare(rig, name, name.replaceAll(' ', '-'));
     let mend = await breakIt();
+    onTestFinished(() => void mend());
     expect(await send(request, 0)).toMatchObject({
       error: 'bridge_unavailable',
       message: expect.stringContaining(words),
