@@ -13,7 +13,7 @@ export interface Pairings {
   byKey(key: Uint8Array): Pairing | undefined;
   /** A browser that pairs again keeps its number. */
   add(key: Uint8Array, now: number): Pairing;
-  /** Gives the name, with the pairing's number added if another browser has it. */
+  /** Gives the name, with the pairing's number added if another browser has it. Its journal entries follow. */
   rename(id: number, wanted: string): string;
   setPaused(id: number, paused: boolean): void;
   remove(id: number): void;
@@ -24,7 +24,14 @@ export function openPairings(database: Database): Pairings {
   const all = database.prepare<[], Pairing>(`${select} ORDER BY id`);
   const byKey = database.prepare<[Uint8Array], Pairing>(`${select} WHERE key = ?`);
   const insert = database.prepare('INSERT INTO pairings (key, paired_at) VALUES (?, ?)');
-  const rename = database.prepare('UPDATE pairings SET name = @name WHERE id = @id');
+  const renameEntries = database.prepare(
+    'UPDATE journal SET browser = @name WHERE browser = (SELECT name FROM pairings WHERE id = @id)',
+  );
+  const renamePairing = database.prepare('UPDATE pairings SET name = @name WHERE id = @id');
+  const rename = database.transaction((pairing: Pick<Pairing, 'id' | 'name'>) => {
+    renameEntries.run(pairing);
+    renamePairing.run(pairing);
+  });
   const setPaused = database.prepare('UPDATE pairings SET paused = ? WHERE id = ?');
   const remove = database.prepare('DELETE FROM pairings WHERE id = ?');
   return {
@@ -41,7 +48,7 @@ export function openPairings(database: Database): Pairings {
       for (let serial = id; pairings.some((other) => other.id !== id && other.name === name); serial++) {
         name = `${wanted.slice(0, LIMITS.nameChars - 10)} ${serial}`;
       }
-      if (name !== current) rename.run({ name, id });
+      if (name !== current) rename({ name, id });
       return name;
     },
     setPaused: (id, paused) => void setPaused.run(Number(paused), id),

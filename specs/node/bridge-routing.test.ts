@@ -160,6 +160,18 @@ test('every request that a role may make has a handler', async () => {
   }
 });
 
+test('a renamed browser keeps its own activity', async () => {
+  const { pair, browser, ada, tab } = await startWithTab();
+  const other = await pair();
+  await ada.ask('snapshot', { tab });
+  browser.state.name = 'Work';
+  await browser.tell();
+  expect(await browser.remote.request('activity', { limit: 1 })).toMatchObject([
+    { browser: 'Work', action: 'snapshot' },
+  ]);
+  expect(await other.remote.request('activity', { limit: 1 })).toEqual([]);
+});
+
 test('a pause reaches a browser that was away, once', async () => {
   const { pair, browser, ada, tab } = await startWithTab();
   const away = await pair();
