@@ -11,6 +11,7 @@ import { type MailServer, startMailServer } from './mail-server.ts';
 import { Relay } from './relay.ts';
 
 const AGENT = 'assistant';
+const CHEAP_PAINTING = ['--window-size=600,500', '--force-prefers-reduced-motion'];
 
 /** `stall` ends before a command's deadline, and `freeze` after it. */
 export type Fault = 'bridge' | 'mcp' | 'worker' | 'tab' | 'browser' | 'cut' | 'stall' | 'freeze';
@@ -39,7 +40,7 @@ export async function startRig(): Promise<Rig> {
   const postern = new Postern();
   const [{ url, code }, running, server] = await Promise.all([
     postern.pairingCode(),
-    postern.launchBrowser({ restartable: true, args: ['--window-size=700,600'] }),
+    postern.launchBrowser({ restartable: true, args: CHEAP_PAINTING }),
     startMailServer(),
   ]);
   const relay = await Relay.start(Number(new URL(url).port));
