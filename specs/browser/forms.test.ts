@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
+import { AWKWARD_FORMS } from '../sites/awkward-forms.ts';
 import { approve, approveAndWait, inTab } from '../sites/owner.ts';
 import { inlineFile, type PageServer, refIn, type Setup, servePages, startPaired } from '../support/index.ts';
 
@@ -116,6 +117,8 @@ describe('what a seal holds', () => {
   });
 
   test('what cannot be submitted is refused, with the reason', async () => {
+    const covered = await open('<button>Go</button><div style="position:fixed;inset:0">We use cookies</div>');
+    expect(await seal(covered)).toMatchObject({ error: 'not_reachable', message: expect.stringContaining('cookies') });
     const page = await open('<form method="post"><label>Email <input required></label><button>Go</button></form>');
     const refusals = [
       [await seal(page), /"Email": Please fill/],
@@ -126,6 +129,15 @@ describe('what a seal holds', () => {
     for (const [{ error, text }, words] of refusals)
       expect([error, text]).toEqual(['invalid_request', expect.stringMatching(words)]);
   });
+});
+
+test.each(Object.entries(AWKWARD_FORMS))('%s is sealed as it looks, and submitted once', async (name, form) => {
+  const path = `/${name.replaceAll(' ', '-')}`;
+  site.routes[path] = '<nav>Home</nav><h1>Thank you! <span>No. 123</span></h1>';
+  const sealed = await seal(await open(form.html(path)), { expect: form.expect });
+  expect({ fields: valuesIn(sealed), context: sealed.payload.context }).toEqual(form.sealed);
+  expect(await approveAndWait(setup, sealed)).toMatchObject({ outcome: 'sent' });
+  expect(site.requests.filter((request) => request.path === path)).toMatchObject([{ method: 'POST' }]);
 });
 
 describe('what confirms it', () => {
@@ -152,13 +164,13 @@ describe('what confirms it', () => {
     expect(site.records).not.toContain('late');
   });
 
-  test('a field that tidies itself as it loses the focus is a refusal, and the next seal goes through', async () => {
+  test('an alert, after a field that tidies itself as it loses the focus', async () => {
     const field = `<input aria-label="Sum" value="5" onblur="value = '5.00'">`;
     const page = await open(app(field, `record('tidy'); alert('Paid')`));
     await setup.agent.must('activate', { ref: refIn(page, 'Sum') });
-    const first = await approveAndWait(setup, await seal(page, { expect: 'Paid' }));
-    expect(first).toMatchObject({ outcome: 'not_sent', reason: 'draft_changed' });
-    expect((await approveAndWait(setup, await seal(page, { expect: 'Paid' }))).outcome).toBe('sent');
+    const sealed = await seal(page, { expect: 'Paid' });
+    expect(valuesIn(sealed)).toEqual({ Sum: '5.00' });
+    expect((await approveAndWait(setup, sealed)).outcome).toBe('sent');
     await setup.agent.must('dialog', { accept: true });
     await expect.poll(() => site.records.filter((each) => each === 'tidy')).toHaveLength(1);
   });

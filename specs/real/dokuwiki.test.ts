@@ -15,7 +15,8 @@ beforeAll(async () => {
 async function edit(id, text, expected) {
   const { agent } = setup;
   const page = await agent.must('open', { url: `${wiki.origin}/doku.php?id=${id}&do=edit` });
-  const [body] = /e\w+(?= textbox.*multiline)/.exec(page.text) ?? [];
+  // The editor is the only text box with no name.
+  const [body] = /e\w+(?= textbox(?! "))/.exec(page.text) ?? [];
   const fields = [
     { ref: body, value: text },
     { ref: refIn(page, 'Edit summary'), value: 'First version' },

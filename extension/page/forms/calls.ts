@@ -1,5 +1,5 @@
 import { PosternError } from '../../../actions/errors.ts';
-import { type Aim, aimAt } from '../acting/aim.ts';
+import { type Aim, aimAt, restingPoint } from '../acting/aim.ts';
 import { nextFrame } from '../acting/clock.ts';
 import { unreachable } from '../acting/reveal.ts';
 import { handleOf, resolveHandle } from '../dom/handles.ts';
@@ -17,8 +17,11 @@ function controlOf(handle: string): Element {
   return control;
 }
 
-/** Gives the handle of a control that could submit now. */
-function findFormControl({ ref }: { ref: string }): string {
+/**
+ * Gives the handle of a control that could submit now. It approaches the control as the click will, so that what this
+ * sets off (a field that tidies itself, an offer that loads on scrolling) is sealed, and costs no approval.
+ */
+async function findFormControl({ ref }: { ref: string }): Promise<string> {
   const control = resolveRef(ref);
   if ((isField(control) && !control.matches(BUTTON)) || control.matches('form, label, [type=reset]')) {
     throw new PosternError('invalid_request', `ref: ${ref} does not submit anything.`, {
@@ -27,6 +30,8 @@ function findFormControl({ ref }: { ref: string }): string {
   }
   const obstacle = isDisabled(control) ? 'it is disabled' : barrierOf(control);
   if (obstacle) throw unreachable(control, obstacle);
+  await leaveField(control);
+  await restingPoint(control);
   return handleOf(control);
 }
 
@@ -36,7 +41,7 @@ function readForm({ handle }: { handle: string }): Promise<FormReading> {
   return withHashes(stateOfForm(control));
 }
 
-/** The press would take the focus from a field, which may then tidy its value. Seen now, that is a clean refusal. */
+/** The press would take the focus from a field, which may then tidy its value. */
 async function leaveField(control: Element): Promise<void> {
   const focused = activeElement();
   if (!(focused instanceof HTMLElement) || !isField(focused)) return;

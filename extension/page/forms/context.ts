@@ -6,20 +6,23 @@ import { type Group, isFurniture, otherItems } from './group.ts';
 
 /** How many lines beyond the form are looked at, on each side. */
 const NEARBY_LINES = 40;
-const PASSING = '[role=timer], [role=marquee], [role=log], [role=tooltip]';
+const PASSING = '[role=timer], [role=marquee], [role=log], [role=tooltip], [aria-roledescription=carousel i]';
 const HEADING = 'h1, h2, h3, h4, h5, h6, [role=heading]';
 const AMOUNT = /\p{Sc}\s?\d|\d\s?\p{Sc}|\d[.,]\d\d(?![\d.,]\d|\d)|\b[A-Z]{3}\s\d|\d\s[A-Z]{3}\b/u;
 const TOTAL = /\b(sub)?total\b.*\d/i;
 /** A clock or a countdown would void every seal before the owner could answer, so it is blanked. */
 const TICKING = /\b\d?\d:\d\d:\d\d\b|\b(\d+|an?|a few) ?\w+(?= ago\b)|\b\d+(?= (seconds?|secs?)\b)/gi;
 const COUNTDOWN = /\b(left|remaining|expires|reserved)\b/i;
+/** An editor's note that it has kept a draft comes by itself, some time after the typing. */
+const AUTOSAVE = /^(draft (auto-?)?saved|auto-?sav(ed|ing)|all changes saved|saving( draft)?(…|\.{3})|saved$)/i;
 
 function steady(text: string): string {
+  if (AUTOSAVE.test(text.trim()) && !isAmount({ text })) return '';
   const blanked = text.trim().replace(TICKING, '…');
   return COUNTDOWN.test(text) ? blanked.replace(/\b\d?\d:\d\d\b/g, '…') : blanked;
 }
 
-function isAmount({ text }: Block): boolean {
+function isAmount({ text }: Pick<Block, 'text'>): boolean {
   return AMOUNT.test(text) || TOTAL.test(text);
 }
 
@@ -68,16 +71,23 @@ function withinLimit(lines: Block[], control: Element): string {
     .join('\n');
 }
 
-/** `shown` may be cut; `whole` is not. Labels that the seal lists anyway are left out of both. */
+/** `shown` may be cut; `whole` is not. Lines of labels that the seal lists anyway are left out of both. */
 export function contextOf(control: Element, group: Group, labels: readonly string[]): { shown: string; whole: string } {
   const { region, container } = group;
   const others = otherItems(control, group);
   const isAside = (each: Element): boolean => each.matches(PASSING) || isFurniture(each, control) || others.has(each);
   const blocks = blocksOf(region, (each) => isAside(each) && !contains(each, control));
-  const unnamed = blocks.map((block) => (contains(control, block.start) ? { ...block, text: '' } : block));
-  const lines = linesOf(unnamed).map((line) => ({ ...line, text: steady(line.text) }));
+  const blanked = (isLeftOut: (block: Block) => boolean): Block[] =>
+    linesOf(
+      blocks.map((block) => (contains(control, block.start) || isLeftOut(block) ? { ...block, text: '' } : block)),
+    );
+  const listed = new Set(labels);
+  const unlisted = blanked(({ text }) => listed.has(text));
+  const lines = blanked(() => false).map((line, at) => ({
+    ...line,
+    text: unlisted[at]?.text.trim() ? steady(line.text) : '',
+  }));
   const part = widen(contains(region, container) ? container : region, control, region, blocks);
-  const listed = new Set(['', ...labels]);
-  const kept = relevant(lines, part).filter(({ text }) => !listed.has(text));
+  const kept = relevant(lines, part).filter(({ text }) => text);
   return { shown: withinLimit(kept, control), whole: kept.map(({ text }) => text).join('\n') };
 }

@@ -4,8 +4,10 @@ import { findSurface } from '../dom/reach.ts';
 import { isSecret, redact } from '../dom/secrets.ts';
 import { checkedOf, isEditor, isTextField, shownValue } from '../dom/state.ts';
 import { collapse, shorten, visibleText } from '../dom/text.ts';
-import { closest } from '../dom/tree.ts';
+import { closest, descendants, parentOf } from '../dom/tree.ts';
 import { Eye } from '../dom/visibility.ts';
+import { blocksOf } from './blocks.ts';
+import { BUTTON, isField } from './group.ts';
 
 /** A field as it will be shown, but with its files not hashed yet. */
 export type ShownField = Omit<SubmitForm['fields'][number], 'files'> & { files?: File[] };
@@ -26,6 +28,7 @@ function editorIn(field: Element): HTMLElement | undefined {
 }
 
 function typedIn(field: Element): string | undefined {
+  // biome-ignore lint/performance/useDomNodeTextContent: an editor's line breaks exist only in its layout.
   return isTextField(field) ? field.value : editorIn(field)?.innerText.replace(/\n$/, '');
 }
 
@@ -57,8 +60,26 @@ function identifierOf(field: Element): string {
   return shorten(redact(field.getAttribute('name') || field.id), LONGEST_IDENTIFIER);
 }
 
+function holdsAnotherControl(part: Element, field: Element): boolean {
+  for (const each of descendants(part)) {
+    if (each !== field && (isField(each) || each.matches(BUTTON)) && !each.matches('[type=hidden]')) return true;
+  }
+  return false;
+}
+
+/** The few words that share a row or a box with this field alone, where the page has tied no label to it. */
+function captionOf(field: Element): string {
+  for (let part = parentOf(field); part && !holdsAnotherControl(part, field); part = parentOf(part)) {
+    const words = blocksOf(part, (each) => each === field).map(({ text }) => text);
+    if (words.length === 0) continue;
+    return words.join(' ').length > LONGEST_IDENTIFIER || part.matches('nav') ? '' : words.join(' ');
+  }
+  return '';
+}
+
 function labelOf(field: Element): string {
-  return nameOf(field) || identifierOf(field) || (field.localName === 'iframe' ? 'Embedded frame' : 'Unnamed field');
+  const fallback = field.localName === 'iframe' ? 'Embedded frame' : 'Unnamed field';
+  return nameOf(field) || captionOf(field) || identifierOf(field) || fallback;
 }
 
 /** Characters that draw nothing are sent too, so they are spelt out. */
@@ -71,6 +92,8 @@ function valueIn(field: Element): string {
   const checked = checkedOf(field) ?? (field.ariaPressed === null ? undefined : field.ariaPressed === 'true');
   if (checked !== undefined) return checked === 'mixed' ? 'partly checked' : checked ? 'checked' : 'not checked';
   const typed = typedIn(field);
+  // A searchable select keeps its box empty, and shows the choice beside it.
+  if (typed === '' && field.role === 'combobox' && captionOf(field) !== labelOf(field)) return captionOf(field);
   if (typed !== undefined) return spelt([typed, ...addressesIn(field).map((address) => `<${address}>`)].join('\n'));
   return field.localName === 'iframe' ? FOREIGN : (shownValue(field) ?? chosenIn(field));
 }
@@ -94,7 +117,8 @@ function setOf(field: Element): unknown {
 function showChoice(first: Element, radios: Element[]): ShownField {
   const around = closest(first, (each) => each.matches('fieldset, [role=radiogroup], [role=group]'));
   const chosen = radios.find((radio) => checkedOf(radio) === true);
-  const value = chosen && (nameOf(chosen) || shorten(redact(chosen.getAttribute('value') ?? ''), LONGEST_IDENTIFIER));
+  const code = shorten(redact(chosen?.getAttribute('value') ?? ''), LONGEST_IDENTIFIER);
+  const value = chosen && (nameOf(chosen) || captionOf(chosen) || code);
   return { label: (around && nameOf(around)) || identifierOf(first) || 'Choice', value: value ?? 'nothing chosen' };
 }
 

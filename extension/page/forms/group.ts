@@ -89,7 +89,8 @@ function groupOfForm(control: Element, form: HTMLFormElement): Group {
   const inside = fieldsIn(form).filter((field) => (formAround(field) ?? form) === form);
   const tied = fieldsOf(form).filter((field) => isField(field) && !contains(form, field));
   const fields = tied.length > 0 ? [...inside, ...tied].sort(inDocumentOrder) : inside;
-  return { region: regionOf(control), container: contains(form, control) ? form : control, fields, others: [] };
+  const container = closest(control, (each) => contains(each, form)) ?? form;
+  return { region: regionOf(control), container, fields, others: [] };
 }
 
 export function groupOf(control: Element): Group {

@@ -27,7 +27,7 @@ export const formSealer: Sealer = {
     if (expect !== undefined && !gistOf(expect)) {
       throw new PosternError('invalid_request', 'expect: digits are not compared, so it needs some words.');
     }
-    const frame = await frameOfRef(context, ref);
+    const [frame] = await Promise.all([frameOfRef(context, ref), debuggerFor(context)]);
     const handle = await frame.call('findFormControl', { ref });
     return { kind: 'form', frameId: frame.frameId, documentId: frame.documentId, handle, expect };
   },
