@@ -3,6 +3,7 @@ import { intro, log, outro } from '@clack/prompts';
 import type { Args } from '../../actions/catalog.ts';
 import type { Receipt } from '../../actions/tools/sending.ts';
 import { extensionUrl } from '../browser/browser.ts';
+import { Controls } from '../browser/controls.ts';
 import { CommandError } from '../command-error.ts';
 import { invocation } from '../installation.ts';
 import { onStage, type Stage } from './stage.ts';
@@ -41,7 +42,7 @@ async function prepare({ assistant, mailbox }: Stage): Promise<Args<'send'>> {
 
 async function awaitOwner({ assistant, browser, headed, owner }: Stage, request: Args<'send'>): Promise<Receipt> {
   if (headed) {
-    await browser.open(extensionUrl('approvals.html'));
+    await new Controls(await browser.open(extensionUrl('approvals.html'))).offers('Approve and send');
     log.warn('Your turn: read the message in the browser window, and press "Approve and send" (or "Deny").');
   } else {
     log.warn('The browser is headless, so the demo presses "Approve and send" itself, in its own throwaway browser.');
@@ -81,7 +82,9 @@ async function play(stage: Stage): Promise<void> {
   const retries = await Promise.all(Array.from({ length: RETRIES }, () => assistant.call('send', request)));
   const isSameReceipt = retries.every((retry) => JSON.stringify(retry) === JSON.stringify(receipt));
   const delivered = mailbox.deliveries.length;
-  const isAsPromised = receipt.outcome === 'sent' ? delivered === 1 : receipt.reason === 'denied' && delivered === 0;
+  // A person may deny it, edit the draft, close the tab or dismiss Chrome's banner.
+  const wasStopped = stage.headed && receipt.outcome === 'not_sent';
+  const isAsPromised = wasStopped ? delivered === 0 : receipt.outcome === 'sent' && delivered === 1;
   if (!isSameReceipt || !isAsPromised) {
     const outcomes = [receipt, ...retries].map(({ outcome }) => outcome).join(', ');
     throw new CommandError(`The sends gave ${outcomes}, and ${delivered} arrived.`, 'Run the demo again.');

@@ -11,7 +11,7 @@ import { BUILT_EXTENSION } from '../installation.ts';
 import { closedOf } from '../with-bridge.ts';
 import { type Assistant, startAssistant } from './assistant.ts';
 import { type PracticeMailbox, startPracticeMailbox } from './mailbox/server.ts';
-import { pairingCode } from './pairing.ts';
+import { allowSite, pairAndSwitchOn } from './permissions.ts';
 
 export interface Stage {
   browser: Browser;
@@ -22,11 +22,17 @@ export interface Stage {
   assistant: Assistant;
 }
 
+/** The window may open behind the terminal, and needs no warning about the flags that keep it on loopback. */
+const WINDOW_ARGS = ['--disable-backgrounding-occluded-windows', '--test-type'];
+
 type Cleanup = () => unknown;
 
 async function openBrowser(headed: boolean): Promise<Pick<Stage, 'browser' | 'headed'>> {
   try {
-    return { browser: await launchBrowser({ extensions: [BUILT_EXTENSION], headed }), headed };
+    return {
+      browser: await launchBrowser({ extensions: [BUILT_EXTENSION], headed, args: WINDOW_ARGS }),
+      headed,
+    };
   } catch (error) {
     if (!headed || error instanceof CommandError) throw error;
     log.warn('The browser could not open a window, so it runs without one.');
@@ -48,10 +54,9 @@ async function setStage(wantsWindow: boolean, defer: (cleanup: Cleanup) => void)
   log.step('Started a throwaway browser, bridge and practice mailbox. Nothing of yours is touched.');
 
   const owner = new Owner(browser);
-  await owner.pair(await pairingCode(bridge));
-  await owner.allow(mailbox.url);
-  await owner.set('Allow sending', true);
-  log.step('Paired the browser, allowed the mailbox and turned on "Allow sending", all in the popup.');
+  await pairAndSwitchOn(owner, bridge);
+  await allowSite(browser, owner, mailbox.url);
+  log.step('Paired the browser, turned on "Allow sending" and allowed the mailbox, as its owner would.');
   return { browser, headed, owner, mailbox, assistant };
 }
 
