@@ -182,6 +182,31 @@ test('the bridge refuses every other tab, and the site’s mode still applies', 
   await tab.close();
 });
 
+test('a new site is allowed from the panel, asks before a change, and a new conversation gives the tab back', async () => {
+  await useAgent();
+  const fresh = await servePages();
+  await setup.browser.preapprove(`${fresh.origin}/*`);
+  const { tab, panel } = await openPanel(fresh.page(FORM));
+  await panel.shows('The copilot cannot see');
+  await audit(panel, 'copilot-new-site');
+  await panel.click('Allow site');
+  await expect.poll(() => panel.text()).not.toContain('The copilot cannot see');
+
+  await tell(panel, 'fill {"Name": "Grace"}');
+  await panel.offers('Review');
+  expect(fresh.records).toEqual([]);
+  expect(await setup.owner.answer('Allow for 1 hour')).toMatch(/copilot-\w+ wants to fill[\s\S]*Grace/);
+  await finished(panel, 'I filled');
+  await expect.poll(() => fresh.records).toEqual([{ who: 'Grace', city: '' }]);
+
+  await panel.click('New conversation');
+  await panel.shows('What shall we do here?');
+  await until(() => !isAlive(logged('prompt')[0].pid), 'the agent to be ended');
+  expect(await conversationStarting('fill {"Name": "Grace"}')).toMatchObject({ archived: true });
+  await setup.owner.inPopup((ui) => ui.offers('Share this tab'));
+  await tab.close();
+});
+
 test('a binding that the bridge did not make opens nothing', async () => {
   const forged = await connectAgent([process.execPath, CLI_ENTRY, 'mcp'], {
     ...setup.postern.env,

@@ -24,7 +24,6 @@ const UNREACHED = `() => [...document.querySelectorAll('button, input, select, t
 
 const NOTE_FOCUS = `() => {
   globalThis.reached = new Set();
-  document.activeElement.blur();
   document.onkeyup = () => {
     if (getComputedStyle(document.activeElement).outlineStyle !== 'none') reached.add(document.activeElement);
   };
@@ -40,10 +39,16 @@ export async function press(page: Page, key: keyof typeof KEYS): Promise<void> {
   await page.send('Input.dispatchKeyEvent', { type: 'keyUp', key, ...KEYS[key], text: undefined });
 }
 
+/** Past the last control the focus goes round by way of the browser, which races with the next key. */
+async function focusTop(page: Page): Promise<void> {
+  await page.send('Emulation.setFocusEmulationEnabled', { enabled: true });
+  await page.eval('() => Object.assign(document.body, { tabIndex: -1 }).focus()');
+}
+
 /** Presses Tab until the control with this name has the focus. */
 export async function tabTo(ui: Controls, name: string): Promise<void> {
   await ui.offers(name);
-  await ui.page.send('Emulation.setFocusEmulationEnabled', { enabled: true });
+  await focusTop(ui.page);
   for (let presses = 0; presses < MOST_TABS; presses++) {
     await press(ui.page, 'Tab');
     if ((await ui.page.eval(FOCUSED_NAME)) === name) return;
@@ -52,7 +57,7 @@ export async function tabTo(ui: Controls, name: string): Promise<void> {
 }
 
 async function unreachedByTab(page: Page): Promise<string[]> {
-  await page.send('Emulation.setFocusEmulationEnabled', { enabled: true });
+  await focusTop(page);
   await page.eval(NOTE_FOCUS);
   let unreached = await page.eval<string[]>(UNREACHED);
   for (let presses = 0; presses < MOST_TABS && unreached.length > 0; presses++) {
