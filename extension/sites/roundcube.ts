@@ -1,5 +1,13 @@
 import type { RecipientsHooks, SiteProfile } from '../../actions/profile.ts';
 
+/** Elastic rebuilds its toolbars without their IDs, and copies some buttons elsewhere in a narrow window. */
+const TOOLBAR = ':is(.menu.toolbar, .floating-action-buttons)';
+
+/** These links in a menu or toolbar, and the items that Elastic wraps them in. */
+function items(menu: string, links: string): string {
+  return `${menu} :is(a:is(${links}), li:has(a:is(${links})))`;
+}
+
 /** A value in the hidden field is delivered even when no chip shows it. */
 function recipients(header: string): RecipientsHooks {
   return {
@@ -20,9 +28,9 @@ export const roundcube: SiteProfile = {
   open: {
     message: '#message-header, #message-content',
     new: { go: '?_task=mail&_action=compose' },
-    reply: { click: ['#mailtoolbar a.reply:not(.disabled)'] },
-    reply_all: { click: ['#mailtoolbar a.reply-all:not(.disabled)'] },
-    forward: { click: ['#mailtoolbar a.forward:not(.disabled)'] },
+    reply: { click: [`${TOOLBAR} a.reply:not(.disabled)`] },
+    reply_all: { click: [`${TOOLBAR} a.reply-all:not(.disabled)`] },
+    forward: { click: [`${TOOLBAR} a.forward:not(.disabled)`] },
   },
   composer: {
     root: 'body.task-mail.action-compose',
@@ -59,18 +67,19 @@ export const roundcube: SiteProfile = {
       '#taskmenu a:is(.compose, .mail, .contacts, .settings, .theme, .about)',
       '#mailboxlist :is(li, a, .treetoggle)',
       '#messagelist :is(tr, td.subject a, td.selection, td.selection input, td.threads div)',
-      '#mailtoolbar a:is(.compose, .reply, .reply-all, .forward, .prev, .next)',
+      items(TOOLBAR, '.compose, .reply, .reply-all, .forward, .prev, .next, .selection, .options, [data-popup]'),
       'a[data-popup]',
+      'body.task-addressbook :is(.nav-tabs a, .formbuttons button.edit)',
       ':is(#replyall-menu, #listselect-menu, #threadselect-menu, #headers-menu, #responses-menu) :is(li, a)',
-      '#forward-menu a:is(.inline, .attachment)',
-      '#message-menu a:is(.edit, .move, .copy)',
+      items('#forward-menu', '.inline, .attachment'),
+      items('#message-menu', '.edit, .move, .copy'),
       'a.button:is(.refresh, .task-menu-button, .toolbar-menu-button, .sidebar-menu, [class*="back-"])',
       '.searchbar a.button',
       '#searchmenu :is(label, input, select, a.dropdown, button.search)',
       '.pagenav a',
       '#message-header .header-links a',
       ':is(#contacts-table, #directorylist, #settings-menu, #sections-table) :is(tr, li, a)',
-      '#addressbooktoolbar a.create',
+      items(`body.task-addressbook ${TOOLBAR}`, '.create, .edit'),
       '#compose-headers :is(.recipient-input, a.remove, a.delete)',
       '#rcmKSearchpane li',
       'body.action-compose :is(.attach, a.options, a.signature, .mce-i-html, #attachment-list a.delete)',
@@ -78,11 +87,10 @@ export const roundcube: SiteProfile = {
       '.ui-dialog :is(.ui-dialog-titlebar-close, .ui-dialog-buttonset button.cancel)',
     ],
     housekeeping: [
-      '#mailtoolbar a:is(.delete, .archive, .junk)',
+      items(`body.task-mail ${TOOLBAR}`, '.delete, .archive, .junk, .save.draft'),
       ':is(#markmessage-menu, #folder-selector, #dragmessage-menu) :is(li, a)',
-      '#mailboxoptions-menu a.read',
+      items('#mailboxoptions-menu', '.read'),
       '#messagelist :is(.flag, .status, .msgicon)',
-      '#messagetoolbar a.save.draft',
       'body.task-addressbook:is(.action-add, .action-edit) :is(.formcontent :is(input, textarea, select), button.submit)',
     ],
     sending: [

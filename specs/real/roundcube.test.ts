@@ -179,7 +179,7 @@ test('by snapshots and refs alone, an agent searches, reads a message, moves it 
   await click(/"Contacts"/);
   await click(/"Create"/);
   await type(/textbox "First Name"/, 'Grace');
-  await type(/textbox "(Email|Home)/, 'grace@example.test');
+  await type(/textbox "Email"/, 'grace@example.test');
   await click(/button "Save"/);
   await agent.must('wait', { text: 'Successfully saved' });
   await agent.must('navigate', { go: 'reload' });
