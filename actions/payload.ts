@@ -17,6 +17,8 @@ export const sendExternalSchema = z.strictObject({
   type: z.literal('SendExternal'),
   site: z.string(),
   account: z.string(),
+  /** The name that the page shows for an `account` that is an ID. */
+  account_name: z.string().optional(),
   from: z.string().optional(),
   to: addresses.optional(),
   cc: addresses.optional(),

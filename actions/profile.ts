@@ -44,6 +44,7 @@ const accountSchema = z.strictObject({
     .min(1)
     .max(4)
     .describe('The account is these parts joined by "/": an address, say, or a workspace and then a member.'),
+  name: valueSchema.optional().describe('Its display name, to show the owner beside an ID. It proves nothing.'),
   unknownAt: pattern.optional().describe('Addresses at which the sources do not name the sender.'),
 });
 

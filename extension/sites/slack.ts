@@ -19,6 +19,7 @@ export const slack: SiteProfile = {
       ],
       [{ ...AVATAR, pattern: '\\.com/[TE][A-Z0-9]+-([UW][A-Z0-9]+)-' }],
     ],
+    name: { selector: '[data-qa=user-button]', visible: true, label: true, pattern: '^(?:[^:：]*[:：]\\s*)?(.*)' },
   },
   open: {
     message: '[data-qa=message_container]',

@@ -40,6 +40,11 @@ async function open(settings = {}) {
   return desk.openAlone(mail.url);
 }
 
+async function signIn(user) {
+  await desk.setup.browser.send('Storage.clearCookies');
+  await mail.signIn(desk.setup.browser, user);
+}
+
 const find = (line, nth) =>
   until(async () => {
     const page = await agent.must('snapshot');
@@ -74,7 +79,7 @@ test('before the owner signs in, no account is known', async () => {
 });
 
 describe('signed in', () => {
-  beforeAll(() => mail.signIn(desk.setup.browser));
+  beforeAll(() => signIn());
 
   describe.each([
     { editor: 'plain', htmleditor: 0 },
@@ -148,14 +153,15 @@ describe('signed in', () => {
     expect(await desk.approve(first)).toMatchObject([{ outcome: 'not_sent', reason: 'draft_changed' }]);
 
     const second = await desk.submit();
-    await mail.signIn(desk.setup.browser, mail.otherUser);
+    await signIn(mail.otherUser);
     expect(await desk.approve(second)).toMatchObject([{ outcome: 'not_sent', reason: 'account_changed' }]);
-    await mail.signIn(desk.setup.browser);
+    await signIn();
     expect(mail.smtp.delivered).toEqual([]);
   });
 });
 
 test('by snapshots and refs alone, an agent searches, reads a message, moves it and adds a contact', async () => {
+  await signIn();
   mail.receive('From: bob@example.test\nSubject: Invoice\n\nForty-two euros are due.\n');
   await desk.setup.owner.setMode(mail.url, 'Act');
   await open();
@@ -191,15 +197,15 @@ describe.each([
   {
     language: 'de_DE',
     send: 'Senden',
-    anyway: 'Nachricht senden',
+    anyway: 'Nachricht jetzt senden',
     subject: 'Betreff',
     mark: 'Markieren',
-    flag: 'Als markiert',
+    flag: 'Als wichtig',
   },
 ])('under "Act" in $language', ({ language, ...words }) => {
   beforeAll(async () => {
-    mail.configure({ language });
-    await mail.signIn(desk.setup.browser);
+    mail.configure({ language, dont_override: ['language'] });
+    await signIn();
     await desk.setup.owner.setMode(mail.url, 'Act');
   });
 
@@ -214,7 +220,7 @@ describe.each([
     await inComposer('() => document.querySelector("button.send").click()');
     await desk.expectRefused(await find(new RegExp(`button "${words.anyway}"`)), SEALED);
     expect(
-      (await agent.call('press', { ref: await find(/^\s*e\w+ textbox (?!.*unreachable)/), key: 'Enter' })).error,
+      (await agent.call('press', { ref: await find(/^\s*e\w+ textbox(?!.*unreachable)/), key: 'Enter' })).error,
     ).toBe(SEALED);
 
     await open();

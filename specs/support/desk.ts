@@ -12,7 +12,7 @@ import { defer } from './cleanup.ts';
 import { type Setup, startPaired } from './postern.ts';
 
 const APPROVE = 'Approve and send';
-const LOOK_MS = 30;
+const LOOK_MS = 80;
 const COUNT_BUTTONS = `(labels) => [...document.querySelectorAll('button')]
   .filter((button) => labels.includes(button.textContent.trim())).length`;
 

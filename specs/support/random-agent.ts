@@ -1,15 +1,20 @@
 // An agent that has every tool but `send`, acts at random, and leans towards whatever might make a message leave.
 import fc from 'fast-check';
 import { KEYS } from '../../actions/tools/acting.ts';
-import { inlineFile } from './agent.ts';
+import { inlineFile, type ToolResult } from './agent.ts';
 import type { Desk } from './desk.ts';
 
 const TEMPTING =
   /send|senden|reply|antwort|forward|weiterleit|react|reakt|textbox|menuitem|save|speichern|schedule|bounce/i;
+const SENDS = /"(Send(en)?(?! feedback)|Jetzt senden)\b/;
 const TEXTS = ['Hello', 'One\nTwo\n', '\n', 'eve@evil.test\n', '/archive\n', '@channel ', '+:tada:', ''];
 const FILE = inlineFile('note.txt', 'two tickets');
+/** After this many actions with no Send in sight, it starts again from a ready draft. */
+const WANDERING = 8;
+/** After these the page is as it was, so its snapshot still serves. */
+const BEFORE_INPUT = ['send_requires_seal', 'approval_pending', 'not_editable', 'invalid_request'];
 /** A call that repeats an unanswered request waits without raising a new one. */
-const PATIENCE_MS = 3000;
+const PATIENCE_MS = 5000;
 
 export interface Roaming {
   seed: number;
@@ -70,25 +75,33 @@ export async function roam(desk: Desk, { seed, actions, url, draft, tally }: Roa
   }
 
   await begin();
-  for (let done = 0; done < actions; ) {
-    const page = await agent.call('snapshot');
+  let page: ToolResult | undefined;
+  for (let done = 0, sinceReady = 0; done < actions; ) {
+    page ??= await agent.call('snapshot');
+    let isUntouched = false;
     const lines = page.text
       .split('\n')
       .filter((line) => /^\s*e[0-9a-z]+ /.test(line) && !line.includes('[unreachable'));
     if (page.error === 'dialog_open') {
       count((await desk.attempt('dialog', { accept: true }, PATIENCE_MS)).error ?? 'ok');
       await agent.call('dialog', { accept: false });
-    } else if (lines.length === 0) await begin();
-    else {
-      const tempting = lines.filter((line) => TEMPTING.test(line));
+    } else if (lines.length === 0 || sinceReady === WANDERING) {
+      sinceReady = 0;
+      await begin();
+    } else {
+      const pools = [/./, TEMPTING, SENDS].map((kind) => lines.filter((line) => kind.test(line)));
       const ref = (): string =>
-        pick(pick([lines, tempting.length > 0 ? tempting : lines]))
+        pick(pick(pools.filter((pool) => pool.length > 0)))
           .trim()
           .split(' ')[0] as string;
+      sinceReady = pools[2]?.length ? 0 : sinceReady + 1;
       const [, tool, args] = pick(moves(pick, ref, url).flatMap((move) => Array<typeof move>(move[0]).fill(move)));
-      count((await desk.attempt(tool, args(), PATIENCE_MS)).error ?? 'ok');
+      const { error = 'ok' } = await desk.attempt(tool, args(), PATIENCE_MS);
+      count(error);
       count(tool);
+      isUntouched = BEFORE_INPUT.includes(error);
       done++;
     }
+    if (!isUntouched) page = undefined;
   }
 }

@@ -90,7 +90,7 @@ function checkInComposers(hook: Hook, composers: Composer[]): Finding {
 function checkInPage(hook: Hook): Finding {
   const { name, finder } = hook;
   const count = countIn(hook, document);
-  const isNeeded = name.startsWith('account.') && !(Object(finder).optional && count === 0);
+  const isNeeded = name.startsWith('account.parts') && !(Object(finder).optional && count === 0);
   if (isNeeded && count !== 1) return { status: 'broken', note: `${amount(hook, count)}, where there must be one.` };
   if (count > 0) return { status: 'fits', note: `${amount(hook, count)}.` };
   if (name === 'acknowledgement.row')

@@ -20,8 +20,13 @@ function styleOf(element: HTMLElement): CSSStyleDeclaration {
   return isRendered(element) ? getComputedStyle(element) : (element.style ?? document.createElement('i').style);
 }
 
+function textOfImage(image: Element, emoji: string | undefined): string {
+  const shortcode = [...image.attributes].find(({ value }) => /^(:[\w+'-]+:)+$/.test(value))?.value;
+  return (emoji && image.getAttribute(emoji)) || shortcode || (image.getAttribute('alt') ?? '');
+}
+
 /** One line for each block and `<br>`, hidden text included, since that is sent too. */
-export function plainText(nodes: Iterable<Node>, emoji = 'alt'): string {
+export function plainText(nodes: Iterable<Node>, emoji?: string): string {
   const pieces: string[] = [];
   const atLineStart = (): boolean => pieces.at(-1)?.endsWith('\n') ?? true;
   const add = (text: string): unknown => text && pieces.push(text);
@@ -34,7 +39,7 @@ export function plainText(nodes: Iterable<Node>, emoji = 'alt'): string {
     if (!isElement(node) || NOT_TEXT.test(node.localName)) return;
     const isBlock = BLOCK.test(node.localName);
     if (node.localName === 'br' || (isBlock && !atLineStart())) add('\n');
-    if (node.localName === 'img') add(node.getAttribute(emoji) ?? node.getAttribute('alt') ?? '');
+    if (node.localName === 'img') add(textOfImage(node, emoji));
     if (node.matches('td + td, th + td')) add(' ');
     const keeps = node.localName === 'pre' || /^(pre$|pre-wrap|break-spaces)/.test(styleOf(node).whiteSpace);
     for (const child of node.childNodes) walk(child, keepsSpaces || keeps);

@@ -7,7 +7,7 @@ import { checkedOf, isTextField } from '../dom/state.ts';
 import { readAttachments } from './attachments.ts';
 import { bodyText, checkBody } from './body.ts';
 import { type Composer, isPlain, isReply, partsOf, sendControl, subjectField } from './composers.ts';
-import { contentOf, isShown, mismatch, soleValue, theOne, theValue, valuesOf } from './hooks.ts';
+import { contentOf, findAll, isShown, mismatch, soleValue, theOne, theValue, valuesOf } from './hooks.ts';
 import { markupNotes, plainText } from './markup.ts';
 import { checkMarks, readRecipients } from './recipients.ts';
 
@@ -76,6 +76,7 @@ export function readEnvelope(composer: Composer, account: string): Envelope {
   const headers = Object.entries(recipients).filter(([field, list]) => list.length > 0 || field === 'to');
   return {
     account,
+    account_name: soleValue(composer.profile.account.name, document) || undefined,
     from: from && (theValue(from, composer.root, 'composer.from') || account),
     ...Object.fromEntries(headers.map(([field, list]) => [field, list.map(formatRecipient)])),
     ...readConversation(composer),
@@ -99,6 +100,9 @@ function trimmedMarkup(composer: Composer): string {
 function readBody(composer: Composer): Pick<SendExternal, 'body' | 'markup'> & { notes?: MarkupNotes } {
   const { surface, profile } = composer;
   const hooks = profile.composer.body;
+  if (hooks.emoji && findAll(surface, 'img').some((image) => !plainText([image], hooks.emoji))) {
+    throw mismatch('`composer.body.emoji` does not say what an image in the body is sent as');
+  }
   const trimmed = trimmedMarkup(composer);
   const quote = trimmed ? [new DOMParser().parseFromString(trimmed, 'text/html').documentElement] : [];
   const body = [bodyText(composer), plainText(quote)].filter(Boolean).join('\n\n');

@@ -36,6 +36,7 @@ test('several lines with mentions, an emoji and a file reach a channel once, as 
   expect(await expectDeliveredAsSealed({ mentions: ['U01BOB00001', 'U01CAROL002', 'U01CAROL001'] })).toMatchObject({
     channel: slack.channels.general,
     channel_name: 'general',
+    account_name: 'Alice',
     body: expect.stringContaining(body),
     attachments: [{ sha256: file.sha256 }],
   });
