@@ -2,7 +2,7 @@
 import { failureOf } from '../../actions/errors.ts';
 import { pageCalls } from './calls.ts';
 import { enterEpoch, watchDocument } from './dom/refs.ts';
-import { watchSecrets } from './dom/secrets.ts';
+import { onSecret, watchSecrets } from './dom/secrets.ts';
 import { PAGE_PORT, type PageRequest, type PageResponse } from './protocol.ts';
 
 type PageCall = (params: unknown, signal: AbortSignal) => unknown;
@@ -17,8 +17,17 @@ async function answer(id: number, run: () => unknown): Promise<PageResponse> {
 
 function serve(port: chrome.runtime.Port): void {
   const running = new Map<number, AbortController>();
+  const stopTelling = onSecret((secret) => {
+    // Chrome closes the port of a page that goes into its cache, and does not tell that page.
+    try {
+      port.postMessage({ secret });
+    } catch {
+      stopTelling();
+    }
+  });
   port.onDisconnect.addListener(() => {
     void chrome.runtime.lastError;
+    stopTelling();
     for (const controller of running.values()) controller.abort();
   });
   port.onMessage.addListener(async (request: PageRequest) => {

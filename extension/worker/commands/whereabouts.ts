@@ -3,6 +3,7 @@ import type { Reply } from '../../../actions/reply.ts';
 import { originOf } from '../../../authz/origins.ts';
 import { siteAt } from '../consent/policy.ts';
 import type { TabContext } from '../context.ts';
+import { withoutSecrets } from '../frames/secrets.ts';
 import { heldTab, updateTab } from '../tabs/held.ts';
 import { tabNotFound, wentDark } from './tab-access.ts';
 
@@ -11,12 +12,16 @@ const URL_CHARS = 2000;
 
 /** All that an agent is told of where a tab is. */
 export function whereabouts({
+  id = -1,
   url = '',
   title = '',
 }: chrome.tabs.Tab): { url: string; title: string } | { origin: string } {
   const origin = originOf(url);
   if (!siteAt(origin)) return { origin };
-  return { url: url.slice(0, URL_CHARS), title: title.slice(0, TITLE_CHARS).toWellFormed() };
+  return {
+    url: withoutSecrets(id, url).slice(0, URL_CHARS),
+    title: withoutSecrets(id, title).slice(0, TITLE_CHARS).toWellFormed(),
+  };
 }
 
 /** Nothing if the tab is no longer the agent's. */

@@ -2,6 +2,7 @@ import { PosternError } from '../../../actions/errors.ts';
 import { LIMITS } from '../../../actions/limits.ts';
 import { originOf } from '../../../authz/origins.ts';
 import { siteAt } from '../consent/policy.ts';
+import { withoutSecrets } from '../frames/secrets.ts';
 import { heldByChromeId } from '../tabs/held.ts';
 import { cdpEvents, debuggerLeft, onTabEvent } from './events.ts';
 import type { CdpEvents } from './protocol.ts';
@@ -21,7 +22,7 @@ const raised = new Map<number, RaisedDialog>();
 
 function raise(chromeId: number, { type, message, url, defaultPrompt }: Opening): void {
   const origin = url.startsWith('about:') ? (heldByChromeId(chromeId)?.origin ?? '') : originOf(url);
-  const shown = message.slice(0, LIMITS.phraseChars).toWellFormed();
+  const shown = withoutSecrets(chromeId, message).slice(0, LIMITS.phraseChars).toWellFormed();
   raised.set(chromeId, { type, message: shown, origin, defaultPrompt, id: crypto.randomUUID() });
 }
 

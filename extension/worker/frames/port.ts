@@ -1,5 +1,6 @@
 import { messageOf, PosternError } from '../../../actions/errors.ts';
-import { PAGE_PORT, type PageRequest, type PageResponse } from '../../page/protocol.ts';
+import { PAGE_PORT, type PageMessage, type PageRequest } from '../../page/protocol.ts';
+import { noteSecret } from './secrets.ts';
 
 /** The document was left, closed or removed before it answered. */
 export class DocumentGone extends PosternError {
@@ -25,7 +26,9 @@ class DocumentPort {
 
   constructor(chromeId: number, documentId: string) {
     this.#port = chrome.tabs.connect(chromeId, { name: PAGE_PORT, documentId });
-    this.#port.onMessage.addListener(({ id, result, failure }: PageResponse) => {
+    this.#port.onMessage.addListener((message: PageMessage) => {
+      if ('secret' in message) return noteSecret(chromeId, message.secret);
+      const { id, result, failure } = message;
       if (failure) this.#waiters.get(id)?.reject(PosternError.from(failure));
       else this.#waiters.get(id)?.resolve(result);
       this.#waiters.delete(id);

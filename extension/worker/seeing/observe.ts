@@ -4,6 +4,7 @@ import type { View } from '../../page/seeing/pager.ts';
 import type { TabContext } from '../context.ts';
 import { type Frame, frameOfRef, topFrame } from '../frames/frames.ts';
 import { DocumentGone } from '../frames/port.ts';
+import { outputWithoutSecrets } from '../frames/secrets.ts';
 import { forgetRefs, nextRevision, withLease } from '../frames/serials.ts';
 import { tabReleased } from '../tabs/held.ts';
 import { cursorAt, keepCursor } from './cursors.ts';
@@ -92,6 +93,6 @@ export async function observeMore(
 export async function replyWith(context: TabContext, { text, cursor }: Observation): Promise<ReplyTo<'snapshot'>> {
   return {
     head: { tab: context.tab.id, revision: await nextRevision(context), ...(cursor && { cursor }) },
-    page: text,
+    page: outputWithoutSecrets(context.tab.chromeId, text),
   };
 }
