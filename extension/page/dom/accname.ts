@@ -66,6 +66,15 @@ function generatedText(style: CSSStyleDeclaration): string {
   return style.display === 'inline' && !tokens.includes('/') ? text : ` ${text} `;
 }
 
+const titles = new WeakMap<Element, string>();
+
+/** Tooltip scripts take the title away while the pointer is over an element, so that the browser shows none of its own. */
+function titleOf(element: Element): string | undefined {
+  const title = element.getAttribute('title');
+  if (title) titles.set(element, title);
+  return title || (titles.has(element) && element.matches(':hover') ? titles.get(element) : undefined);
+}
+
 class Naming {
   readonly parts: NamePart[] = [];
   readonly #visited = new Set<Element>();
@@ -87,7 +96,7 @@ class Naming {
       this.#add(element.getAttribute('aria-label')) ||
       (role !== 'none' && this.#native(element, route)) ||
       ((byContent || NAMED_BY_CONTENT.has(role)) && this.#content(element, route)) ||
-      this.#add(element.getAttribute('title')) ||
+      this.#add(titleOf(element)) ||
       this.#add(
         element.getAttribute('placeholder') ??
           element.getAttribute('aria-placeholder') ??

@@ -1,5 +1,6 @@
 // The one rule for what a person could reach. The snapshot marks by it, and input is aimed and refused by it.
 import { type Box, encloses, intersect, overlaps, type Point, pointIn, viewportBox } from './boxes.ts';
+import { parseColour } from './colours.ts';
 import { describe, nameOf } from './names.ts';
 import { CONTROL_ROLES, roleOf } from './roles.ts';
 import { isTextField } from './state.ts';
@@ -18,8 +19,18 @@ export const DIALOG = 'dialog, [role=dialog], [role=alertdialog]';
 const dialogElements = document.getElementsByTagName('dialog');
 const SMALLEST_TARGET = 2;
 const MAX_BOXES = 12;
+/** A checkbox's drawing is no larger than this, and a placeholder overhangs its field by no more than half of it. */
+const LARGEST_DRAWING = 64;
 const STEPS = [0.5, 0.25, 0.75, 0.08, 0.92];
-const SPOTS = STEPS.flatMap((down) => STEPS.map((across) => [across, down] as const));
+/** The last four are on the rim, which may be all that a card has left around the controls in it. */
+const SPOTS: (readonly [across: number, down: number])[] = [
+  ...STEPS.flatMap((down) => STEPS.map((across) => [across, down] as const)),
+  [0, 0.5],
+  [1, 0.5],
+  [0.5, 0],
+  [0.5, 1],
+];
+const RIM = 1.5;
 
 function labelsOf(element: Element): HTMLLabelElement[] {
   const { labels } = element as HTMLInputElement;
@@ -69,8 +80,33 @@ function isControl(element: Element): boolean {
   return CONTROL_ROLES.has(roleOf(element)) || element.hasAttribute('onclick');
 }
 
+/** Pages draw a checkbox, or a field's placeholder, in a neighbour that lies over the control and passes the click on. */
+function isDrawingOf(element: Element, node: Node): boolean {
+  if (!(node instanceof Element) || !element.matches('input, textarea') || isControl(node)) return false;
+  if (node.contains(element) || !element.parentElement?.contains(node) || node.matches(':has(a, button, input)'))
+    return false;
+  const [drawn, own] = [node.getBoundingClientRect(), element.getBoundingClientRect()];
+  const hasWords = Boolean(node.textContent?.trim());
+  if (element.matches('[type=checkbox], [type=radio]'))
+    return !hasWords && Math.max(drawn.width, drawn.height) <= LARGEST_DRAWING;
+  const { backgroundColor, opacity } = getComputedStyle(node);
+  const fits = drawn.width <= own.width + LARGEST_DRAWING / 2 && drawn.height <= own.height + LARGEST_DRAWING / 2;
+  return isTextField(element) && hasWords && fits && opacity !== '0' && parseColour(backgroundColor)[3] === 0;
+}
+
+/** A listener cannot be seen from here, but a part with a cursor or a tab stop of its own may well have one. */
+function mayBeOwnControl(element: Element, hit: Element): boolean {
+  if (hit === element || element.matches('button, input, select, textarea, summary')) return false;
+  const standsOut = (at: Element): boolean =>
+    at.matches(
+      '[tabindex]:not([tabindex^="-"]), [title], [aria-label], [class*=btn i], [class*=button i], [class*=icon i], svg',
+    ) || getComputedStyle(at).cursor !== getComputedStyle(parentOf(at) ?? at).cursor;
+  return closest(hit, (at) => at === element || standsOut(at)) !== element;
+}
+
 /** Whether a click that lands on `node` works the element, and not some other control inside it. */
 export function hits(element: Element, node: Node): boolean {
+  if (node === element || isDrawingOf(element, node)) return true;
   const labels: Element[] = labelsOf(element);
   const taker = closest(node, (at) => at === element || labels.includes(at) || isControl(at));
   if (!taker) return false;
@@ -114,23 +150,39 @@ export function coverCause(cover: Element): string {
   return `covered by ${describe(dialog ?? cover)}`;
 }
 
-/** Looks for a point that hits, the middle first, in each box of an element that wraps over lines. */
-export function probe(element: Element, surface: Element, box: Box, eye: Eye): Point | Element | undefined {
+function withinRim({ left, top, right, bottom }: Box): Box {
+  const rim = Math.min(RIM, (right - left) / 2, (bottom - top) / 2);
+  return { left: left + rim, top: top + rim, right: right - rim, bottom: bottom - rim };
+}
+
+/**
+ * Looks for a point that hits, the middle first, in each box of an element that wraps over lines. Gives what covers it
+ * if none does. `isAiming` asks for the best point, and not just any.
+ */
+export function probe(
+  element: Element,
+  surface: Element,
+  box: Box,
+  eye: Eye,
+  isAiming = false,
+): Point | Element | undefined {
   const parent = parentOf(surface);
   const sight = eye.sight(surface);
   const window = (sight && !sight.scrolls ? sight : parent && eye.sight(parent))?.window ?? viewportBox();
   const lines: Box[] = [...surface.getClientRects()].filter((line) => overlaps(line, line));
   const shown = (lines.length > 0 ? lines : [box]).filter((line) => overlaps(line, window, 0.5)).slice(0, MAX_BOXES);
   let cover: Element | undefined;
+  let doubtful: Point | undefined;
   for (const [across, down] of SPOTS) {
     for (const line of shown) {
-      const point = pointIn(intersect(line, window), across, down);
+      const point = pointIn(withinRim(intersect(line, window)), across, down);
       const hit = elementAt(point.x, point.y);
-      if (hit && hits(element, hit)) return point;
-      cover ??= hit;
+      if (!hit || !hits(element, hit)) cover ??= hit;
+      else if (isAiming && mayBeOwnControl(element, hit)) doubtful ??= point;
+      else return point;
     }
   }
-  return cover;
+  return doubtful ?? cover;
 }
 
 export function causeOf(surface: Element, cover: Element): string {
@@ -144,7 +196,7 @@ export function reach(element: Element): Reach {
   const eye = new Eye();
   const found = element.isConnected ? findSurface(element, eye) : undefined;
   if (!found) return { state: 'barred', cause: 'hidden' };
-  const outcome = probe(element, found.surface, found.box, eye);
+  const outcome = probe(element, found.surface, found.box, eye, found.surface === element);
   // The browser's hit test passes over inert content, so a hit needs no further check.
   if (outcome && !(outcome instanceof Element)) return { state: 'clear', point: outcome };
   const cause = inertCause(found.surface, topModal());

@@ -19,9 +19,14 @@ let byElement = new WeakMap<Element, Entry>();
 let sweepAt = FIRST_SWEEP;
 let epoch: string | undefined;
 let scope: string | undefined;
-let address = location.href;
+let address = route(location.href);
 let lives = 0;
 let generation = 0;
+
+/** A link to `#` is a button in all but name, and leads nowhere new. */
+function route(href: string): string {
+  return href.replace(/#$/, '');
+}
 
 function forgetAll(): void {
   generation++;
@@ -31,14 +36,14 @@ function forgetAll(): void {
 
 function beginNewLife(): void {
   lives++;
-  address = location.href;
+  address = route(location.href);
   forgetAll();
 }
 
 /** Grows with each route change and each return from the back/forward cache. */
 export function incarnation(): number {
   // A sandboxed document gets no navigation events.
-  if (address !== location.href) beginNewLife();
+  if (address !== route(location.href)) beginNewLife();
   return lives;
 }
 
@@ -52,8 +57,10 @@ export function watchDocument(): void {
   watchEdits();
   addEventListener('pagehide', (event) => event.isTrusted && beginNewLife(), true);
   addEventListener('pageshow', (event) => event.isTrusted && event.persisted && beginNewLife(), true);
-  navigation.addEventListener('currententrychange', ({ navigationType }) => {
-    if (navigationType === 'push' || navigationType === 'traverse' || address !== location.href) beginNewLife();
+  navigation.addEventListener('currententrychange', ({ navigationType, from }) => {
+    const isBareLink = `${from.url}#` === location.href;
+    const isNewEntry = (navigationType === 'push' && !isBareLink) || navigationType === 'traverse';
+    if (isNewEntry || address !== route(location.href)) beginNewLife();
   });
 }
 

@@ -39,7 +39,10 @@ export function watchEdits(): void {
 }
 
 function hasSameShape(element: Element, other: Element | null): boolean {
-  if (other?.localName !== element.localName || other.childElementCount !== element.childElementCount) return false;
+  if (other?.localName !== element.localName) return false;
+  // One row may have a badge that the next lacks.
+  if (element.hasAttribute('class') && element.getAttribute('class') === other.getAttribute('class')) return true;
+  if (other.childElementCount !== element.childElementCount) return false;
   let twin = other.firstElementChild;
   for (let child = element.firstElementChild; child && twin; child = child.nextElementSibling) {
     if (child.localName !== twin.localName) return false;
@@ -77,6 +80,8 @@ function read(root: Element, isDialog: boolean): Surrounding {
       else if (isTextField(child) || isEditor(child)) {
         firstField ??= texts.length;
         if (child instanceof HTMLInputElement && child.type === 'text') values.push(child.value);
+      } else if (child instanceof HTMLImageElement && !child.alt) {
+        if (!inControl) values.push(child.src.slice(-MAX_TEXT));
       } else if (child.hasAttribute('alt') || child.hasAttribute('datetime')) {
         texts.push(child.getAttribute('alt') ?? child.getAttribute('datetime') ?? '');
       } else if (!child.matches(PASSING) && !(child.localName === 'tr' && !isDialog))
@@ -93,7 +98,7 @@ function read(root: Element, isDialog: boolean): Surrounding {
   return {
     element: new WeakRef(root),
     key: JSON.stringify([...KEYS, 'aria-label'].map((name) => root.getAttribute(name))),
-    // A row of bare fields is told from the next only by what they hold.
+    // A row of bare fields or pictures is told from the next only by what they hold.
     texts: telling ? texts : [...texts, ...values],
     leading: Math.min(leading, texts.length),
     loose: large || (isDialog && firstField !== undefined),

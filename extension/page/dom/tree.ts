@@ -3,6 +3,10 @@
 const SHADOW_HOSTS = new Set(
   'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '),
 );
+// A form's controls show through as its properties, so one named `parentNode` would make the tree a loop.
+const getterOf = (name: string): unknown => Object.getOwnPropertyDescriptor(Node.prototype, name)?.get;
+const firstChildOf = getterOf('firstChild') as () => ChildNode | null;
+const parentNodeOf = getterOf('parentNode') as () => ParentNode | null;
 const knownRoots = new WeakMap<Element, ShadowRoot>();
 const rootRefs = new Set<WeakRef<ShadowRoot>>();
 const rootListeners = new Set<(root: ShadowRoot) => void>();
@@ -61,15 +65,12 @@ function slotOf(node: Node, root: ShadowRoot): HTMLSlotElement | undefined {
 }
 
 export function parentOf(node: Node): Element | undefined {
-  const parent = node.parentNode;
+  const parent = parentNodeOf.call(node);
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return undefined;
   const root = shadowRootOf(parent);
   return (root && slotOf(node, root)) ?? parent;
 }
-
-// A form's controls show through as its properties, so one named `firstChild` would hide the real thing.
-const firstChildOf = Object.getOwnPropertyDescriptor(Node.prototype, 'firstChild')?.get as () => ChildNode | null;
 
 export function childrenOf(element: Element): Node[] {
   if (element instanceof HTMLSlotElement) {
@@ -93,7 +94,7 @@ export function closest(node: Node, test: (element: Element) => boolean): Elemen
 
 /** True for the node itself too. */
 export function contains(ancestor: Element, node: Node): boolean {
-  return ancestor.contains(node) || closest(node, (element) => element === ancestor) !== undefined;
+  return Node.prototype.contains.call(ancestor, node) || closest(node, (element) => element === ancestor) !== undefined;
 }
 
 /** Every element below `root`, those in shadow roots included, drawn or not. */

@@ -1,13 +1,13 @@
 // What a screenshot must not show.
 
 import { PosternError } from '../../../actions/errors.ts';
-import { type Box, intersect, overlaps, viewportBox } from '../dom/boxes.ts';
+import { type Box, boxOf, intersect, overlaps, viewportBox } from '../dom/boxes.ts';
 import { handleOf } from '../dom/handles.ts';
 import { barrierOf, surfaceOf } from '../dom/reach.ts';
 import { resolveRef } from '../dom/refs.ts';
 import { holdsSecret, isSecret, noteSecrets } from '../dom/secrets.ts';
 import { isFilled, isTextField } from '../dom/state.ts';
-import { descendants } from '../dom/tree.ts';
+import { descendants, parentOf } from '../dom/tree.ts';
 import { contentBox, isFrameElement } from './frames.ts';
 
 export interface Mask {
@@ -26,14 +26,9 @@ export interface Survey {
 
 const EMBEDS = new Set(['object', 'embed', 'fencedframe']);
 
-function plainBox(element: Element | Range): Box {
-  const { left, top, right, bottom } = element.getBoundingClientRect();
-  return { left, top, right, bottom };
-}
-
 /** In a turned or mirrored frame, a secret is not where its offset says. */
 function isUpright(frame: Element): boolean {
-  for (let at: Element | null = frame; at; at = at.parentElement ?? (at.getRootNode() as ShadowRoot).host ?? null) {
+  for (let at: Element | undefined = frame; at; at = parentOf(at)) {
     const { transform, rotate, scale } = getComputedStyle(at);
     const { a, b, c, d, is2D } = new DOMMatrix(transform);
     if (!is2D || b !== 0 || c !== 0 || a <= 0 || d <= 0 || rotate !== 'none' || scale.includes('-')) return false;
@@ -62,7 +57,7 @@ export const maskCalls = {
     for (const element of descendants(document)) {
       const label = labelOf(element);
       if (!label && !isFrameElement(element)) continue;
-      const box = plainBox(element);
+      const box = boxOf(element);
       if (!overlaps(box, viewport) || !element.checkVisibility({ visibilityProperty: true })) continue;
       if (label) survey.masks.push({ box, label });
       else
@@ -82,6 +77,6 @@ export const maskCalls = {
     if (barrierOf(element) === 'hidden') throw new PosternError('not_reachable', `${ref} is hidden.`);
     const surface = surfaceOf(element);
     surface.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
-    return intersect(plainBox(surface), viewportBox());
+    return intersect(boxOf(surface), viewportBox());
   },
 };

@@ -1,8 +1,9 @@
+import { DROP_ZONE, invitesDrop, isDashed } from '../dom/drop-zones.ts';
 import type { Sight } from '../dom/sight.ts';
 
 const HANDLED = `[onclick], [ondblclick], [onmousedown], [onmouseup], [onpointerdown], [oncontextmenu], [onmouseover], [onmouseenter],
-  [ondrop], [draggable=true], [tabindex]:not([tabindex^="-"]), [aria-haspopup], [aria-expanded], [aria-selected], [aria-sort],
-  [class*=dropzone i], [class*=drop-zone i], [class*=droppable i], [id*=drop i]:not([id*=dropdown i], [id*=backdrop i]), canvas, video, audio`;
+  [draggable=true], [tabindex]:not([tabindex^="-"]), [aria-haspopup], [aria-expanded], [aria-selected], [aria-sort],
+  ${DROP_ZONE}, canvas, video, audio`;
 const INVITING = /^(pointer|grab|move|zoom-in|context-menu|copy)$/;
 const ITEMS = new Set(['listitem', 'row']);
 
@@ -17,9 +18,7 @@ export function looksOperable(
   if (element === document.body || !sight.outer) return false;
   // The cursor is inherited, so it marks only the outermost element that has it, and the items of a list that has it.
   if (INVITING.test(cursor) && (cursor !== outerCursor || ITEMS.has(role))) return true;
-  if (!element.hasAttributes()) return false;
-  return (
-    element.matches(HANDLED) ||
-    (sight.display !== 'inline' && sight.style.borderTopStyle === 'dashed' && sight.style.borderLeftStyle === 'dashed')
-  );
+  const { firstChild } = element;
+  if (firstChild instanceof Text && invitesDrop(firstChild.data)) return true;
+  return element.hasAttributes() && (element.matches(HANDLED) || (sight.display !== 'inline' && isDashed(sight.style)));
 }

@@ -10,6 +10,7 @@ import { isEditor } from '../dom/state.ts';
 import { collapse, isInline } from '../dom/text.ts';
 import type { Eye } from '../dom/visibility.ts';
 import { contentBox, isFrameElement } from './frames.ts';
+import { iconOf } from './icons.ts';
 import type { Line } from './line.ts';
 import { looksOperable } from './operable.ts';
 import type { Region } from './region.ts';
@@ -44,6 +45,7 @@ const REGIONS = words(
 const GROUPS = words('banner contentinfo alert status tablist menubar toolbar radiogroup tooltip row listitem');
 const GROUPS_IF_NAMED = words('group list figure application');
 const STATEMENTS = words('heading image progressbar meter');
+const NATIVE_CONTROL = 'a[href], button, input, select, textarea';
 const MAX_DEPTH = 24;
 const SMALLEST_FRAME = 4;
 const NO_STATES: string[] = [];
@@ -63,7 +65,8 @@ export class Outline implements Visitor<State> {
   readonly #region?: Region;
   readonly #sift?: Scope['sift'];
   readonly #lines: Line[] = [];
-  #run = '';
+  /** A piece that a line above has said is not looked at unless its run turns out to say more. */
+  #run: (string | [Text, Sight])[] = [];
   #runStart?: Text;
 
   constructor(root: Element, { region, parent, sift }: Scope = {}) {
@@ -96,9 +99,10 @@ export class Outline implements Visitor<State> {
   text(text: Text, sight: Sight, { said }: State): void {
     if (said === true) return;
     const { data } = text;
-    if (!/\S/.test(data)) this.#run += ' ';
-    else if (!said.includes(data) && this.eye.canRead(text, sight)) {
-      this.#run += data;
+    if (!/\S/.test(data)) this.#run.push(' ');
+    else if (said.includes(data)) this.#run.push([text, sight]);
+    else if (this.eye.canRead(text, sight)) {
+      this.#run.push(data);
       this.#runStart ??= text;
     }
   }
@@ -131,6 +135,7 @@ export class Outline implements Visitor<State> {
       return line ? { ...state, line, said: isEditor(element) || line.name, breaks: true } : state;
     }
     if (element.hasAttribute('autocomplete') && tag !== 'form' && isSecret(element)) return undefined;
+    if (tag === 'legend' && outer.said !== true) state.said = outer.line?.name ?? '';
     const line = this.#other(element, role, sight, state, outer);
     return line
       ? { ...state, line, said: outer.said === true || (line.container ? outer.said : line.name), breaks: true }
@@ -139,8 +144,10 @@ export class Outline implements Visitor<State> {
 
   #endRun({ line: parent, said }: State): void {
     const node = this.#runStart;
-    const name = node && redact(collapse(this.#run));
-    this.#run = '';
+    const read = (piece: string | [Text, Sight]): string =>
+      typeof piece === 'string' ? piece : this.eye.canRead(...piece) ? piece[0].data : '';
+    const name = node && redact(collapse(this.#run.map(read).join('')));
+    this.#run.length = 0;
     this.#runStart = undefined;
     if (!node || !name || said === true || said.includes(name)) return;
     this.#lines.push({ node, parent, depth: parent ? parent.depth + 1 : 0, role: '', name, states: NO_STATES });
@@ -169,7 +176,7 @@ export class Outline implements Visitor<State> {
       print,
       surface: at,
       options,
-      states,
+      states: name || value ? states : [...states, ...iconOf(element)],
       value: value && this.eye.canReadValue(element) ? value : undefined,
     });
   }
@@ -177,10 +184,10 @@ export class Outline implements Visitor<State> {
   #label(label: Element, control: Element, state: State, outer: State): State {
     const surface = findSurface(control, this.eye)?.surface;
     if (surface === label) this.#control(control, roleOf(control), outer, label);
-    if (!surface || control.matches('[aria-label], [aria-labelledby]') || (label.textContent?.length ?? 0) > 280)
-      return state;
+    if (!surface || (label.textContent?.length ?? 0) > 280) return state;
     this.#endRun(outer);
-    return { ...state, said: true, breaks: true };
+    const isOverruled = control.matches('[aria-label], [aria-labelledby]');
+    return { ...state, said: isOverruled ? namesOf(control, roleOf(control), this.eye).shown : true, breaks: true };
   }
 
   #frame(element: Element, outer: State): void {
@@ -248,6 +255,13 @@ export class Outline implements Visitor<State> {
     );
   }
 
+  /** Two refs with one name would leave it to chance which is used. */
+  #wrapsNamesake(element: Element, name: string): boolean {
+    const inner = name && !element.hasAttribute('draggable') && element.querySelector(NATIVE_CONTROL);
+    if (!inner || !findSurface(inner, this.eye)) return false;
+    return namesOf(inner, roleOf(inner), this.eye).shown === name;
+  }
+
   #withRef(element: Element, role: string, sight: Sight, outer: State, operable: boolean): Line | undefined {
     if (operable && !findSurface(element, this.eye)) return undefined;
     const { shown, steady } = namesOf(element, role, this.eye);
@@ -258,13 +272,13 @@ export class Outline implements Visitor<State> {
       !element.matches('[aria-label], [aria-labelledby]') &&
       (!operable || shown.length > 100 || role === 'row');
     const name = crowded ? '' : shown;
-    if (operable && !shown && steady) return undefined;
+    if (operable && ((!shown && steady) || (plain && this.#wrapsNamesake(element, shown)))) return undefined;
     const { states } = conditionOf(element, role, name);
     return this.#add(outer, {
       node: element,
       role: plain ? (operable ? 'clickable' : 'group') : role,
       name,
-      states: sight.scrolls ? [...states, 'scrollable'] : states,
+      states: [...states, ...(sight.scrolls ? ['scrollable'] : []), ...(operable && !shown ? iconOf(element) : [])],
       print: ownPrint(element, role, steady),
       surface: operable ? element : undefined,
       container: !operable,

@@ -15,7 +15,7 @@ function searchable(text: string): string {
 }
 
 /** Finds a phrase in a stream of lines, even where it runs over several. */
-export class Matcher {
+class Matcher {
   readonly #phrase: string;
   readonly #withValues: boolean;
   #recent: { line: Line; text: string }[] = [];

@@ -15,7 +15,3 @@ export async function changesReply(context: TabContext, options: ChangeOptions =
   const { head, page } = await replyWith(context, changes);
   return page ? { head, page } : { head };
 }
-
-export async function watchChanges(context: TabContext, _frame: unknown): Promise<() => Promise<string | undefined>> {
-  return async () => (await changesReply(context)).page;
-}
