@@ -105,7 +105,10 @@ describe("with another extension's frame in the page", () => {
     const page = await open(form(how));
     expect((await fill(page, 'User', 'ada')).error).toBeUndefined();
     await click(page, 'Go');
-    await expect.poll(() => site.records).toEqual(['ada']);
+    await must('press', { ref: refIn(page, 'User'), key: 'Backspace' });
+    await click(page, 'User');
+    await click(page, 'Go');
+    await expect.poll(() => site.records).toEqual(['ada', 'ad']);
   });
 
   test('the owner gets the frame back with the tab, and the agent can go on after that', async () => {

@@ -1,8 +1,6 @@
 import { FILLING } from '../cases/filling.ts';
-import { FRAMED } from '../cases/framed.ts';
-import { POINTING } from '../cases/pointing.ts';
 import REPORTED from '../cases/reported.json' with { type: 'json' };
+import { SEEING } from '../cases/seeing.ts';
 import { runCases } from '../cases/suite.ts';
-import { UPLOADING } from '../cases/uploading.ts';
 
-runCases([...REPORTED, ...FILLING, ...POINTING, ...UPLOADING, ...FRAMED]);
+runCases([...REPORTED, ...FILLING, ...SEEING]);

@@ -6,6 +6,8 @@ export interface Step {
   do: string;
   /** The element, by its name in the latest snapshot. */
   name?: string;
+  /** Which of several with that name, counted from 0. */
+  nth?: number;
   onto?: string;
   value?: unknown;
   /** Several fields, by name. */
@@ -29,14 +31,14 @@ export interface Case {
 }
 
 export function argumentsOf(step: Step, tab: string, snapshot: string): Parameters<TestAgent['call']>[1] {
-  const { do: tool, name, onto, value, values, file, files, error, has, lacks, ...own } = step;
+  const { do: tool, name, nth, onto, value, values, file, files, error, has, lacks, ...own } = step;
   if (tool === 'fill') {
     const fields = Object.entries(values ?? { [name ?? '']: value });
-    return { fields: fields.map(([label, wanted]) => ({ ref: refIn(snapshot, label), value: wanted })) };
+    return { fields: fields.map(([label, wanted]) => ({ ref: refIn(snapshot, label, nth), value: wanted })) };
   }
   return {
     ...own,
-    ...(name === undefined ? { tab } : { ref: refIn(snapshot, name) }),
+    ...(name === undefined ? { tab } : { ref: refIn(snapshot, name, nth) }),
     ...(onto && { to: refIn(snapshot, onto) }),
     ...(tool === 'upload' && {
       files: (files ?? [file ?? { name: '', text: '' }]).map((each) => inlineFile(each.name, each.text)),

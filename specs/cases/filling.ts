@@ -247,4 +247,157 @@ export const FILLING: Case[] = [
     ],
     records: [],
   },
+  {
+    why: 'A value that a debounced check puts back is a rejection.',
+    html: field('Code', `value=old oninput="clearTimeout(window.t); t = setTimeout(() => { value = 'old'; }, 400)"`),
+    steps: [fill('Code', 'new', rejected)],
+    records: [],
+  },
+  {
+    why: 'A mask that draws its pattern on focus and reads keys as they go down is typed into.',
+    html: `${field('Day', 'id=f')}<button onclick="record(f.value)">Save</button><script>let digits = '';
+      const draw = () => { let at = 0; f.value = '##/##'.replace(/#/g, () => digits[at++] ?? '_'); };
+      f.onfocus = f.oninput = draw;
+      f.onkeydown = (e) => { e.preventDefault(); if (/^\\d$/.test(e.key)) digits += e.key; if (e.key === 'Backspace') digits = ''; draw(); }</script>`,
+    steps: [fill('Day', '2802', { has: ['holds "28/02"'] }), activate('Save')],
+    records: ['28/02'],
+  },
+  {
+    why: 'A mask that formats as the field is left, or adds a unit, is success.',
+    html:
+      field('Price', `onblur="value = '$' + Number(value.replace('$', '')).toFixed(2)"`) +
+      field('Weight', `onblur="value = parseFloat(value) + ' kg'"`) +
+      field('Plate', 'oninput="value = value.toUpperCase()"') +
+      field('Order', `oninput="value = 'PO-' + value.replace(/\\D/g, '')"`),
+    steps: [
+      fill('Price', '12.5', { has: ['holds "$12.50"'] }),
+      fill('Weight', '7', { has: ['holds "7 kg"'] }),
+      fill('Plate', 'ab 12', { has: ['holds "AB 12"'] }),
+      fill('Order', '4471', { has: ['holds "PO-4471"'] }),
+    ],
+    records: [],
+  },
+  {
+    why: 'A number that the page clamps or rounds is a rejection.',
+    html:
+      field('Seats', 'type=number onchange="value = Math.min(value, 9)"') +
+      field('Rate', 'type=number onblur="value = Math.round(value)"'),
+    steps: [fill('Seats', 12, { ...rejected, has: ['holds "9"'] }), fill('Rate', 2.5, rejected)],
+    records: [],
+  },
+  {
+    why: 'Boxes that pass the focus on as they fill up each take their own part.',
+    html: `${['A', 'B', 'C'].map((name) => `<input aria-label=${name} maxlength=2 oninput="value.length === 2 && nextSibling.focus()">`).join('')}<button onclick="record([...document.querySelectorAll('input')].map((f) => f.value))">Save</button>`,
+    steps: [{ do: 'fill', values: { A: '12', B: '34', C: '56' } }, activate('Save')],
+    records: ['12,34,56'],
+  },
+  {
+    why: 'A field under its own floating label or placeholder is filled.',
+    html: `<div style="position:relative">${field('Town', 'id=f')}<label for=f style="position:absolute;inset:0">Town</label></div>
+      <div style="position:relative;width:200px" onclick="g.focus()"><input id=g aria-label=Street style="width:190px"><span style="position:absolute;inset:0">Your street</span></div>${RECORD_CHANGES}`,
+    steps: [snapshot({ lacks: ['unreachable'] }), { do: 'fill', values: { Town: 'Oslo', Street: 'Kirkeveien' } }],
+    records: ['Town=Oslo', 'Street=Kirkeveien'],
+  },
+  {
+    why: 'A field that is read-only until it has the focus is filled.',
+    html: field('Email', `readonly onfocus="removeAttribute('readonly')"`) + RECORD_CHANGES,
+    steps: [fill('Email', 'x', { error: 'not_editable' }), activate('Email'), fill('Email', 'ada@example.test')],
+    records: ['Email=ada@example.test'],
+  },
+  {
+    why: 'A field that the suggestions of the one before lie over is filled in the same call.',
+    html: `<div style="position:relative">${field('From', 'oninput="menu.hidden = false" onblur="menu.hidden = true"')}${field('To')}
+      <ul id=menu role=listbox hidden style="position:absolute;inset:24px 0 -20px;margin:0;background:#fff"><li role=option>Oslo</ul></div>${RECORD_CHANGES}`,
+    steps: [{ do: 'fill', values: { From: 'Os', To: 'Bergen' } }],
+    records: ['From=Os', 'To=Bergen'],
+  },
+  {
+    why: 'Suggestions of a plain field stay open, though they close on blur.',
+    html: `${field('Town', 'id=f')}<div id=list style="cursor:pointer" onmousedown="record(textContent)"></div>
+      <script>f.oninput = () => setTimeout(() => { list.textContent = f.value + 'ford'; }, 20); f.onblur = () => setTimeout(() => { list.textContent = ''; }, 100)</script>`,
+    steps: [fill('Town', 'Ox'), waitFor('Oxford'), snapshot(), activate('Oxford')],
+    records: ['Oxford'],
+  },
+  {
+    why: 'Suggestions that a plain field shows at once stay open.',
+    html: `${field('Town', `oninput="menu.textContent = value + 'ford'" onblur="menu.textContent = ''"`)}<div id=menu style="cursor:pointer" onmousedown="record(textContent)"></div>`,
+    steps: [fill('Town', 'Ox'), snapshot(), activate('Oxford')],
+    records: ['Oxford'],
+  },
+  {
+    why: 'A field that completes the word inline has kept what was given, and says what it holds.',
+    html: field(
+      'Town',
+      `role=combobox aria-autocomplete=both oninput="const n = value.length; if ('Oxford'.startsWith(value)) { value = 'Oxford'; setSelectionRange(n, 6); }"`,
+    ),
+    steps: [fill('Town', 'Ox', { has: ['holds "Oxford"'] })],
+    records: [],
+  },
+  {
+    why: 'A field that empties itself is a rejection, and the reply shows where the text went.',
+    html: field('Tags', `onchange="this.before('#' + value); record(value); value = ''"`),
+    steps: [fill('Tags', 'urgent', { ...rejected, has: ['#urgent'] })],
+    records: ['urgent'],
+  },
+  {
+    why: 'A checkbox is ticked under its own drawing, off the page, or with a label that has no words.',
+    html: `<style>i { display: inline-block; width: 18px; height: 18px; border: 1px solid; background: #fff }</style>
+      <p style="position:relative"><label><input type=checkbox aria-label=Under><i style="position:absolute;left:0"></i> Under</label>
+      <p><input id=b type=checkbox aria-label=Away style="position:absolute;left:-9999px"><label for=b>Away</label>
+      <p><input id=c type=checkbox aria-label=Switch style="appearance:none;width:0;height:0"><label for=c><i></i></label>
+      <p style="position:relative;width:20px" onclick="event.target === d || d.click()"><input id=d type=checkbox aria-label=Wrapped style="position:absolute;opacity:0;pointer-events:none"><i></i>
+      <script>onchange = (e) => record(e.target.ariaLabel)</script>`,
+    steps: [
+      snapshot({ lacks: ['unreachable'] }),
+      { do: 'fill', values: { Under: true, Away: true, Switch: true, Wrapped: true } },
+    ],
+    records: ['Under', 'Away', 'Switch', 'Wrapped'],
+  },
+  {
+    why: 'A half-checked box ends as asked, and a label that rewords itself is no fault.',
+    html: `<label><input id=a type=checkbox>All</label><label><input type=checkbox onchange="nextSibling.data = 'Alerts on'">Alerts off</label>
+      <button onclick="record(a.checked + ' ' + a.indeterminate)">Save</button><script>a.indeterminate = true</script>`,
+    steps: [fill('All', false), fill('Alerts off', true), activate('Save')],
+    records: ['false false'],
+  },
+  {
+    why: 'A select that an earlier one fills from the server takes its option in the same call.',
+    html: `<select aria-label=Land onchange="fetch('/towns').then(() => { town.innerHTML = '<option>None<option>Oslo'; })"><option>None<option>Norway</select>
+      <select id=town aria-label=Town><option>None</select>${RECORD_CHANGES}`,
+    steps: [{ do: 'fill', values: { Land: 'Norway', Town: 'Oslo' } }],
+    records: ['Land=Norway', 'Town=Oslo'],
+  },
+  {
+    why: 'An editor takes new text over an old one with a mention, and keeps spaces and blank lines.',
+    html: `<div id=ed contenteditable aria-label=Text style="white-space:pre-wrap"><span contenteditable=false>@Ada</span> old <span contenteditable=false>@Bo</span></div>
+      <div id=plain contenteditable=plaintext-only aria-label=Plain>old</div><button onclick="record(ed.innerText + '|' + plain.innerText)">Save</button>`,
+    steps: [{ do: 'fill', values: { Text: '  a  b', Plain: 'one\ntwo' } }, activate('Save')],
+    records: ['  a  b|one\ntwo'],
+  },
+  {
+    why: 'An editor that sends on a new paragraph is never given one.',
+    html: `<div contenteditable aria-label=Chat id=ed onbeforeinput="if (/Paragraph/.test(event.inputType)) record('sent')" oninput="if (/Paragraph/.test(event.inputType)) record('sent')"></div><button onclick="record(ed.innerText.split(/\\n+/))">Save</button>`,
+    steps: [fill('Chat', 'one\ntwo'), activate('Save')],
+    records: ['one,two'],
+  },
+  {
+    why: 'An empty editor whose placeholder is drawn by a style, and a design-mode frame, take text.',
+    html: `<style>#ed:empty::before { content: attr(data-placeholder) }</style><div id=ed contenteditable data-placeholder="Say something"></div>
+      <iframe id=f srcdoc="<body aria-label=Page onload=&quot;document.designMode = 'on'&quot;>old"></iframe><button onclick="record(ed.innerText + f.contentDocument.body.innerText)">Save</button>`,
+    steps: [waitFor('Page'), snapshot(), fill('Say something', 'one'), fill('Page', 'two'), activate('Save')],
+    records: ['onetwo'],
+  },
+  {
+    why: 'A field in a form that is drawn again on each input is still filled once.',
+    html: `<div id=box></div><script>let kept = ''; const draw = () => { box.innerHTML = '<input aria-label=Name>'; box.firstChild.value = kept; box.firstChild.focus(); };
+      box.oninput = (e) => { record(kept = e.target.value); draw(); }; draw()</script>`,
+    steps: [fill('Name', 'Ada')],
+    records: ['Ada'],
+  },
+  {
+    why: 'A transparent checkbox that lies over its drawing, with no label, is ticked.',
+    html: `<span style="position:relative"><input type=checkbox aria-label=Agree style="position:absolute;opacity:0" onchange="record(checked)">☐</span>`,
+    steps: [fill('Agree', true), activate('Agree')],
+    records: ['true', 'false'],
+  },
 ];

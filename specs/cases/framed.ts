@@ -48,7 +48,7 @@ export const FRAMED: Case[] = [
   {
     why: 'An editor that is a whole frame takes text.',
     html: `<iframe id=f srcdoc="<body contenteditable aria-label=Body><p>old"></iframe><button onclick="record(f.contentDocument.body.innerText.split(/\\n+/))">Keep</button>`,
-    steps: [waitFor('old'), snapshot(), fill('Body', 'one\ntwo'), activate('Keep')],
+    steps: [waitFor('Body'), snapshot(), fill('Body', 'one\ntwo'), activate('Keep')],
     records: ['one,two'],
   },
   {

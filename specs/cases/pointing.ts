@@ -146,7 +146,7 @@ export const POINTING: Case[] = [
   },
   {
     why: 'Keys edit, move the focus, activate and submit.',
-    html: `<form onsubmit="record('sent ' + f.value); return false"><input id=f aria-label=Query><button onfocus="record('focused')">Go</button></form><input type=checkbox aria-label=Exact onchange="record('ticked')"><script>onkeydown = (e) => e.key === 'Escape' && record(e.keyCode)</script>`,
+    html: `<form onsubmit="record('sent ' + f.value); return false"><input id=f aria-label=Query><button onfocus="record('focused')">Go</button></form><input type=checkbox aria-label=Exact onchange="record('ticked')"><script>addEventListener('keydown', (e) => e.key === 'Escape' && record(e.keyCode))</script>`,
     steps: [
       fill('Query', 'teas'),
       press('Query', 'Backspace'),
@@ -239,5 +239,120 @@ export const POINTING: Case[] = [
     html: `<button onclick="history.pushState(0, '', 'next'); this.after('Second view')">Next</button>`,
     steps: [activate('Next', { has: ['"navigated":true', 'Second view'] }), activate('Next', { error: 'stale_ref' })],
     records: [],
+  },
+  {
+    why: 'A card is pressed clear of an inner control that has no role, or that nearly fills it.',
+    html: `<div role=link aria-label=Plain onclick="record('card')" style="display:grid;place-items:center;width:300px;height:120px"><span id=x style="cursor:pointer;padding:20px">Discard</span></div>
+      <div role=link aria-label=Full onclick="record('edge')" style="width:300px;padding:4px"><button style="display:block;width:100%;height:200px" onclick="event.stopPropagation(); record('inner')">Inner</button></div>
+      <script>x.addEventListener('click', (e) => { e.stopPropagation(); record('discarded'); })</script>`,
+    steps: [activate('Plain'), activate('Full')],
+    records: ['card', 'edge'],
+  },
+  {
+    why: 'A link with no box of its own is hit on its content.',
+    html: `<a href=# style="display:contents" onclick="record('contents'); return false"><p>Boxless</p></a>
+      <a href=# onclick="record('floated'); return false"><span style="float:right">Floated</span></a>
+      <svg width=100 height=100><path role=button aria-label=Ring d="M5 5H95V95H5Z" fill=none stroke=black stroke-width=6 onclick="record('ring')"/></svg>`,
+    steps: [activate('Boxless'), activate('Floated'), activate('Ring')],
+    records: ['contents', 'floated', 'ring'],
+  },
+  {
+    why: 'A target under the sticky column and head of a scrolling table is brought clear.',
+    html: `<div style="width:400px;height:160px;overflow:auto" id=s><div style="position:sticky;top:0;left:0;height:90px;background:#ccc" onclick="record('head')"></div><div style="display:flex;width:1500px;margin:400px 0">
+      <div style="position:sticky;left:0;flex:0 0 260px;background:#ccc" onclick="record('column')">Name</div><div style="margin-left:500px">${button('Edit')}</div></div></div>`,
+    steps: [activate('Edit')],
+    records: ['Edit'],
+  },
+  {
+    why: 'A target taller than the window is hit, as is one at the end of a long dialog.',
+    html: `${button('Tall', 'style="height:300vh"')}<dialog id=d style="max-height:200px"><p style="height:900px">Terms</p>${button('Agree')}</dialog><script>change = () => d.showModal()</script>`,
+    steps: [activate('Tall'), change, snapshot(), activate('Agree')],
+    records: ['Tall', 'Agree'],
+  },
+  {
+    why: 'A button that shows only while its row is pointed at can be pressed.',
+    html: `<style>li button { opacity: 0 } li:hover button { opacity: 1 }</style><ul><li><a href=#>Invoice</a> ${button('Archive')}</ul>`,
+    steps: [activate('Invoice', { gesture: 'hover', has: ['Archive'] }), snapshot(), activate('Archive')],
+    records: ['Archive'],
+  },
+  {
+    why: 'A button that grows, or redraws its icon, as the pointer comes is clicked.',
+    html: `<button onclick="record('grown')" onmouseenter="style.padding = '20px'; firstChild.replaceWith(firstChild.cloneNode(true))"><b>Grow</b></button>
+      <button onclick="record('rippled')" onpointerdown="this.append(Object.assign(document.createElement('span'), { style: 'position:absolute;inset:0' }))" style="position:relative">Ripple</button>
+      <button title=Copy onclick="record('tipped')" onmouseenter="dataset.tip = title; removeAttribute('title')"><svg width=16 height=16></svg></button>`,
+    steps: [activate('Grow'), activate('Ripple'), activate('Copy')],
+    records: ['grown', 'rippled', 'tipped'],
+  },
+  {
+    why: 'A button is clicked though the complaint that leaving a field brings pushes it away.',
+    html: `<input aria-label=Name onblur="hint.hidden = false"><p id=hint hidden style="height:60px">Too short</p><div>${button('Save')}</div>`,
+    steps: [activate('Name'), activate('Save', { error: 'outcome_unknown', has: ['held back'] }), activate('Save')],
+    records: ['Save'],
+  },
+  {
+    why: 'A target that a slow timer moves is not missed.',
+    html: `<button id=b style="position:absolute;left:0" onclick="record(offsetLeft)">Late</button><script>document.onclick = (e) => e.target === b || record('missed');
+      change = () => { b.style.left = b.offsetLeft + 100 + 'px'; if (b.offsetLeft < 600) setTimeout(change, 100); }</script>`,
+    steps: [change, activate('Late')],
+    records: ['600'],
+  },
+  {
+    why: 'A target that never stops crossing the page is refused.',
+    html: `<style>@keyframes run { to { left: 600px } } button { position: absolute; left: 0; animation: run 1s infinite alternate linear }</style>${button('Catch')}`,
+    steps: [activate('Catch', unreachable('keeps moving'))],
+    records: [],
+  },
+  {
+    why: 'A slide that a carousel has clipped away is not reached by force.',
+    html: `<div style="width:200px;overflow:hidden"><div id=t style="display:flex;width:400px"><div style="width:200px">${button('First')}</div><div>${button('Second')}</div></div></div><script>change = () => { t.style.translate = '-200px'; }</script>`,
+    steps: [
+      snapshot({ lacks: ['Second'] }),
+      change,
+      activate('First', { error: 'not_reachable' }),
+      snapshot(),
+      activate('Second'),
+    ],
+    records: ['Second'],
+  },
+  {
+    why: 'Of several buttons with one name, the ref keeps its own as the rows are sorted.',
+    html: `<ul id=l onclick="record(event.target.parentNode.firstChild.data)"><li>Ada<button>Remove</button><li>Bo<button>Remove</button></ul><script>change = () => l.append(l.firstChild)</script>`,
+    steps: [change, activate('Remove', { nth: 1 })],
+    records: ['Bo'],
+  },
+  {
+    why: 'A recycled row is refused when rows differ in build, and when only its picture tells.',
+    html: `<div><div class=mail><b id=a>Ada</b><i>new</i>${button('Delete')}</div><div class=mail><b>Bo</b><button>Keep</button></div></div>
+      <ul><li><img id=c src="data:,1" width=20 height=20>${button('Remove')}</ul>
+      <script>change = () => { a.textContent = 'Grace'; c.src = 'data:,2'; }</script>`,
+    steps: [change, ...['Delete', 'Remove'].map((name) => activate(name, { error: 'element_changed' }))],
+    records: [],
+  },
+  {
+    why: 'A field whose row was recycled is not filled, nor one whose label changed.',
+    html: `<table><tr><td id=a>Ada<td><input aria-label=Pay></table><label><span id=b>Note</span><input></label><script>oninput = () => record('typed'); change = () => { a.textContent = 'Bo'; b.textContent = 'Amount'; }</script>`,
+    steps: [change, fill('Pay', '1', { error: 'element_changed' }), fill('Note', '1', { error: 'element_changed' })],
+    records: [],
+  },
+  {
+    why: 'A button in nested closed roots, behind a slot, is hit, and one in a popover too.',
+    html: `<div><template shadowrootmode=closed><p><template shadowrootmode=closed><button onclick="record('slotted')"><slot></slot></button></template><slot></slot></p></template><b>Deep</b></div>
+      <button popovertarget=p>Open</button><div id=p popover>${button('Inside')}</div>`,
+    steps: [activate('Deep'), activate('Open', { has: ['Inside'] }), snapshot(), activate('Inside')],
+    records: ['slotted', 'Inside'],
+  },
+  {
+    why: 'A button that disables, hides or replaces itself as it is clicked is success.',
+    html: ['disabled = true', 'hidden = true', "outerHTML = 'Sent'"]
+      .map((how, at) => `<button onclick="record(${at}); ${how}">Go</button>`)
+      .join(''),
+    steps: [0, 1, 2].map((nth) => activate('Go', { nth })),
+    records: ['0', '1', '2'],
+  },
+  {
+    why: 'A link within the page moves there, and its refs are given anew.',
+    html: `<a href=#end>Skip</a><div style="height:300vh"></div><p id=end>${button('Last')}`,
+    steps: [activate('Skip', { has: ['Last'] }), snapshot(), activate('Last')],
+    records: ['Last'],
   },
 ];

@@ -52,4 +52,24 @@ export const UPLOADING: Case[] = [
     steps: [activate('Attach', { has: ['Use `upload`'] })],
     records: [],
   },
+  {
+    why: 'A drop zone that only its words give away takes a file.',
+    html: `${TAKE}<div id=z style="border:1px solid;padding:30px">Drag your receipt here</div><script>z.addEventListener('dragover', (e) => e.preventDefault());
+      z.addEventListener('drop', (e) => { e.preventDefault(); take(e.dataTransfer.files); })</script>`,
+    steps: [upload('Drag your receipt here')],
+    records: TAKEN,
+  },
+  {
+    why: 'A drop zone on a page that swallows stray drops takes a file, and reads it as an item.',
+    html: `${TAKE}<div aria-label=Zone style="border:2px dashed;padding:30px" ondrop="take([...event.dataTransfer.items].map((item) => item.getAsFile()))">Files</div><script>document.ondragover = document.ondrop = () => false</script>`,
+    steps: [upload('Zone')],
+    records: TAKEN,
+  },
+  {
+    why: 'A transparent input over a drawing, and one in a closed root, take a file.',
+    html: `${TAKE}<p style="position:relative">Pick<input type=file aria-label=Glass style="position:absolute;inset:0;opacity:0" onchange="take(files)"></p>
+      <div><template shadowrootmode=closed><button onclick="nextSibling.click()">Inside</button><input type=file hidden onchange="take(files)"></template></div>`,
+    steps: [upload('Glass'), upload('Inside')],
+    records: [...TAKEN, ...TAKEN],
+  },
 ];

@@ -1,6 +1,6 @@
 import { endDrop, locateDrop, watchDrop } from './drop.ts';
 import { receivePiece } from './files.ts';
-import { describeField, fillField } from './fill.ts';
+import { describeFields, fillField } from './fill.ts';
 import { parkForeignFrames } from './foreign-frames.ts';
 import { awaitVerdict, liftGuard, postGuard } from './guard.ts';
 import { type Description, describeIntent, type Intent } from './intent.ts';
@@ -26,7 +26,7 @@ export const actingCalls = {
   postGuard,
   awaitVerdict,
   liftGuard,
-  describeField,
+  describeFields,
   fillField,
   commitField,
   readBack,

@@ -1,4 +1,6 @@
 import { PosternError } from '../../../actions/errors.ts';
+import { looksLikeDropZone } from '../dom/drop-zones.ts';
+import { closest } from '../dom/tree.ts';
 
 /** A piece of a file, which the port can carry only as text. */
 export interface Piece {
@@ -54,19 +56,31 @@ function drag(element: Element, type: string, dataTransfer: DataTransfer): boole
   return !element.dispatchEvent(new DragEvent(type, { ...DRAG, ...at, dataTransfer }));
 }
 
-/** Whether files may be dropped here. The page is shown only a stand-in, with no content. */
-export function welcomesFiles(element: Element): boolean {
+/** Whether the page lets files be dropped here, and whether it said so before the event came up to the body. */
+function answerToHover(element: Element): { isWelcome: boolean; isOwn: boolean } {
+  // The page is shown only a stand-in, with no content.
   const transfer = transferOf([new File([], '')]);
+  const listening = new AbortController();
+  let isOwn = true;
+  const outermost = closest(element, (at) => at.parentElement === document.body);
+  const note = (event: Event): void => {
+    isOwn = event.defaultPrevented;
+  };
+  outermost?.addEventListener('dragover', note, { signal: listening.signal });
   drag(element, 'dragenter', transfer);
-  const welcome = drag(element, 'dragover', transfer);
+  const isWelcome = drag(element, 'dragover', transfer);
   drag(element, 'dragleave', transfer);
-  return welcome;
+  listening.abort();
+  return { isWelcome, isOwn };
 }
 
-/** Says whether the page took them. */
-export function dropFiles(element: Element, files: File[]): boolean {
+/** A page that swallows every stray drop welcomes files everywhere, so there an element must show that it means it. */
+export function takesDrop(element: Element): boolean {
+  const { isWelcome, isOwn } = answerToHover(element);
+  return isWelcome && (isOwn || looksLikeDropZone(element) || !answerToHover(document.body).isWelcome);
+}
+
+export function dropFiles(element: Element, files: File[]): void {
   const transfer = transferOf(files);
-  drag(element, 'dragenter', transfer);
-  drag(element, 'dragover', transfer);
-  return drag(element, 'drop', transfer);
+  for (const type of ['dragenter', 'dragover', 'drop']) drag(element, type, transfer);
 }

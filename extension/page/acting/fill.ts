@@ -1,8 +1,9 @@
-import { PosternError } from '../../../actions/errors.ts';
+import { type Failure, failureOf, PosternError } from '../../../actions/errors.ts';
+import { reach } from '../dom/reach.ts';
 import { resolveRef } from '../dom/refs.ts';
 import { roleOf } from '../dom/roles.ts';
-import { isTextField } from '../dom/state.ts';
-import { activeElement } from '../dom/tree.ts';
+import { isDisabled, isTextField } from '../dom/state.ts';
+import { activeElement, whileStill } from '../dom/tree.ts';
 import { type Aim, aimAt, takeAim } from './aim.ts';
 import {
   announceChoice,
@@ -18,10 +19,19 @@ import {
   sanitised,
   type Value,
 } from './fields.ts';
-import { type Allowed, type Description, describeIntent, type Intent, recheck, validityOf } from './intent.ts';
-import { keepsValue } from './landed.ts';
+import { outlastIntrusion } from './foreign-frames.ts';
+import { passes } from './guard.ts';
+import {
+  type Allowed,
+  type Description,
+  describeIntent,
+  type Intent,
+  recheck,
+  type Terms,
+  validityOf,
+} from './intent.ts';
 import { wake } from './presence.ts';
-import { expectValue } from './read-back.ts';
+import { expectValue, holdsValue, leaveLastWorked } from './read-back.ts';
 import { reveal } from './reveal.ts';
 import { noteInput } from './settle.ts';
 import { focus, insert, paste, refuseLineBreak, select, textIn } from './text.ts';
@@ -31,20 +41,42 @@ export interface FieldOrder {
   value: Value;
   /** On the `Date.now()` clock. */
   deadline: number;
+  /** An earlier field of this call has been set. */
+  follows: boolean;
+  /** The page has not had the time to answer that yet. */
+  mayWait: boolean;
 }
 
 /** What the worker has still to do with trusted input. */
 export type Remainder =
-  { needs: 'nothing' } | { needs: 'click'; aim: Aim } | { needs: 'insertion' | 'typing'; aim: Aim; text: string };
+  | { needs: 'nothing' }
+  /** Nothing was done: the field may still be getting its options, or be about to be enabled. */
+  | { needs: 'time' }
+  /** A half-checked box may go to either state, so it is looked at again after its click. */
+  | { needs: 'click'; aim: Aim; isMixed: boolean }
+  | { needs: 'insertion' | 'typing'; aim: Aim; text: string };
 
 /** Longer text is not worth typing out key by key. */
 const MOST_TYPED = 200;
 const DONE: Remainder = { needs: 'nothing' };
 
 /** Filling a checkbox or a switch clicks it, and is judged as that click. */
-export function describeField(intent: Intent): Description {
+function describeField(intent: Intent): Description {
   const field = fieldFor(resolveRef(intent.ref));
   return describeIntent(intentFor(field, intent), field);
+}
+
+/** A field that must be refused does not keep the others from being described. */
+export function describeFields({ refs, terms }: { refs: string[]; terms: Terms }): (Description | Failure)[] {
+  return whileStill(() =>
+    refs.map((ref) => {
+      try {
+        return describeField({ ref, interaction: 'fill', terms });
+      } catch (thrown) {
+        return failureOf(thrown, 'not_reachable');
+      }
+    }),
+  );
 }
 
 function intentFor<Given extends Intent>(field: Element, intent: Given): Given {
@@ -64,6 +96,12 @@ function selectBeyondView(editor: Element): void {
   editor.dispatchEvent(new KeyboardEvent('keydown', { ...init, ...modifier }));
 }
 
+function isUnready(field: Element, value: Value): boolean {
+  return (
+    isDisabled(field) || (field instanceof HTMLSelectElement && !passes(() => optionsNamed(field, value).length >= 0))
+  );
+}
+
 class Filling {
   readonly #field: Element;
   readonly #allowed: Allowed;
@@ -81,7 +119,8 @@ class Filling {
     const field = this.#field;
     const { value } = this.#order;
     void wake();
-    recheck(this.#allowed, field);
+    await outlastIntrusion();
+    if (this.#order.mayWait && isUnready(field, value)) return { needs: 'time' };
     const kind = editableKind(field);
     if (field instanceof HTMLSelectElement) return this.#choose(field, optionsNamed(field, value));
     if (kind === 'toggle') return this.#toggle(asState(field, value));
@@ -98,7 +137,9 @@ class Filling {
   }
 
   async #begin(wanted: string): Promise<void> {
-    await reveal(this.#field);
+    const field = this.#field;
+    const { state } = reach(field);
+    if (state !== 'clear') await reveal(field, state === 'covered' && this.#order.follows && leaveLastWorked(field));
     this.#recheck();
     noteInput();
     expectValue(this.#allowed.ref, this.#field, wanted);
@@ -140,7 +181,8 @@ class Filling {
     }
     await this.#begin(state);
     if (contentIn(field) === state) return DONE;
-    return { needs: 'click', aim: await aimAt(field, { stillValid: validityOf(this.#allowed, field) }) };
+    const aim = await aimAt(field, { stillValid: validityOf(this.#allowed, field) });
+    return { needs: 'click', aim, isMixed: contentIn(field) === 'mixed' };
   }
 
   async #type(field: HTMLInputElement | HTMLTextAreaElement, text: string): Promise<Remainder> {
@@ -158,7 +200,7 @@ class Filling {
     stroke(field, 'keyup', this.#allowed);
     // Some masks take only what comes one key at a time.
     const mayType = !this.#allowed.terms.profile && text.length <= MOST_TYPED && /^[^\p{Cc}]+$/u.test(text);
-    if (!mayType || keepsValue(text, field.value) || activeElement() !== field) return DONE;
+    if (!mayType || holdsValue(this.#allowed.ref) || activeElement() !== field) return DONE;
     field.select();
     return { needs: 'typing', aim: this.#aim(), text };
   }

@@ -1,12 +1,33 @@
 // Chrome refuses the debugger while another extension has a frame in the tab. Such a frame is parked, not removed: its
 // extension would put a removed one straight back, and a parked one can be given back whole.
+import { watchMutations } from '../dom/mutations.ts';
 import { descendants } from '../dom/tree.ts';
+import { delay } from './clock.ts';
 
 /** An extension that undoes the parking as often as this has won, rather than the two of them freezing the page. */
 const MOST_PARKINGS = 20;
+/** Chrome ends the debugger's session this soon after a frame has arrived, however quickly that was parked. */
+const DETACH_MS = 300;
+const REATTACH_MS = 3000;
+const FOCUS_EVENTS = ['focus', 'focusin', 'blur', 'focusout'];
 
 const parked = new Map<HTMLIFrameElement, { display: string; priority: string }>();
 let parkings = new WeakMap<Element, number>();
+let parkedAt = -Infinity;
+/** The element that had the focus when a frame was last parked. */
+let hushed: Element | null = null;
+/** Where one frame has come, more will, and some of them while the debugger is away. */
+let stopWatching: (() => void) | undefined;
+
+/**
+ * The tab loses its focus with the debugger and regains it on the next attach. A password manager would answer that with
+ * a new frame, for ever, so nobody is told of either.
+ */
+function hush(event: Event): void {
+  if (!event.isTrusted || event.target !== hushed) return;
+  if (document.activeElement === hushed) event.stopImmediatePropagation();
+  else hushed = null;
+}
 
 function isForeign(element: Element): element is HTMLIFrameElement {
   if (!(element instanceof HTMLIFrameElement) || element.hasAttribute('srcdoc')) return false;
@@ -24,13 +45,22 @@ function park(element: Element): void {
   // `srcdoc` wins over `src`, so the frame unloads and keeps its address.
   element.srcdoc = '';
   style.setProperty('display', 'none', 'important');
+  parkedAt = performance.now();
+  hushed = document.activeElement;
+  stopWatching ??= watchMutations(parkArrivals);
+  for (const type of FOCUS_EVENTS) addEventListener(type, hush, true);
 }
 
 export function parkForeignFrames(): void {
   for (const element of descendants(document)) park(element);
 }
 
-/** Runs before a new frame has begun to load, so the debugger never sees it. */
+/** Returns once a frame that has just arrived has cost the debugger its session, and the worker has attached again. */
+export async function outlastIntrusion(): Promise<void> {
+  while (performance.now() < parkedAt + (document.hidden ? REATTACH_MS : DETACH_MS)) await delay(DETACH_MS / 6);
+}
+
+/** Runs before a new frame has loaded. */
 export function parkArrivals(records: MutationRecord[]): void {
   const searched = new Set<Node>();
   for (const { target, addedNodes, attributeName } of records) {
@@ -47,10 +77,13 @@ export function parkArrivals(records: MutationRecord[]): void {
 }
 
 export function unparkForeignFrames(): void {
+  stopWatching?.();
   for (const [frame, { display, priority }] of parked) {
     frame.removeAttribute('srcdoc');
     frame.style.setProperty('display', display, priority);
   }
   parked.clear();
+  stopWatching = undefined;
+  hushed = null;
   parkings = new WeakMap();
 }

@@ -2,13 +2,14 @@
 // keeps from the page whatever would go to the wrong element or to one that is no longer what it was.
 import type { Point } from '../dom/boxes.ts';
 import { describe } from '../dom/names.ts';
-import { hits, surfaceOf } from '../dom/reach.ts';
+import { findSurface, hits } from '../dom/reach.ts';
 import { roleOf } from '../dom/roles.ts';
 import { isDisabled } from '../dom/state.ts';
 import { activeElement, contains, elementAt } from '../dom/tree.ts';
-import { isVisible } from '../dom/visibility.ts';
+import { Eye } from '../dom/visibility.ts';
 import { type Target, targetOf } from './aim.ts';
 import { keepInBackground } from './background.ts';
+import { outlastIntrusion } from './foreign-frames.ts';
 import { noteInput } from './settle.ts';
 
 export type Gesture = 'click' | 'double' | 'context' | 'hover' | 'grab' | 'key' | 'text';
@@ -120,23 +121,26 @@ class Guard {
     return inner && contains(seen, inner) ? inner : seen;
   }
 
+  #inTheWay(receiver: Element | undefined): Fault {
+    const what = receiver ? describe(receiver) : 'something else';
+    if (!this.#pressedAt) return { code: 'not_reachable', cause: `${what} took the focus` };
+    const hasMoved = receiver && this.#target && contains(receiver, this.#target.element);
+    return { code: 'not_reachable', cause: hasMoved ? 'the element moved' : `${what} came under the pointer` };
+  }
+
   #faultOf(event: Event): Fault | undefined {
     const receiver = this.#receiverOf(event);
-    const inTheWay: Fault = {
-      code: 'not_reachable',
-      cause: `${receiver ? describe(receiver) : 'something else'} ${this.#pressedAt ? 'came under the pointer' : 'took the focus'}`,
-    };
-    if (!this.#target || !receiver) return inTheWay;
+    if (!this.#target || !receiver) return this.#inTheWay(receiver);
     const { element, stillValid } = this.#target;
     const hasBegun = this.#delivered.size > 0;
-    if (hasBegun && (!element.isConnected || !isVisible(surfaceOf(element)) || isDisabled(element))) {
+    if (hasBegun && (!element.isConnected || !findSurface(element, new Eye()) || isDisabled(element))) {
       return { code: 'not_reachable', cause: 'the element went away' };
     }
     if (!element.isConnected) return { code: 'element_changed', cause: 'the element was removed' };
     // Enter in a field clicks its form's button.
     const isImplicit = this.#gesture === 'key' && hasBegun;
     const isOnTarget = this.#pressedAt ? hits(element, receiver) : isImplicit || contains(element, receiver);
-    if (!isOnTarget) return inTheWay;
+    if (!isOnTarget) return this.#inTheWay(receiver);
     if (hasBegun && this.#gesture === 'text') return undefined;
     return passes(() => stillValid(receiver)) ? undefined : { code: 'element_changed', cause: 'the element changed' };
   }
@@ -164,9 +168,18 @@ export function passes(check: () => boolean): boolean {
 let standing: { guard: Guard; shot: string } | undefined;
 
 /** `shot` names this one firing. Without `aim`, nothing at all may land in this document. */
-export function postGuard({ shot, aim, gesture }: { shot: string; aim?: number; gesture: Gesture }): void {
+export async function postGuard({
+  shot,
+  aim,
+  gesture,
+}: {
+  shot: string;
+  aim?: number;
+  gesture: Gesture;
+}): Promise<void> {
   standing?.guard.lift();
   standing = { shot, guard: new Guard(aim === undefined ? undefined : targetOf(aim), gesture) };
+  await outlastIntrusion();
   if (gesture !== 'text') noteInput();
 }
 

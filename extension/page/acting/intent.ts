@@ -10,7 +10,7 @@ import { DIALOG } from '../dom/reach.ts';
 import { resolveRef } from '../dom/refs.ts';
 import { isSecret } from '../dom/secrets.ts';
 import { checkedOf, isFilled, shownValue } from '../dom/state.ts';
-import { closest, contains } from '../dom/tree.ts';
+import { closest, contains, whileStill } from '../dom/tree.ts';
 import { classify, type Interaction } from '../sites/gate.ts';
 import type { Target } from './aim.ts';
 import { kindOf } from './fields.ts';
@@ -116,11 +116,12 @@ export function describeIntent(intent: Intent, element = resolveRef(intent.ref))
   refuseSecret(element, intent);
   const { mayAsk } = intent.terms;
   const submission = mayAsk ? submissionBy(element, intent.interaction) : undefined;
+  const [name, subject] = [nameOf(element), describe(element)];
   return {
     stakes: stakesOf(element, intent),
-    presses: mayPress(element, intent.interaction) ? { page: location.href, control: nameOf(element) } : undefined,
-    subject: describe(element),
-    label: nameOf(element) || describe(element),
+    presses: mayPress(element, intent.interaction) ? { page: location.href, control: name } : undefined,
+    subject,
+    label: name || subject,
     isSecret: isSecret(element),
     carried: submission ? carriedBy(submission) : [],
     binding: mayAsk ? JSON.stringify([fingerprintOf(element), fieldsAround(element)]) : '',
@@ -135,17 +136,14 @@ function isCoveredBy(allowed: Stakes, { control, submits }: Stakes): boolean {
 /** Holds while the ref does, and while neither the element nor what receives the event raises the stakes. */
 export function validityOf(intent: Allowed, element: Element): Target['stillValid'] {
   return (receiver) => {
-    resolveRef(intent.ref);
+    whileStill(() => resolveRef(intent.ref));
+    const isCovered = !touchesSecret(element, intent) && isCoveredBy(intent.stakes, stakesOf(element, intent));
+    if (!isCovered || receiver === element) return isCovered;
     // The button that Enter in a field clicks is covered by the field's own class, unless it sends.
     const isImplicit = typeof intent.interaction === 'object' && !contains(element, receiver);
     const received = stakesOf(receiver, intent);
     if (isImplicit && received.control !== 'sending') received.control = undefined;
-    return (
-      !touchesSecret(element, intent) &&
-      !touchesSecret(receiver, intent) &&
-      isCoveredBy(intent.stakes, stakesOf(element, intent)) &&
-      isCoveredBy(intent.stakes, received)
-    );
+    return !touchesSecret(receiver, intent) && isCoveredBy(intent.stakes, received);
   };
 }
 

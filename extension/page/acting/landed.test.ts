@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { keepsValue } from './landed.ts';
+import { framesValue, keepsValue } from './landed.ts';
 
 test.each([
   ['5550100199', '(555) 010-0199'],
@@ -13,6 +13,7 @@ test.each([
   ['1/2/2031', '01/02/2031'],
   ['ab123', 'AB-123'],
   ['de89 3704 0044', 'DE8937040044'],
+  ['Ada Lovelace', 'ada-lovelace'],
   [' padded ', 'padded'],
   ["it's", 'it’s'],
   ['one\n\ntwo', 'one\ntwo'],
@@ -34,6 +35,7 @@ test.each([
   ['50%', '50'],
   ['ada@example.test', 'adaexample.test'],
   ["O'Brien", 'OBrien'],
+  ['Ada Lovelace', 'AdaLovelace'],
   ['Zoë', 'Zoe'],
   ['hi 👋', 'hi'],
   ['new', 'oldnew'],
@@ -43,6 +45,17 @@ test.each([
   ['x', ''],
   ['-', ''],
 ])('%j is lost as %j', (wanted, landed) => expect(keepsValue(wanted, landed)).toBe(false));
+
+test.each([
+  ['example.test', 'https://example.test', '', true],
+  ['ab', 'ID-AB', 'ID-', true],
+  ['ada', 'ada@example.test', '', true],
+  ['name', 'Old name', 'Old name', false],
+  ['new', 'old new', 'old', false],
+  ['Ox', 'Oxford', '', false],
+])('%j as %j, after %j, is only framed: %j', (wanted, landed, before, isFramed) => {
+  expect(framesValue(wanted, landed, before)).toBe(isFramed);
+});
 
 test('no letter or digit can be dropped unnoticed', () => {
   const dropsOne = fc.property(fc.stringMatching(/^[a-z1-9][a-z1-9 .@-]{0,20}$/), fc.nat(), (text, at) => {

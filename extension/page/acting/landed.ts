@@ -52,6 +52,20 @@ function countLines(text: string): number {
   return text.split('\n').filter((line) => line.trim()).length;
 }
 
+function countWords(text: string): number {
+  return text.split(/[\s_-]+/).filter(Boolean).length;
+}
+
+/** Whether a mask has only put words of its own around the value, such as `https://`, and not what was there `before`. */
+export function framesValue(wanted: string, landed: string, before: string): boolean {
+  const [asked, got, old] = [plain(wanted).trim(), plain(landed).trim(), plain(before).trim()];
+  const at = got.indexOf(asked);
+  if (at < 0 || !LETTER.test(asked) || got === old) return false;
+  const [prefix, suffix] = [got.slice(0, at), got.slice(at + asked.length)];
+  const isLeftOver = /[\p{L}\p{N}]$/u.test(old) && (prefix.includes(old) || suffix.includes(old));
+  return !isLeftOver && /(^|[^\p{L}\p{N}])$/u.test(prefix) && /^($|[^\p{L}\p{N}])/u.test(suffix);
+}
+
 /** Whether `landed` says all that `wanted` does: a mask may add to it, regroup it or change its case, but lose nothing. */
 export function keepsValue(wanted: string, landed: string): boolean {
   const [asked, got] = [plain(wanted).trim(), plain(landed).trim()];
@@ -63,5 +77,7 @@ export function keepsValue(wanted: string, landed: string): boolean {
     return keepsDigits(asked, got) && isSubsequence(asked.replace(/[\d\s()/.,:+-]/g, ''), got);
   }
   const isSameText = lettersAndDigits(asked) === lettersAndDigits(got) && countLines(asked) === countLines(got);
+  // Spaces only group a code, but between words they are part of what is said.
+  if (!/\d/.test(asked) && countWords(got) < countWords(asked)) return false;
   return isSameText && isSubsequence(asked.replace(/[\s-]/g, ''), got);
 }

@@ -9,6 +9,7 @@ import { type Aim, aimAt, restingPoint, takeAim } from './aim.ts';
 import { opensNewTab } from './background.ts';
 import { type Allowed, recheck, validityOf } from './intent.ts';
 import { wake } from './presence.ts';
+import { noteClicked } from './read-back.ts';
 import { reveal, unreachable } from './reveal.ts';
 import { submissionOf } from './submission.ts';
 import { focus, hasFocus } from './text.ts';
@@ -37,6 +38,7 @@ export async function aimGesture(allowed: Allowed): Promise<Aim> {
     throw thrown;
   });
   recheck(allowed, element);
+  noteClicked(element);
   const submission = interaction === 'click' ? submissionOf(element, 'click') : undefined;
   return { ...aim, withNewTabKey: submission && opensNewTab(submission.window) };
 }

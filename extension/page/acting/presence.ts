@@ -1,7 +1,7 @@
 // What Postern keeps running in a document while the debugger is attached to its tab, and at no other time.
 import { watchMutations } from '../dom/mutations.ts';
 import { nextFrame } from './clock.ts';
-import { parkArrivals, unparkForeignFrames } from './foreign-frames.ts';
+import { outlastIntrusion, parkArrivals, unparkForeignFrames } from './foreign-frames.ts';
 
 const FIRST_FRAME_MS = 1500;
 
@@ -12,6 +12,7 @@ interface Presence {
 
 let presence: Presence | undefined;
 let stirredAt: number | undefined;
+const restyledAt = new WeakMap<Node, number>();
 
 function stir(): void {
   stirredAt = performance.now();
@@ -22,6 +23,8 @@ function begin(): Presence {
   const options = { capture: true, passive: true, signal: listening.signal };
   const stopWatching = watchMutations((records) => {
     stir();
+    for (const { attributeName, target } of records)
+      if (attributeName === 'style') restyledAt.set(target, stirredAt ?? 0);
     parkArrivals(records);
   });
   addEventListener('scroll', stir, options);
@@ -45,6 +48,9 @@ function end(): void {
 /** Settles once the document has painted twice. Before that, Chrome acknowledges input and drops it. */
 export async function wake(): Promise<void> {
   presence ??= begin();
+  // Losing the debugger meanwhile ends the presence.
+  await outlastIntrusion();
+  presence ??= begin();
   await presence.painted;
 }
 
@@ -56,6 +62,11 @@ export function standDown(): void {
 /** Whether anything changed or scrolled after this moment on the `performance.now()` clock. */
 export function stirredSince(moment: number): boolean {
   return stirredAt !== undefined && stirredAt >= moment;
+}
+
+/** Whether a script has set this element's own style after that moment. */
+export function restyledSince(element: Element, moment: number): boolean {
+  return (restyledAt.get(element) ?? -Infinity) >= moment;
 }
 
 /** The running animations and transitions that will end by themselves. */

@@ -1,29 +1,37 @@
 import { LIMITS } from '../../../actions/limits.ts';
 import type { Point } from '../dom/boxes.ts';
 import { surfaceOf } from '../dom/reach.ts';
-import { contains } from '../dom/tree.ts';
+import { closest } from '../dom/tree.ts';
 import { nextFrame } from './clock.ts';
-import { stirredSince } from './presence.ts';
+import { passingAnimations, restyledSince, stirredSince } from './presence.ts';
 import { unreachable } from './reveal.ts';
 
 /** A script that moves an element changes the document at least this often. */
 const RECENT_MS = 120;
 const STILL_MS = 30;
 /** One that has been seen to move may only be between two steps. */
-const STILL_AFTER_MOVING_MS = 150;
+const STILL_AFTER_MOVING_MS = 200;
 /** An element that bobs for this long without leaving a spot is as still as it will get. */
 const BOBBING_MS = 1000;
+/** Nothing moves between frames, so time without one says nothing of rest. */
+const SLOWEST_FRAME_MS = 1000;
 
+const ONLY_PAINTS =
+  /^(offset|computedOffset|easing|composite|opacity|filter|visibility|(background|outline).*|.*(olor|Shadow))$/;
+
+/** Asked of the animations themselves, since a busy browser may draw no frame of one for a while. */
 function isAnimated(element: Element): boolean {
-  return document.getAnimations().some(({ playState, effect }) => {
-    const target = effect instanceof KeyframeEffect ? effect.target : null;
-    return playState === 'running' && target !== null && contains(target, element);
-  });
+  const moves = ({ playState, effect }: Animation): boolean =>
+    playState === 'running' &&
+    effect instanceof KeyframeEffect &&
+    effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => !ONLY_PAINTS.test(property)));
+  return closest(element, (at) => at.getAnimations().some(moves)) !== undefined;
 }
 
 /** Without any of these signs nothing can be moving it, and no frame need be waited for. */
 function mayBeMoving(element: Element): boolean {
-  return stirredSince(performance.now() - RECENT_MS) || element.getRootNode() !== document || isAnimated(element);
+  const isStirring = stirredSince(performance.now() - RECENT_MS) || passingAnimations().length > 0;
+  return isStirring || element.getRootNode() !== document || isAnimated(element);
 }
 
 function centreOf({ x, y, width, height }: DOMRect): Point {
@@ -32,19 +40,20 @@ function centreOf({ x, y, width, height }: DOMRect): Point {
 
 export async function comeToRest(element: Element): Promise<void> {
   const surface = surfaceOf(element);
-  if (!mayBeMoving(surface)) return;
   const began = performance.now();
+  const wasMoved = closest(surface, (at) => restyledSince(at, began - STILL_AFTER_MOVING_MS)) !== undefined;
+  if (!wasMoved && !mayBeMoving(surface)) return;
   const first = centreOf(surface.getBoundingClientRect());
-  let [anchor, stillSince, needed, strayed] = [first, began, STILL_MS, false];
+  let [anchor, stillSince, needed, strayed] = [first, began, wasMoved ? STILL_AFTER_MOVING_MS : STILL_MS, false];
   while (performance.now() < began + LIMITS.restMs) {
-    await nextFrame();
+    await nextFrame(SLOWEST_FRAME_MS);
     const [now, box] = [performance.now(), surface.getBoundingClientRect()];
     const centre = centreOf(box);
     if (Math.hypot(centre.x - anchor.x, centre.y - anchor.y) >= 1) {
       [anchor, stillSince, needed] = [centre, now, STILL_AFTER_MOVING_MS];
     }
     strayed ||= Math.abs(centre.x - first.x) > box.width / 2 || Math.abs(centre.y - first.y) > box.height / 2;
-    if (now - stillSince >= needed || (!strayed && now - began >= BOBBING_MS)) return;
+    if ((now - stillSince >= needed && !isAnimated(surface)) || (!strayed && now - began >= BOBBING_MS)) return;
   }
   throw unreachable(element, 'it keeps moving');
 }

@@ -7,12 +7,14 @@ import { nextFrame } from './clock.ts';
 import { passingAnimations, stirredSince } from './presence.ts';
 
 /** Where in its scroller an element is tried, in turn: the shift is a share of the viewport's height. */
-const PLACEMENTS: { block: ScrollLogicalPosition; shift: number }[] = [
-  { block: 'center', shift: 0 },
-  { block: 'center', shift: -0.25 },
-  { block: 'center', shift: 0.25 },
-  { block: 'end', shift: 0 },
-  { block: 'start', shift: 0 },
+const PLACEMENTS: ({ shift?: number } & ScrollIntoViewOptions)[] = [
+  { block: 'center', inline: 'nearest' },
+  { block: 'center', inline: 'center', shift: -0.25 },
+  { block: 'center', inline: 'center', shift: 0.25 },
+  { block: 'end', inline: 'end' },
+  { block: 'start', inline: 'start' },
+  { block: 'end', inline: 'start' },
+  { block: 'start', inline: 'end' },
 ];
 
 /** How long a cover that is fading or sliding away is given to go. */
@@ -24,11 +26,11 @@ export function unreachable(element: Element, cause: string): PosternError {
 }
 
 export function place(element: Element, placement: number): void {
-  const { block, shift } = PLACEMENTS[placement] ?? { block: 'center', shift: 0 };
+  const { shift = 0, ...where } = PLACEMENTS[placement] ?? {};
   const surface = surfaceOf(element);
   // An element with `display: contents` has no box to scroll to.
   const boxed = surface.getClientRects().length > 0 ? surface : (surface.firstElementChild ?? surface);
-  boxed.scrollIntoView({ block, inline: placement === 0 ? 'nearest' : 'center', behavior: 'instant' });
+  boxed.scrollIntoView({ ...where, behavior: 'instant' });
   if (shift === 0) return;
   const scrolls = (each: Element): boolean => each !== boxed && each.scrollTop > 0;
   (closest(boxed, scrolls) ?? window).scrollBy({ top: shift * innerHeight, behavior: 'instant' });
@@ -49,10 +51,13 @@ function tryPlacements(element: Element): ReturnType<typeof reach> {
   return found;
 }
 
-/** Scrolls only if it must, and gives a point that hits the element. Throws `not_reachable` with the cause. */
-export async function reveal(element: Element): Promise<Point> {
+/**
+ * Scrolls only if it must, and gives a point that hits the element. Throws `not_reachable` with the cause.
+ * `isCoverLeaving` gives a cover time to go even on a page that is still.
+ */
+export async function reveal(element: Element, isCoverLeaving = false): Promise<Point> {
   const limit = performance.now() + PASSING_COVER_MS;
-  const isStirring = stirredSince(performance.now() - RECENT_MS);
+  const isStirring = isCoverLeaving || stirredSince(performance.now() - RECENT_MS);
   let found = tryPlacements(element);
   while (found.state !== 'clear' && performance.now() < limit && (isStirring || passingAnimations().length > 0)) {
     await nextFrame();

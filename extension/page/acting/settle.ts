@@ -14,6 +14,10 @@ export function noteInput(): void {
   lastInput = { at: performance.now(), timers: timersSet(), life: incarnation() };
 }
 
+export function inputSetTimer(): boolean {
+  return timersSet() > lastInput.timers;
+}
+
 export function sinceInput(): number {
   return performance.now() - lastInput.at;
 }
@@ -25,7 +29,7 @@ export async function settle(_params: undefined, signal: AbortSignal): Promise<{
   for (let busy = true; busy && performance.now() < limit && !signal.aborted; ) {
     const began = performance.now();
     await nextFrame();
-    const awaitsTimer = sinceInput() < TIMER_GRACE_MS && timersSet() > lastInput.timers;
+    const awaitsTimer = sinceInput() < TIMER_GRACE_MS && inputSetTimer();
     busy = awaitsTimer || stirredSince(began) || passingAnimations().length > 0;
   }
   return { rerouted: incarnation() !== lastInput.life };

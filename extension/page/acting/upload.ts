@@ -1,12 +1,13 @@
 import { PosternError } from '../../../actions/errors.ts';
 import type { FileFacts } from '../../../actions/files.ts';
+import { looksLikeDropZone } from '../dom/drop-zones.ts';
 import { describe } from '../dom/names.ts';
 import { peekRef, resolveRef } from '../dom/refs.ts';
 import { roleOf } from '../dom/roles.ts';
 import { isDisabled } from '../dom/state.ts';
 import { queryAll } from '../dom/tree.ts';
 import { trackUploads } from '../sites/uploads.ts';
-import { dropFiles, giveFiles, takeFiles, transferOf, welcomesFiles } from './files.ts';
+import { dropFiles, giveFiles, takeFiles, takesDrop, transferOf } from './files.ts';
 import { type Allowed, recheck } from './intent.ts';
 import { reveal } from './reveal.ts';
 import { noteInput } from './settle.ts';
@@ -52,15 +53,15 @@ export async function uploadDirectly(order: UploadOrder, signal: AbortSignal): P
     return true;
   }
   const isButton = /^(button|link|menuitem)$/.test(roleOf(element));
-  // A page that swallows every stray drop makes all of its elements look like drop zones.
-  if (isButton || !welcomesFiles(element) || welcomesFiles(document.body)) return false;
-  return dropOn(order);
+  return (!isButton || looksLikeDropZone(element)) && dropOn(order);
 }
 
-/** Says whether the page took the files. */
+/** Says whether the element took the files. */
 export function dropOn(order: UploadOrder): boolean {
   const element = resolveRef(order.allowed.ref);
-  return welcomesFiles(element) && dropFiles(element, handOver(order, element));
+  if (!takesDrop(element)) return false;
+  dropFiles(element, handOver(order, element));
+  return true;
 }
 
 /** A chooser's input may be in no document, so only the debugger reaches it. It collects the files with this event. */

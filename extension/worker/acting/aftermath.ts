@@ -4,9 +4,11 @@ import { LIMITS } from '../../../actions/limits.ts';
 import type { ReplyTo } from '../../../actions/reply.ts';
 import type { ChangeOptions } from '../../page/seeing/changes.ts';
 import type { TabContext } from '../context.ts';
+import { attach } from '../debugger/attach.ts';
 import { catchChoosers, freeChoosersIfInFront } from '../debugger/choosers.ts';
 import { isDialogError, openDialog, unlessBlocked } from '../debugger/dialogs.ts';
-import { debuggerFor } from '../debugger/session.ts';
+import { debuggerLeft } from '../debugger/events.ts';
+import { command, debuggerFor } from '../debugger/session.ts';
 import type { Frame } from '../frames/frames.ts';
 import { revealFrame } from '../frames/geometry.ts';
 import { DocumentGone } from '../frames/port.ts';
@@ -24,6 +26,7 @@ type Review = () => Promise<ChangeOptions>;
 /** How long Chrome may take to act on a page's request for a navigation or a window. */
 const HANDOVER_MS = 300;
 const LOOK_EVERY_MS = 10;
+const MOST_ATTACHMENTS = 40;
 const CHOOSER_NOTE = 'This opens a file chooser. Use `upload` on it.';
 
 /** A dialog that the input raised is a result like any other. */
@@ -102,6 +105,25 @@ export async function report(context: TabContext, watch: TabWatch, seeing: Promi
   return { head: { ...(watch.chooser && { note: CHOOSER_NOTE }), ...head, opened }, page };
 }
 
+/** Another extension's frame can end the debugger's session in the middle of an action. Gives the function that stops. */
+function stayAttached(context: TabContext, frame: Frame): () => void {
+  const attachAgain = async (): Promise<void> => {
+    // If it was the owner who ended it, the action is aborted within this pause.
+    await pause(LOOK_EVERY_MS, context.signal);
+    await debuggerFor(context);
+    await catchChoosers(context, frame);
+  };
+  let left = MOST_ATTACHMENTS;
+  return debuggerLeft.on((chromeId) => {
+    if (chromeId === context.tab.chromeId && left-- > 0) attachAgain().catch(() => undefined);
+  });
+}
+
+/** A foreign frame that finishes loading just after an attach leaves the session in place, but deaf to every command. */
+function ensureHeard(context: TabContext): Promise<unknown> {
+  return command(context.tab.chromeId, 'Input.setIgnoreInputEvents', { ignore: false }).catch(() => attach(context));
+}
+
 /** Readies the tab for input to a frame, runs `act`, and says what came of it. */
 export async function withAftermath(
   context: TabContext,
@@ -110,8 +132,10 @@ export async function withAftermath(
   review?: Review,
 ): Promise<InputReply> {
   await debuggerFor(context);
+  const stopAttaching = stayAttached(context, frame);
   try {
     await Promise.all([
+      ensureHeard(context),
       catchChoosers(context, frame),
       revealFrame(frame),
       unlessBlocked(context.tab.chromeId, context.signal, divertWindowOpen(frame)),
@@ -121,6 +145,7 @@ export async function withAftermath(
       return report(context, watch, outcome(context, watch, frame, review));
     });
   } finally {
+    stopAttaching();
     freeChoosersIfInFront(context.tab.chromeId).catch(() => undefined);
   }
 }

@@ -1,13 +1,17 @@
 import type { Args } from '../../../actions/catalog.ts';
 import { failureOf, PosternError } from '../../../actions/errors.ts';
 import type { Failure } from '../../../actions/failure.ts';
+import { LIMITS } from '../../../actions/limits.ts';
 import type { ReplyTo } from '../../../actions/reply.ts';
 import type { Value } from '../../page/acting/fields.ts';
-import type { Allowed, Description, Terms } from '../../page/acting/intent.ts';
+import type { Remainder } from '../../page/acting/fill.ts';
+import type { Allowed, Description } from '../../page/acting/intent.ts';
 import type { ReadBack } from '../../page/acting/read-back.ts';
 import type { TabContext } from '../context.ts';
-import { isDialogError } from '../debugger/dialogs.ts';
+import { dialogOpenError, isDialogError, openDialog } from '../debugger/dialogs.ts';
 import { type Frame, frameOfRef } from '../frames/frames.ts';
+import { awaitFetches, timeLeft } from '../loading/arrival.ts';
+import type { TabWatch } from '../loading/tab-watch.ts';
 import { acceptFiring, type InputReply, withAftermath } from './aftermath.ts';
 import { changeOf, termsIn } from './consent.ts';
 import { fire, requireInReach, underGuard } from './fire.ts';
@@ -17,6 +21,7 @@ interface Field {
   ref: string;
   value: Value;
   frame?: Frame;
+  description?: Description;
   allowed?: Allowed;
   /** The page has been given the value. */
   isSet?: boolean;
@@ -50,25 +55,37 @@ function shown(value: Value, { isSecret }: Description): string {
   return isSecret ? '[secret]' : Array.isArray(value) ? value.join(', ') : String(value);
 }
 
+/** For the fields of one document. */
+async function describeIn(context: TabContext, frame: Frame, fields: Located[]): Promise<void> {
+  const terms = await termsIn(context, frame);
+  const answers = await frame.call('describeFields', { refs: fields.map(({ ref }) => ref), terms });
+  for (const [index, answer] of answers.entries()) {
+    const field = fields[index] as Located;
+    if ('error' in answer) field.failure = answer;
+    else {
+      field.description = answer;
+      field.allowed = { ref: field.ref, interaction: 'fill', terms, stakes: answer.stakes };
+    }
+  }
+}
+
+function byDocument(fields: Located[]): [Frame, Located[]][] {
+  const groups = Map.groupBy(fields, ({ frame }) => frame.documentId).values();
+  return [...groups].map((group) => [(group[0] as Located).frame, group]);
+}
+
 async function allowFields(context: TabContext, fields: Located[], all: Field[]): Promise<void> {
   await context.authorize(async () => {
-    const frames = new Map(fields.map(({ frame }) => [frame.documentId, frame]));
-    const terms = new Map([...frames].map(([id, frame]) => [id, termsIn(context, frame)]));
-    const described = await Promise.all(
-      fields.map(async (field) => {
-        const intent = {
-          ref: field.ref,
-          interaction: 'fill',
-          terms: await (terms.get(field.frame.documentId) as Promise<Terms>),
-        } as const;
-        Object.assign(field, { allowed: undefined, failure: undefined });
-        const description = await field.frame.call('describeField', intent).catch(noting(field));
-        if (!description) return [];
-        field.allowed = { ...intent, stakes: description.stakes };
-        return [{ description, label: description.label, value: shown(field.value, description) }];
-      }),
+    for (const field of fields)
+      Object.assign(field, { description: undefined, allowed: undefined, failure: undefined });
+    await Promise.all(
+      byDocument(fields).map(([frame, group]) =>
+        describeIn(context, frame, group).catch((thrown: unknown) => group.map((field) => noting(field)(thrown))),
+      ),
     );
-    const parts = described.flat();
+    const parts = fields.flatMap(({ description, value }) =>
+      description ? { description, label: description.label, value: shown(value, description) } : [],
+    );
     const [first] = parts;
     if (!first) throw errorOf(all);
     const summary = parts.length === 1 ? `fill the ${first.description.subject}` : `fill ${parts.length} fields`;
@@ -81,18 +98,33 @@ async function allowFields(context: TabContext, fields: Located[], all: Field[])
   });
 }
 
-async function setField(context: TabContext, field: Located, allowed: Allowed): Promise<void> {
+/** `watch` is given when an earlier field has been set, whose answer this one may have to wait for. */
+async function setField(context: TabContext, field: Located, allowed: Allowed, watch?: TabWatch): Promise<void> {
   const { frame, ref, value } = field;
-  await requireInReach(frame, ref);
-  context.beforeInput();
-  const rest = await frame
-    .call('fillField', { allowed, value, deadline: context.deadline })
-    .catch((thrown: unknown) => {
-      if (isDialogError(thrown)) return { needs: 'nothing' } as const;
+  const begin = (mayWait: boolean): Promise<Remainder> => {
+    // A dialog that this field raises is its answer, but one that is already open keeps the value out.
+    const dialog = openDialog(context.tab.chromeId);
+    if (dialog) throw dialogOpenError(dialog);
+    context.beforeInput();
+    const order = { allowed, value, deadline: context.deadline, follows: watch !== undefined, mayWait };
+    return frame.call('fillField', order).catch((thrown: unknown) => {
+      if (isDialogError(thrown)) return { needs: 'nothing' };
       throw thrown;
     });
+  };
+  await requireInReach(frame, ref);
+  let rest = await begin(watch !== undefined);
+  if (rest.needs === 'time' && watch) {
+    await frame.call('settle');
+    await awaitFetches(watch, timeLeft(context, LIMITS.settleMs), () => frame.call('settle'));
+    rest = await begin(false);
+  }
+  if (rest.needs === 'click' && rest.isMixed) {
+    acceptFiring(await fire(context, frame, rest.aim));
+    rest = await begin(false);
+  }
   if (rest.needs === 'click') acceptFiring(await fire(context, frame, rest.aim));
-  else if (rest.needs !== 'nothing') {
+  else if (rest.needs === 'typing' || rest.needs === 'insertion') {
     const { aim, text } = rest;
     const batches =
       rest.needs === 'typing' ? [...text].map(characterSteps) : [[['Input.insertText', { text }] as Step]];
@@ -101,11 +133,11 @@ async function setField(context: TabContext, field: Located, allowed: Allowed): 
   field.isSet = true;
 }
 
-async function setFields(context: TabContext, fields: Located[]): Promise<void> {
+async function setFields(context: TabContext, watch: TabWatch, fields: Located[]): Promise<void> {
   for (const field of fields) {
     if (!field.allowed) continue;
     try {
-      await setField(context, field, field.allowed);
+      await setField(context, field, field.allowed, fields.some(({ isSet }) => isSet) ? watch : undefined);
     } catch (thrown) {
       field.failure = failureOf(thrown, 'outcome_unknown');
       if (!isOwnFault(thrown)) return;
@@ -115,15 +147,13 @@ async function setFields(context: TabContext, fields: Located[]): Promise<void> 
 
 /** A field stays unread if a dialog or a navigation comes first. */
 async function readFields(fields: Located[]): Promise<void> {
-  const set = fields.filter(({ isSet }) => isSet);
-  const groups = Map.groupBy(set, ({ frame }) => frame.documentId).values();
   await Promise.allSettled(
-    [...groups].map(async (group) => {
-      const readBacks = await group[0]?.frame.call(
+    byDocument(fields.filter(({ isSet }) => isSet)).map(async ([frame, group]) => {
+      const readBacks = await frame.call(
         'readBack',
         group.map(({ ref }) => ref),
       );
-      for (const field of group) field.readBack = readBacks?.find(({ ref }) => ref === field.ref);
+      for (const field of group) field.readBack = readBacks.find(({ ref }) => ref === field.ref);
     }),
   );
 }
@@ -182,8 +212,8 @@ export async function fill(context: TabContext, args: Args<'fill'>): Promise<Rep
   }
   await allowFields(context, located, fields);
 
-  const act = async (): Promise<void> => {
-    await setFields(context, located);
+  const act = async (watch: TabWatch): Promise<void> => {
+    await setFields(context, watch, located);
     const last = located.findLast(({ isSet }) => isSet);
     await last?.frame.call('commitField', last.ref).catch(() => undefined);
   };

@@ -42,7 +42,7 @@ function firingOf({ got, fault }: Verdict): Firing {
 }
 
 /** A point of a frame in the tab, once the frames around it have stopped moving and have been painted where they are. */
-export async function steadyPoint(frame: Frame, point: Point): Promise<Point> {
+async function steadyPoint(frame: Frame, point: Point): Promise<Point> {
   const top = ancestorsOf(frame).at(-1);
   if (!top) return point;
   let last = await pointInTab(frame, point);

@@ -66,7 +66,7 @@ export async function enterChildren(parent: Frame): Promise<(Frame | { origin: s
   return (await Promise.all(listed.map((each) => enter(parent, each)))).flat();
 }
 
-export async function childFrames(parent: Frame): Promise<Frame[]> {
+async function childFrames(parent: Frame): Promise<Frame[]> {
   return (await enterChildren(parent)).filter((each) => each instanceof Frame);
 }
 

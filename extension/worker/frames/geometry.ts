@@ -40,15 +40,6 @@ export async function pointInTab(frame: Frame, point: Point): Promise<Point> {
   return pointInTab(parent, await parent.call('pointThroughFrame', { handle: await holderOf(frame, parent), point }));
 }
 
-/** Throws `not_reachable` if a frame around this document is hidden, inert or behind a modal dialog. */
-export async function checkFrameReachable(frame: Frame): Promise<void> {
-  const { parent } = frame;
-  if (!parent) return;
-  const cause = await parent.call('frameBarrier', await holderOf(frame, parent));
-  if (cause) throw new PosternError('not_reachable', `The frame that holds it cannot be reached: ${cause}.`);
-  await checkFrameReachable(parent);
-}
-
 /** Scrolls a frame into the tab's view. Chrome gives no animation frames to a cross-origin frame that is out of it. */
 export async function revealFrame(frame: Frame): Promise<void> {
   const { parent } = frame;
