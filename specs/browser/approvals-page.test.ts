@@ -136,7 +136,7 @@ test('a chat message’s approval names the account and the channel', async () =
   const request = await askToSend(agent, 'chat');
   await openApprovals();
   await ui.shows('assistant wants to send a message');
-  expect(await ui.text()).toMatch(/on app\.slack\.com as \S+[\s\S]*Channel\s+\S+/);
+  expect(await ui.text()).toMatch(/on app\.slack\.com as Alice.* T\w+\/U\w+[\s\S]*Channel\s+\S+/);
   await expectStaysText(ui);
   await audit(ui, 'approvals-chat');
   await ui.click('Deny');

@@ -33,9 +33,16 @@ function Sender({ payload }: { payload: Payload }): VNode {
     <>
       on <Host origin={payload.site} /> as{' '}
       {payload.type === 'SendExternal' ? (
-        <strong>
-          <Exact text={payload.account} />
-        </strong>
+        <>
+          <strong>
+            <Exact text={payload.account_name || payload.account} />
+          </strong>{' '}
+          {payload.account_name && (
+            <span class="hint">
+              <Exact text={payload.account} />
+            </span>
+          )}
+        </>
       ) : (
         <>
           whoever is signed in there <span class="tag warn">account unverified</span>
