@@ -4,9 +4,12 @@ import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
+import { EXTENSION_ID } from '../../actions/extension-id.ts';
 import { Controls } from '../../cli/browser/controls.ts';
 import { findProgram } from '../../cli/programs.ts';
 import { shellWord } from '../../cli/text.ts';
+import { copyOfBuild } from '../package/build-copy.ts';
+import { succeed } from '../package/run.ts';
 import { connectAgent } from '../support/agent.ts';
 import { startBrowser } from '../support/browser.ts';
 import { CLI_ENTRY, defer, Postern, until } from '../support/index.ts';
@@ -23,28 +26,50 @@ function setupOnTerminal({ env }) {
   return { says, answer, exited: once(child, 'exit') };
 }
 
-test.runIf(process.platform === 'linux')('one guided run leads from nothing to a working client', async () => {
-  const postern = new Postern();
-  for (const folder of ['.cursor', '.gemini']) mkdirSync(join(postern.home, folder));
-  const { says, answer, exited } = setupOnTerminal(postern);
+test.runIf(process.platform === 'linux')(
+  'one guided run leads from nothing to a working client, which an upgrade keeps',
+  async () => {
+    const postern = new Postern();
+    for (const folder of ['.cursor', '.gemini']) mkdirSync(join(postern.home, folder));
+    const { says, answer, exited } = setupOnTerminal(postern);
 
-  await answer(/My everyday Chrome/, '\r');
-  const [, folder] = await says(/Load unpacked.*\s+\S*\s+(\/\S+)\s/);
-  const { browser, owner } = await startBrowser(folder);
-  await answer(/Is Postern on that page now\?/, 'y');
+    await answer(/My everyday Chrome/, '\r');
+    const [, folder] = await says(/Load unpacked.*\s+\S*\s+(\/\S+)\s/);
+    const { browser, owner } = await startBrowser(folder);
+    await answer(/Is Postern on that page now\?/, 'y');
 
-  const [, address, proof] = await says(/(http:\S+)[\s\S]*minutes:\s+\S\s+(\S+)\s/);
-  const page = new Controls(await browser.open(address));
-  await page.type('Proof', proof);
-  await page.click('Show pairing code');
-  await page.offers('Copy');
-  await owner.pair(await page.page.eval(() => ({ url: url.value, code: code.value })));
-  await says(/Connected: /);
+    const [, address, proof] = await says(/(http:\S+)[\s\S]*minutes:\s+\S\s+(\S+)\s/);
+    const page = new Controls(await browser.open(address));
+    await page.type('Proof', proof);
+    await page.click('Show pairing code');
+    await page.offers('Copy');
+    const both = await page.page.eval(() => `${url.value} ${code.value}`);
+    await owner.inPopup(async (ui) => {
+      await ui.offers('Pair this browser');
+      expect(await ui.text()).not.toContain('Allow current site');
+      await ui.page.send('Input.insertText', { text: both });
+      await ui.click('Pair this browser');
+      await ui.shows('Connected');
+    });
+    await says(/Connected: /);
 
-  await answer(/Add Postern to Cursor\?/, 'y');
-  await answer(/Add Postern to Gemini CLI\?/, 'n');
-  expect(await exited).toEqual([0, null]);
-  expect(readdirSync(join(postern.home, '.gemini'))).toEqual([]);
-  const { command, args, env } = JSON.parse(readFileSync(join(postern.home, '.cursor/mcp.json'))).mcpServers.postern;
-  expect((await (await connectAgent([command, ...args], env)).must('tabs')).browsers).toHaveLength(1);
-});
+    await answer(/Add Postern to Cursor\?/, 'y');
+    await answer(/Add Postern to Gemini CLI\?/, 'n');
+    expect(await exited).toEqual([0, null]);
+    expect(readdirSync(join(postern.home, '.gemini'))).toEqual([]);
+    const { command, args, env } = JSON.parse(readFileSync(join(postern.home, '.cursor/mcp.json'))).mcpServers.postern;
+    expect((await (await connectAgent([command, ...args], env)).must('tabs')).browsers).toHaveLength(1);
+
+    const newer = [process.execPath, copyOfBuild({ version: '99.0.0' })];
+    expect(await succeed([...newer, 'setup', '--yes', '--client', 'cursor'], postern)).toContain('reload arrow');
+    const extensions = await browser.open('chrome://extensions/');
+    await extensions.eval(async (id) => {
+      await chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true });
+      await chrome.developerPrivate.reload(id);
+    }, EXTENSION_ID);
+    await expect
+      .poll(async () => (await postern.status()).browsers)
+      .toMatchObject([{ connected: true, version: '99.0.0' }]);
+    expect(await succeed([...newer, 'doctor'], postern)).toContain('Every link works.');
+  },
+);

@@ -1,6 +1,7 @@
 import './popup.css';
 import { Settings } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
 import type { OwnerView } from '../../worker/owner/view.ts';
 import { showPage } from '../common/chrome.ts';
 import { Masthead, mount } from '../common/screen.tsx';
@@ -14,10 +15,17 @@ import { Switches } from './switches.tsx';
 
 const [currentTab] = await chrome.tabs.query({ active: true, currentWindow: true });
 
+/** Until it is paired the extension cannot know the bridge's address, and would offer to allow that page. */
+const isOnPairingPage = currentTab?.title === 'Pair a browser with Postern';
+
 function Popup({ view }: { view: OwnerView }): VNode {
   const { link } = view;
   const pairing = usePairing(link);
   const isFirstRun = link.state === 'unpaired' || pairing.isFirst;
+  // The owner has just copied the code, and only needs to paste it.
+  useLayoutEffect(() => {
+    if (isFirstRun) document.querySelector('input')?.focus();
+  }, [isFirstRun]);
   return (
     <>
       <Masthead title="Postern" link={link}>
@@ -40,7 +48,9 @@ function Popup({ view }: { view: OwnerView }): VNode {
         )}
         {!isFirstRun && <Summary view={view} />}
         <Switches view={view} />
-        {currentTab?.id !== undefined && <ThisSite view={view} chromeId={currentTab.id} url={currentTab.url ?? ''} />}
+        {currentTab?.id !== undefined && !(isFirstRun && isOnPairingPage) && (
+          <ThisSite view={view} chromeId={currentTab.id} url={currentTab.url ?? ''} />
+        )}
         {(view.agents.length > 0 || view.tabs.length > 0) && <Agents view={view} />}
         {!isFirstRun && link.state !== 'connected' && (
           <section class="panel stack" aria-labelledby="pairing">
