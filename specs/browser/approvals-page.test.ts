@@ -40,10 +40,16 @@ async function askToSend(who: TestAgent, key: string, seal: object = {}) {
   return request;
 }
 
+/** Repeats a call for as long as its request waits, as an agent is told to. */
+async function answered(who: TestAgent, tool: string, args: object) {
+  const result = await who.call(tool, args);
+  return result.error === 'approval_pending' ? answered(who, tool, args) : result;
+}
+
 /** Leaves a request to click in a new tab. */
 async function askToClick(title: string) {
   const page = await agent.must('open', { url: site.page(`<title>${title}</title>${FORM}`) });
-  const result = agent.call('activate', { ref: refIn(page, 'Go') });
+  const result = answered(agent, 'activate', { ref: refIn(page, 'Go') });
   await expect.poll(() => ui.page.eval((title) => !!document.querySelector(`[title=${title}]`), title)).toBe(true);
   return { tab: page.tab, result };
 }
@@ -164,12 +170,12 @@ test('every other kind of request keeps an agent’s words as text, and is answe
   const asker = await setup.postern.agent(MARKUP);
   await openApprovals();
   const page = await asker.must('open', { url: site.page(FORM) });
-  const filled = asker.call('fill', { fields: [{ ref: refIn(page, 'Name'), value: MARKUP }] });
+  const filled = answered(asker, 'fill', { fields: [{ ref: refIn(page, 'Name'), value: MARKUP }] });
   await ui.shows('Allow once');
   const { tab } = await asker.must('open', { url: site.page(FORM) });
-  const handedOff = asker.call('handoff', { tab, reason: `Sign in ${MARKUP}` });
+  const handedOff = answered(asker, 'handoff', { tab, reason: `Sign in ${MARKUP}` });
   await ui.shows('step in');
-  const picked = asker.call('artifacts', { request: `Your CV ${MARKUP}` });
+  const picked = answered(asker, 'artifacts', { request: `Your CV ${MARKUP}` });
   await ui.shows('asks you for a file');
   for (const host of ['one.example', 'two.example']) await asker.call('open', { url: `https://${host}/` });
   await ui.shows('2 new sites');
