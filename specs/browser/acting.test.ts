@@ -79,7 +79,7 @@ describe('in the background', () => {
     );
     await must('wait', { tab: opened[0], text: 'Agree' });
     await expect.poll(activeTabs).toEqual(inFront);
-    await call('activate', { ref: refIn(await must('snapshot', { tab: opened[0] }), 'Agree') });
+    await click(await must('snapshot', { tab: opened[0] }), 'Agree');
     await expect.poll(() => site.records).toEqual(['agreed']);
   });
 

@@ -227,9 +227,9 @@ export const POINTING: Case[] = [
   },
   {
     why: 'A dialog that a fill raises is reported, and later fields are left alone.',
-    html: `<select aria-label=Plan onchange="record(confirm('Upgrade?'))"><option>Free<option>Pro</select><input aria-label=Note oninput="record('typed')">`,
+    html: `<input aria-label=Name><select aria-label=Plan onchange="record(confirm('Upgrade?'))"><option>Free<option>Pro</select><input aria-label=Note oninput="record('typed')">`,
     steps: [
-      { do: 'fill', values: { Plan: 'Pro', Note: 'x' }, error: 'dialog_open', has: ['Upgrade?'] },
+      { do: 'fill', values: { Name: 'Ada', Plan: 'Pro', Note: 'x' }, error: 'dialog_open', has: ['Upgrade?'] },
       { do: 'dialog', accept: true },
     ],
     records: ['true'],

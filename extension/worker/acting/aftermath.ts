@@ -17,6 +17,7 @@ import { pause } from '../loading/pause.ts';
 import { type TabWatch, watching } from '../loading/tab-watch.ts';
 import { changesReply } from '../seeing/changes.ts';
 import { snapshotReply } from '../seeing/snapshot.ts';
+import { ensureDrawing } from './drawing.ts';
 import { ancestorsOf, type Firing } from './fire.ts';
 import { divertWindowOpen } from './window-open.ts';
 
@@ -98,6 +99,8 @@ export async function report(context: TabContext, watch: TabWatch, seeing: Promi
   const { id, chromeId } = context.tab;
   const { head, page } = await seeing.catch((thrown: unknown): InputReply => {
     if (isDialogError(thrown)) return { head: { tab: id, dialog: openDialog(chromeId) } };
+    // A pop-up often closes itself in answer to a click.
+    if (context.signal.reason?.code === 'tab_not_found') return { head: { tab: id } };
     if (!(thrown instanceof PosternError) || thrown.code === 'timeout' || context.signal.aborted) throw thrown;
     return { head: { tab: id, note: `The input was given. ${thrown.message}` } };
   });
@@ -136,6 +139,7 @@ export async function withAftermath(
   try {
     await Promise.all([
       ensureHeard(context),
+      ensureDrawing(context, ancestorsOf(frame).at(-1) ?? frame),
       catchChoosers(context, frame),
       revealFrame(frame),
       unlessBlocked(context.tab.chromeId, context.signal, divertWindowOpen(frame)),

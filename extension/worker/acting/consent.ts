@@ -4,10 +4,25 @@ import type { Change, TabContext } from '../context.ts';
 import type { Frame } from '../frames/frames.ts';
 import { profileIn } from '../sites/recognise.ts';
 
-export async function termsIn(context: TabContext, frame: Frame): Promise<Terms> {
-  const profile = await profileIn(context, frame);
+function termsUnder(context: TabContext, frame: Frame, profile: Terms['profile']): Terms {
   const site = context.site(frame.origin);
   return { profile, development: site?.development, mayAsk: profile !== undefined || site?.mode !== 'act' };
+}
+
+/** Runs `describe` under the site's terms. Most sites have no profile, so it starts while the page is still asked that. */
+export async function describeUnderTerms<Answer>(
+  context: TabContext,
+  frame: Frame,
+  describe: (terms: Terms) => Promise<Answer>,
+): Promise<{ terms: Terms; answer: Answer }> {
+  const recognising = profileIn(context, frame);
+  const plain = termsUnder(context, frame, undefined);
+  const early = context.site(frame.origin)?.profile ? undefined : describe(plain);
+  early?.catch(() => undefined);
+  const profile = await recognising;
+  if (early && !profile) return { terms: plain, answer: await early };
+  const terms = termsUnder(context, frame, profile);
+  return { terms, answer: await describe(terms) };
 }
 
 /** One change out of all that it does to each of its elements. */
@@ -35,9 +50,10 @@ export async function allow<Given extends Omit<Intent, 'terms'>>(
 ): Promise<Allowed & Given> {
   let allowed!: Allowed & Given;
   await context.authorize(async () => {
-    const intent = { ...given, terms: await termsIn(context, frame) };
-    const description = await frame.call('describeIntent', intent);
-    allowed = { ...intent, stakes: description.stakes };
+    const { terms, answer: description } = await describeUnderTerms(context, frame, (terms) =>
+      frame.call('describeIntent', { ...given, terms }),
+    );
+    allowed = { ...given, terms, stakes: description.stakes };
     return changeOf(frame.origin, [description], { summary: phrase(`the ${description.subject}`), values });
   });
   return allowed;

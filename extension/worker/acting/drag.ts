@@ -9,7 +9,7 @@ import { type Frame, frameOfRef } from '../frames/frames.ts';
 import { pointInTab } from '../frames/geometry.ts';
 import { pause } from '../loading/pause.ts';
 import { type InputReply, withAftermath } from './aftermath.ts';
-import { changeOf, termsIn } from './consent.ts';
+import { changeOf, describeUnderTerms } from './consent.ts';
 import { fire, requireLanded } from './fire.ts';
 import { LEFT_HELD, mouse, type Step } from './input.ts';
 
@@ -27,12 +27,11 @@ async function allowDrag(context: TabContext, ends: [Frame, string][]): Promise<
   await context.authorize(async () => {
     const described = await Promise.all(
       ends.map(async ([frame, ref], index) => {
-        const intent = {
-          ref,
-          interaction: index === 0 ? 'drag' : 'drop',
-          terms: await termsIn(context, frame),
-        } as const;
-        return { intent, description: await frame.call('describeIntent', intent) };
+        const given = { ref, interaction: index === 0 ? 'drag' : 'drop' } as const;
+        const { terms, answer } = await describeUnderTerms(context, frame, (terms) =>
+          frame.call('describeIntent', { ...given, terms }),
+        );
+        return { intent: { ...given, terms }, description: answer };
       }),
     );
     allowed = described.map(({ intent, description }) => ({ ...intent, stakes: description.stakes }));

@@ -1,48 +1,15 @@
 import type { Args } from '../../../actions/catalog.ts';
-import { failureOf, PosternError } from '../../../actions/errors.ts';
+import { PosternError } from '../../../actions/errors.ts';
 import type { Failure } from '../../../actions/failure.ts';
-import { LIMITS } from '../../../actions/limits.ts';
 import type { ReplyTo } from '../../../actions/reply.ts';
 import type { Value } from '../../page/acting/fields.ts';
-import type { Remainder } from '../../page/acting/fill.ts';
-import type { Allowed, Description } from '../../page/acting/intent.ts';
-import type { ReadBack } from '../../page/acting/read-back.ts';
+import type { Description } from '../../page/acting/intent.ts';
 import type { TabContext } from '../context.ts';
-import { dialogOpenError, isDialogError, openDialog } from '../debugger/dialogs.ts';
 import { type Frame, frameOfRef } from '../frames/frames.ts';
-import { awaitFetches, timeLeft } from '../loading/arrival.ts';
 import type { TabWatch } from '../loading/tab-watch.ts';
-import { acceptFiring, type InputReply, withAftermath } from './aftermath.ts';
-import { changeOf, termsIn } from './consent.ts';
-import { fire, requireInReach, underGuard } from './fire.ts';
-import { characterSteps, type Step } from './input.ts';
-
-interface Field {
-  ref: string;
-  value: Value;
-  frame?: Frame;
-  description?: Description;
-  allowed?: Allowed;
-  /** The page has been given the value. */
-  isSet?: boolean;
-  readBack?: ReadBack;
-  failure?: Failure;
-}
-type Located = Field & { frame: Frame };
-
-/** Refusals that concern one field. After any other, the rest are not tried. */
-const OWN_FAULTS = new Set([
-  'stale_ref',
-  'element_changed',
-  'not_reachable',
-  'not_editable',
-  'fill_rejected',
-  'secret_field',
-]);
-
-function isOwnFault(thrown: unknown): thrown is PosternError {
-  return thrown instanceof PosternError && OWN_FAULTS.has(thrown.code);
-}
+import { type InputReply, withAftermath } from './aftermath.ts';
+import { changeOf, describeUnderTerms } from './consent.ts';
+import { type Field, isOwnFault, type Located, setFields } from './set-fields.ts';
 
 function noting(field: Field): (thrown: unknown) => undefined {
   return (thrown) => {
@@ -57,8 +24,10 @@ function shown(value: Value, { isSecret }: Description): string {
 
 /** For the fields of one document. */
 async function describeIn(context: TabContext, frame: Frame, fields: Located[]): Promise<void> {
-  const terms = await termsIn(context, frame);
-  const answers = await frame.call('describeFields', { refs: fields.map(({ ref }) => ref), terms });
+  const refs = fields.map(({ ref }) => ref);
+  const { terms, answer: answers } = await describeUnderTerms(context, frame, (terms) =>
+    frame.call('describeFields', { refs, terms }),
+  );
   for (const [index, answer] of answers.entries()) {
     const field = fields[index] as Located;
     if ('error' in answer) field.failure = answer;
@@ -96,53 +65,6 @@ async function allowFields(context: TabContext, fields: Located[], all: Field[])
       { summary, values },
     );
   });
-}
-
-/** `watch` is given when an earlier field has been set, whose answer this one may have to wait for. */
-async function setField(context: TabContext, field: Located, allowed: Allowed, watch?: TabWatch): Promise<void> {
-  const { frame, ref, value } = field;
-  const begin = (mayWait: boolean): Promise<Remainder> => {
-    // A dialog that this field raises is its answer, but one that is already open keeps the value out.
-    const dialog = openDialog(context.tab.chromeId);
-    if (dialog) throw dialogOpenError(dialog);
-    context.beforeInput();
-    const order = { allowed, value, deadline: context.deadline, follows: watch !== undefined, mayWait };
-    return frame.call('fillField', order).catch((thrown: unknown) => {
-      if (isDialogError(thrown)) return { needs: 'nothing' };
-      throw thrown;
-    });
-  };
-  await requireInReach(frame, ref);
-  let rest = await begin(watch !== undefined);
-  if (rest.needs === 'time' && watch) {
-    await frame.call('settle');
-    await awaitFetches(watch, timeLeft(context, LIMITS.settleMs), () => frame.call('settle'));
-    rest = await begin(false);
-  }
-  if (rest.needs === 'click' && rest.isMixed) {
-    acceptFiring(await fire(context, frame, rest.aim));
-    rest = await begin(false);
-  }
-  if (rest.needs === 'click') acceptFiring(await fire(context, frame, rest.aim));
-  else if (rest.needs === 'typing' || rest.needs === 'insertion') {
-    const { aim, text } = rest;
-    const batches =
-      rest.needs === 'typing' ? [...text].map(characterSteps) : [[['Input.insertText', { text }] as Step]];
-    acceptFiring(await underGuard(context, frame, aim, 'text', batches));
-  }
-  field.isSet = true;
-}
-
-async function setFields(context: TabContext, watch: TabWatch, fields: Located[]): Promise<void> {
-  for (const field of fields) {
-    if (!field.allowed) continue;
-    try {
-      await setField(context, field, field.allowed, fields.some(({ isSet }) => isSet) ? watch : undefined);
-    } catch (thrown) {
-      field.failure = failureOf(thrown, 'outcome_unknown');
-      if (!isOwnFault(thrown)) return;
-    }
-  }
 }
 
 /** A field stays unread if a dialog or a navigation comes first. */

@@ -5,9 +5,10 @@ import type { Point } from '../../page/dom/boxes.ts';
 import type { TabContext } from '../context.ts';
 import { isDialogError, unlessBlocked } from '../debugger/dialogs.ts';
 import { command, debuggerFor } from '../debugger/session.ts';
-import type { Frame } from '../frames/frames.ts';
+import { Frame } from '../frames/frame.ts';
 import { pointInTab } from '../frames/geometry.ts';
 import { isConnected, portTo } from '../frames/port.ts';
+import { ensureDrawing } from './drawing.ts';
 import { gestureSteps, type PointerGesture, type Step } from './input.ts';
 
 export type Firing =
@@ -18,6 +19,7 @@ export type Firing =
 
 /** How often a frame may be found to have moved before the aim is given up. */
 const MOST_SHIFTS = 60;
+const LAST_WORD_MS = 300;
 
 export function ancestorsOf({ parent }: Frame): Frame[] {
   return parent ? [parent, ...ancestorsOf(parent)] : [];
@@ -55,6 +57,15 @@ async function steadyPoint(frame: Frame, point: Point): Promise<Point> {
   throw new PosternError('not_reachable', 'The frame that holds the element keeps moving.');
 }
 
+/** The news that a click has closed its tab can overtake the page's word that the click arrived. */
+function verdictOn(frame: Frame, shot: string): Promise<Verdict> {
+  const { visit } = frame;
+  const late = new AbortController();
+  const giveUp = (): void => void setTimeout(() => late.abort(visit.signal.reason), LAST_WORD_MS);
+  visit.signal.addEventListener('abort', giveUp, { once: true });
+  return new Frame({ ...visit, signal: late.signal }, frame).call('awaitVerdict', shot);
+}
+
 /**
  * Sends input once, with a guard in the element's document and in each one around it. Each batch of steps goes out
  * together, since Chrome would hold a lone pointer move until the next frame.
@@ -67,6 +78,7 @@ export async function underGuard(
   batches: Step[][],
 ): Promise<Firing> {
   const { chromeId } = context.tab;
+  await ensureDrawing(context, ancestorsOf(frame).at(-1) ?? frame);
   const shot = crypto.randomUUID();
   const around = ancestorsOf(frame);
   const lift = (): Promise<Verdict[]> => Promise.all([frame, ...around].map((each) => liftGuard(each, shot)));
@@ -74,7 +86,7 @@ export async function underGuard(
     frame.call('postGuard', { shot, gesture, aim: aim.id }),
     ...around.map((each) => each.call('postGuard', { shot, gesture })),
   ];
-  const verdict = frame.call('awaitVerdict', shot);
+  const verdict = verdictOn(frame, shot);
   verdict.catch(() => undefined);
 
   const dispatch = (steps: Step[]): Promise<unknown> => {

@@ -1,7 +1,8 @@
 import type { Args } from '../../../actions/catalog.ts';
+import type { Aim } from '../../page/acting/aim.ts';
 import type { TabContext } from '../context.ts';
+import { debuggerFor } from '../debugger/session.ts';
 import { frameOfRef } from '../frames/frames.ts';
-
 import { acceptFiring, type InputReply, withAftermath } from './aftermath.ts';
 import { allow } from './consent.ts';
 import { fire, requireInReach, underGuard } from './fire.ts';
@@ -17,8 +18,13 @@ export async function activate(context: TabContext, { ref, gesture = 'click' }: 
     { ref, interaction: gesture },
     (subject) => `${VERBS[gesture]} ${subject}`,
   );
+  const aim = (): Promise<Aim> => frame.call('aimGesture', allowed);
+  await debuggerFor(context);
+  // Aiming sends no input, so it goes on while the tab is readied. A frame must first be brought into view.
+  const early = frame.parent ? undefined : aim();
+  early?.catch(() => undefined);
   return withAftermath(context, frame, async () => {
-    acceptFiring(await fire(context, frame, await frame.call('aimGesture', allowed), gesture));
+    acceptFiring(await fire(context, frame, await (early ?? aim()), gesture));
   });
 }
 
