@@ -13,8 +13,9 @@ const STILL_MS = 30;
 const STILL_AFTER_MOVING_MS = 200;
 /** An element that bobs for this long without leaving a spot is as still as it will get. */
 const BOBBING_MS = 1000;
-/** Nothing moves between frames, so time without one says nothing of rest. */
 const SLOWEST_FRAME_MS = 1000;
+/** A stall stops the page's timers and animations too, so it says little of rest. */
+const MOST_MS_PER_FRAME = 35;
 
 const ONLY_PAINTS =
   /^(offset|computedOffset|easing|composite|opacity|filter|visibility|(background|outline).*|.*(olor|Shadow))$/;
@@ -41,19 +42,23 @@ function centreOf({ x, y, width, height }: DOMRect): Point {
 export async function comeToRest(element: Element): Promise<void> {
   const surface = surfaceOf(element);
   const began = performance.now();
-  const wasMoved = closest(surface, (at) => restyledSince(at, began - STILL_AFTER_MOVING_MS)) !== undefined;
+  const wasMoved = closest(surface, (at) => restyledSince(at, began - 2 * STILL_AFTER_MOVING_MS)) !== undefined;
   if (!wasMoved && !mayBeMoving(surface)) return;
   const first = centreOf(surface.getBoundingClientRect());
-  let [anchor, stillSince, needed, strayed] = [first, began, wasMoved ? STILL_AFTER_MOVING_MS : STILL_MS, false];
+  let [anchor, strayed, needed] = [first, false, wasMoved ? STILL_AFTER_MOVING_MS : STILL_MS];
+  let [lookedAt, watchedFor, stillFor] = [began, 0, 0];
   while (performance.now() < began + LIMITS.restMs) {
     await nextFrame(SLOWEST_FRAME_MS);
     const [now, box] = [performance.now(), surface.getBoundingClientRect()];
+    const passed = Math.min(now - lookedAt, MOST_MS_PER_FRAME);
+    [lookedAt, watchedFor, stillFor] = [now, watchedFor + passed, stillFor + passed];
     const centre = centreOf(box);
     if (Math.hypot(centre.x - anchor.x, centre.y - anchor.y) >= 1) {
-      [anchor, stillSince, needed] = [centre, now, STILL_AFTER_MOVING_MS];
+      [anchor, stillFor, needed] = [centre, 0, STILL_AFTER_MOVING_MS];
     }
     strayed ||= Math.abs(centre.x - first.x) > box.width / 2 || Math.abs(centre.y - first.y) > box.height / 2;
-    if ((now - stillSince >= needed && !isAnimated(surface)) || (!strayed && now - began >= BOBBING_MS)) return;
+    if (stillFor >= needed && !isAnimated(surface)) return;
+    if (!strayed && now - began >= BOBBING_MS && watchedFor >= STILL_AFTER_MOVING_MS) return;
   }
   throw unreachable(element, 'it keeps moving');
 }
