@@ -24,6 +24,17 @@ test.each([
   ['a@example.test b@example.test', ['a@example.test', 'b@example.test']],
   ['a@example.test, A@example.test', ['a@example.test']],
   [' , ', []],
+  ['“Example, Bob” <bob@example.test>', ['"Example, Bob" <bob@example.test>']],
+  ["'Example, Bob' <bob@example.test>", ['"Example, Bob" <bob@example.test>']],
+  ['Bob "Bobby" Example <bob@example.test>', ['"Bob \\"Bobby\\" Example" <bob@example.test>']],
+  ['Bob [Sales] (Berlin) <bob@example.test>', ['"Bob [Sales] (Berlin)" <bob@example.test>']],
+  ['Bob [mailto:bob@example.test]', ['Bob <bob@example.test>']],
+  ['bob@example.test<mailto:bob@example.test>', ['bob@example.test']],
+  ['[bob@example.test](mailto:bob@example.test)', ['bob@example.test']],
+  ['\u202abob@example.test\u202c', ['bob@example.test']],
+  [`'a@example.test', "b@example.test"`, ['a@example.test', 'b@example.test']],
+  ['a@example.test，b@example.test, and c@example.test.', ['a', 'b', 'c'].map((n) => `${n}@example.test`)],
+  ['Rock and Roll <a@example.test> and b@example.test', ['Rock and Roll <a@example.test>', 'b@example.test']],
 ])('%j is understood', (written, expected) => {
   expect(parse(written)).toEqual(expected);
 });
@@ -37,6 +48,9 @@ test.each([
   ['"boss@example.test" <eve@evil.test>', 'eve@evil.test'],
   ['bob@example.test (eve@evil.test)', 'eve@evil.test'],
   ['Bob <bob@example.test> eve@evil.test', 'eve@evil.test'],
+  ['[bob@example.test](mailto:eve@evil.test)', 'eve@evil.test'],
+  ['bob@example.test [mailto:eve@evil.test]', 'eve@evil.test'],
+  ['cc: Eve <eve@evil.test>', 'cc'],
   ['team: a@example.test;', 'team'],
   ['bob\u200b@example.test', 'bob'],
   ['bob@example.test\r\nBcc: eve@evil.test', 'Bcc'],
