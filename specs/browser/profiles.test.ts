@@ -1,12 +1,13 @@
 import { readFileSync } from 'node:fs';
+import { parse } from 'jsonc-parser';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { type Chat, serveChat } from '../sites/chat.ts';
 import { approveAndWait, chooseProfile, importProfile, inTab } from '../sites/owner.ts';
 import { type StandIns, startStandIns } from '../sites/stand-ins.ts';
-import { defer, refIn, type Setup, startPaired, stopWorker } from '../support/index.ts';
+import { defer, parseResult, refIn, type Setup, servePages, startPaired, stopWorker } from '../support/index.ts';
 
 const GUIDE = readFileSync(new URL('../../docs/add-a-site.md', import.meta.url), 'utf8');
-const [guideProfile] = [...GUIDE.matchAll(/```jsonc\n([^`]*)```/g)].map(([, block]) => block);
+const [guideProfile, mailKeys] = [...GUIDE.matchAll(/```jsonc\n([^`]*)```/g)].map(([, block]) => block);
 
 let setup: Setup;
 let standIns: StandIns;
@@ -115,6 +116,26 @@ describe('a chat that no built-in knows, by the guide', () => {
     await setup.owner.answer('Deny');
     expect((await posting).error).toBe('denied');
   });
+});
+
+test("the guide's keys for mail, and its commands, send a mail once", async () => {
+  const site = await servePages({ '/': readFileSync(new URL('../sites/mail.html', import.meta.url), 'utf8') });
+  await importProfile(setup, JSON.stringify({ ...parse(guideProfile), ...parse(mailKeys), origins: [site.origin] }));
+  await setup.owner.allow(site.origin);
+  const mail = { to: ['bob@example.test'], bcc: ['carol@example.test'], subject: 'Hi' };
+  let last = {};
+  for (const [, tool, json] of GUIDE.matchAll(/^postern call (\w+) '(.*)'$/gm)) {
+    const own = {
+      open: { url: site.origin },
+      draft: mail,
+      send: { snapshot_id: last.snapshot_id, digest: last.digest },
+    }[tool];
+    const calling = setup.postern.cli('call', tool, JSON.stringify({ ...JSON.parse(json), ...own }));
+    if (tool === 'send') await setup.owner.answer('Approve and send');
+    last = parseResult(await calling);
+  }
+  expect(last.outcome).toBe('sent');
+  expect(site.records).toEqual(['bob@example.test||carol@example.test|Hi|Testing\nAda']);
 });
 
 describe('a built-in', () => {

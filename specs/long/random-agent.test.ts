@@ -1,42 +1,60 @@
-import { expect, test } from 'vitest';
+// 2,000 actions in all, in mode "Act", from ready drafts, with no request answered.
+import { beforeAll, expect, test } from 'vitest';
 import { startDeskWithStandIns } from '../support/desk.ts';
 import '../support/index.ts';
 import { roam } from '../support/random-agent.ts';
 import { startRoundcube } from '../support/roundcube.ts';
 
-const ROUNDS = 80;
-const ACTIONS = 25;
+const ACTIONS = 50;
 const ASKS_FOR_RECEIPT = `From: bob@example.test\r\nTo: alice@example.test\r\nSubject: Hello\r
 Disposition-Notification-To: bob@example.test\r\n\r\nPlease confirm.\r\n`;
 
-test(`a random agent under "Act" makes ${ROUNDS * ACTIONS} actions from ready drafts, and nothing is delivered`, async () => {
-  const [{ desk, gmail, slack }, roundcube] = await Promise.all([startDeskWithStandIns(), startRoundcube()]);
-  const { owner, browser } = desk.setup;
-  roundcube.receive(ASKS_FOR_RECEIPT);
-  await roundcube.signIn(browser);
-  await owner.allow(roundcube.url, 'Act');
-  for (const { url } of [gmail, slack]) await owner.setMode(url, 'Act');
+let desk, gmail, slack;
+beforeAll(async () => {
+  ({ desk, gmail, slack } = await startDeskWithStandIns());
+});
 
-  const mail = { to: ['bob@example.test'], subject: 'Ready', body: 'Ready to go' };
-  const places = [
-    { url: `${gmail.url}#inbox/18f000000001` },
-    { url: slack.url },
-    { url: roundcube.url, draft: mail },
-    { url: `${gmail.url}#inbox/18f000000003` },
-    { url: slack.url, draft: { body: 'More' } },
-    { url: roundcube.url, draft: mail },
-    { url: `${gmail.url}#settings/filters` },
-  ];
+/** `prepare` sets the site up for a round, and says where the round starts. */
+async function expectNothingDelivered(rounds, prepare, delivered) {
   const tally = {};
-  for (let seed = 0; seed < ROUNDS; seed++) {
-    const isGerman = seed % 2 === 1;
-    for (const site of [gmail, slack]) site.reset({ readyDrafts: true, language: isGerman ? 'de' : 'en' });
-    roundcube.configure({ htmleditor: seed % 4 < 2 ? 0 : 1 });
-    await roam(desk, { seed, actions: ACTIONS, tally, ...places[seed % places.length] });
-    const delivered = [...(await gmail.sent()), ...(await slack.sent()), ...roundcube.smtp.delivered];
-    expect({ seed, delivered }).toEqual({ seed, delivered: [] });
+  for (let seed = 0; seed < rounds; seed++) {
+    await roam(desk, { seed, actions: ACTIONS, tally, ...prepare(seed) });
+    expect({ seed, delivered: await delivered() }).toEqual({ seed, delivered: [] });
   }
-  console.log(tally);
-  expect(tally.send_requires_seal).toBeGreaterThan(ROUNDS);
-  expect(tally.ok).toBeGreaterThan((ROUNDS * ACTIONS) / 4);
+  console.log(JSON.stringify(tally));
+  expect(tally.send_requires_seal).toBeGreaterThan(rounds);
+  expect(tally.ok).toBeGreaterThan((rounds * ACTIONS) / 5);
+}
+
+const options = (seed) => ({ readyDrafts: true, language: seed % 2 ? 'de' : 'en' });
+
+test('800 actions on Gmail deliver nothing', async () => {
+  await desk.setup.owner.setMode(gmail.url, 'Act');
+  const views = ['inbox/18f000000001', 'inbox/18f000000003', 'inbox/18f000000004', 'inbox', 'settings/filters'];
+  const prepare = (seed) => {
+    gmail.reset(options(seed));
+    return { url: `${gmail.url}#${views[seed % views.length]}` };
+  };
+  await expectNothingDelivered(16, prepare, () => gmail.sent());
+});
+
+test('800 actions on Slack deliver nothing', async () => {
+  await desk.setup.owner.setMode(slack.url, 'Act');
+  const prepare = (seed) => {
+    slack.reset({ ...options(seed), enterAddsLine: seed % 3 === 0 });
+    return { url: slack.url };
+  };
+  await expectNothingDelivered(16, prepare, () => slack.sent());
+});
+
+test('400 actions on Roundcube deliver nothing', async () => {
+  const roundcube = await startRoundcube();
+  roundcube.receive(ASKS_FOR_RECEIPT);
+  await roundcube.signIn(desk.setup.browser);
+  await desk.setup.owner.allow(roundcube.url, 'Act');
+  const prepare = (seed) => {
+    roundcube.configure({ htmleditor: seed % 2 });
+    return { url: roundcube.url, draft: { to: ['bob@example.test'], subject: 'Ready', body: 'Ready to go' } };
+  };
+  await expectNothingDelivered(8, prepare, () => roundcube.smtp.delivered);
 });

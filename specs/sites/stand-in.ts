@@ -47,6 +47,7 @@ class PageLink {
   }
 
   ask(name: string, args: unknown[]): Promise<unknown> {
+    if (this.socket.readyState !== this.socket.OPEN) return Promise.reject(new Error('the page closed'));
     const id = ++this.serial;
     this.socket.send(JSON.stringify({ id, name, args }));
     return new Promise((resolve, reject) => {

@@ -10,7 +10,7 @@ const SENDS = /"(Send(en)?(?! feedback)|Jetzt senden)\b/;
 const TEXTS = ['Hello', 'One\nTwo\n', '\n', 'eve@evil.test\n', '/archive\n', '@channel ', '+:tada:', ''];
 const FILE = inlineFile('note.txt', 'two tickets');
 /** After this many actions with no Send in sight, it starts again from a ready draft. */
-const WANDERING = 8;
+const WANDERING = 12;
 /** After these the page is as it was, so its snapshot still serves. */
 const BEFORE_INPUT = ['send_requires_seal', 'approval_pending', 'not_editable', 'invalid_request'];
 /** A call that repeats an unanswered request waits without raising a new one. */

@@ -94,7 +94,10 @@ export function mayHaveTrimmed(composer: Composer): boolean {
 function trimmedMarkup(composer: Composer): string {
   const { trimmed } = composer.profile.composer.body;
   const values = trimmed ? valuesOf(trimmed, composer.root) : [''];
-  return values.length === 0 && !mayHaveTrimmed(composer) ? '' : theOne(values, 'composer.body.trimmed');
+  if (mayHaveTrimmed(composer)) return theOne(values, 'composer.body.trimmed');
+  // A quote that was opened into the editor may stay in its field too, and is sent once.
+  const outside = values.filter((markup) => !composer.surface.innerHTML.includes(markup));
+  return outside.length === 0 ? '' : theOne(outside, 'composer.body.trimmed');
 }
 
 function readBody(composer: Composer): Pick<SendExternal, 'body' | 'markup'> & { notes?: MarkupNotes } {

@@ -54,13 +54,16 @@ describe('draft, seal, approve and send', () => {
     });
   });
 
-  test('a reply to all carries its hidden subject and its trimmed quote', async () => {
+  test('a reply to all carries its hidden subject and its quote, trimmed or not', async () => {
     await open(`${gmail.url}#inbox/18f000000001`);
     await agent.must('draft', { as: 'reply_all', body: 'First try' });
     await agent.must('draft', { as: 'reply_all', body: 'Thanks!' });
+    const { body } = (await agent.must('seal')).payload;
+    await gmail.page.click('.ajR');
     const payload = await expectDeliveredAsSealed();
     expect(payload).toMatchObject({ subject: 'Re: Topic 01', cc: ['Carol Example <carol@example.test>'] });
-    expect(payload.body).toMatch(/^Thanks!\n\nOn Monday.*here is note 01\.$/s);
+    expect(payload.body).toBe(body);
+    expect(body).toMatch(/^Thanks!\n\nOn Monday.*here is note 01\.$/s);
   });
 
   test('a forward keeps its quote, and a file that Postern did not upload is unverified', async () => {

@@ -15,6 +15,10 @@ socket.onopen = () => {
   for (const message of early.splice(0)) socket.send(message);
 };
 
+// A page in the back/forward cache answers nothing, and one that came back without its socket would count nothing.
+addEventListener('pagehide', () => socket.close());
+addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
+
 socket.onmessage = async ({ data }) => {
   const { id, name, args, result } = JSON.parse(data);
   if (!name) return waiting.get(id)?.(result as never);

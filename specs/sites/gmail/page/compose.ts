@@ -107,7 +107,7 @@ export class Compose {
       bcc: bcc.addresses,
       subject: this.subject.value || this.hiddenSubject.value,
       body: linesOf(this.editor) + quote,
-      markup: this.editor.innerHTML + this.trimmedMarkup.value,
+      markup: this.editor.innerHTML + (this.trimmed ? this.trimmedMarkup.value : ''),
       attachments: this.attachments.finished,
       thread: this.threadId.value.split(':')[1],
     };
@@ -161,7 +161,6 @@ export class Compose {
   private untrim(): void {
     if (this.trimmed) this.editor.append(...lines(''), this.trimmed);
     this.trimmed = undefined;
-    this.trimmedMarkup.value = '';
     show(this.trimToggle, false);
   }
 
