@@ -11,15 +11,14 @@ export const SEEING: Case[] = [
   },
   {
     why: 'A secret stays out of a dialog, of an error, and of the address that a form puts it in.',
-    html: `<form action=/elsewhere><input id=p name=p type=password aria-label=Key value="sample birch&21"><button>Go</button></form><button onclick="alert('Wrong: ' + p.value)">Check</button>
+    html: `<form><input id=p name=p type=password aria-label=Key value="sample birch&21"><button>Go</button></form><button onclick="alert('Wrong: ' + p.value)">Check</button>
       <button id=b>Copy</button><script>change = () => { b.textContent = p.value; }</script>`,
     steps: [
       activate('Check', { has: ['Wrong'], lacks: ['birch'] }),
       { do: 'dialog', accept: true },
       change,
       activate('Copy', { error: 'element_changed', lacks: ['birch'] }),
-      activate('Go', { has: ['"navigated":true'], lacks: ['birch'] }),
-      { do: 'navigate', go: 'back' },
+      activate('Go', { has: ['?p=[secret]'], lacks: ['birch'] }),
     ],
     records: [],
   },
