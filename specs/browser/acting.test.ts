@@ -1,5 +1,6 @@
 // Headed, because a headless browser hides input that is lost in a tab that was never in front.
 import { randomBytes } from 'node:crypto';
+import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { afterEach, beforeAll, describe, expect, test } from 'vitest';
 import type { Page } from '../../cli/browser/page.ts';
@@ -62,7 +63,7 @@ describe('in the background', () => {
     ['a form', '<form action="/next" method="post" target="_blank"><button>Go</button></form>', []],
     ['a script', `<button onclick="window.open('/next').focus(); record('opened')">Go</button>`, ['opened']],
   ])("a tab that %s opens is the agent's, and never comes to the front", async (_how, html, records) => {
-    site.routes['/next'] = 'The next page';
+    site.routes['/next'] = () => setTimeout(500, 'The next page');
     const { opened } = await click(await open(html), 'Go');
     expect(opened).toHaveLength(1);
     await must('wait', { tab: opened[0], text: 'The next page' });

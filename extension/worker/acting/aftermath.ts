@@ -17,6 +17,7 @@ import { pause } from '../loading/pause.ts';
 import { type TabWatch, watching } from '../loading/tab-watch.ts';
 import { changesReply } from '../seeing/changes.ts';
 import { snapshotReply } from '../seeing/snapshot.ts';
+import { heldTab } from '../tabs/held.ts';
 import { ensureDrawing } from './drawing.ts';
 import { ancestorsOf, type Firing } from './fire.ts';
 import { divertWindowOpen } from './window-open.ts';
@@ -35,6 +36,16 @@ export function acceptFiring(firing: Firing): void {
   if (firing.result !== 'landed' && !isDialogError(firing.error)) throw firing.error;
 }
 
+/** Until its site answers, a new tab is on no site, and every call on it would be refused. */
+async function awaitFirstPage(context: TabContext, id: string): Promise<void> {
+  const limit = Date.now() + timeLeft(context, LIMITS.settleMs);
+  for (let held = heldTab(id); held && Date.now() < limit; held = heldTab(id)) {
+    const { url, pendingUrl, status } = await chrome.tabs.get(held.chromeId);
+    if (url?.startsWith('http') || (!pendingUrl && status === 'complete' && url)) return;
+    await pause(LOOK_EVERY_MS, context.signal);
+  }
+}
+
 async function tabsOpened(context: TabContext, watch: TabWatch): Promise<string[] | undefined> {
   const limit = Date.now() + HANDOVER_MS * (watch.windowsOpened > 0 ? 3 : 0);
   let opened = await context.openedTabs();
@@ -42,6 +53,7 @@ async function tabsOpened(context: TabContext, watch: TabWatch): Promise<string[
     await pause(LOOK_EVERY_MS, context.signal);
     opened = await context.openedTabs();
   }
+  await Promise.allSettled(opened.map((id) => awaitFirstPage(context, id)));
   return opened.length > 0 ? opened : undefined;
 }
 
