@@ -15,12 +15,6 @@ const SLICE_MS = 400;
 const HANDOVER_MS = 20;
 /** When nothing could confirm, the watch ends once the page has answered and then been still for this long. */
 const STILL_MS = 1500;
-const REASONS: Record<string, string> = {
-  timeout: 'no_acknowledgement',
-  site_not_allowed: 'page_left',
-  not_reachable: 'page_failed',
-  tab_not_found: 'tab_closed',
-};
 
 /** Watches for what a page says after a submit, in the form's document and the next one of the same origin. */
 export class Confirmation {
@@ -140,8 +134,7 @@ export class Confirmation {
         ? { result: 'acknowledged' }
         : { result: 'unconfirmed', reason: 'dialog_open', appeared: dialog.message };
     }
-    const { error } = failureOf(thrown, 'timeout');
-    return this.#unconfirmed(REASONS[error] ?? error);
+    return this.#unconfirmed(failureOf(thrown, 'timeout').error);
   }
 
   #unconfirmed(reason: string): Attempt {

@@ -47,11 +47,7 @@ export const formSealer: Sealer = {
     return () =>
       confirmation.after(async () => {
         const fired = await fire(context, frame, aim);
-        if (fired.result !== 'blocked') return undefined;
-        return {
-          result: 'blocked',
-          reason: fired.error.code === 'element_changed' ? 'draft_changed' : fired.error.code,
-        };
+        return fired.result === 'blocked' ? { result: 'blocked', reason: fired.error.code } : undefined;
       });
   },
 };

@@ -11,7 +11,7 @@ import { approvedSeal, endAttempt, markAttempt } from './rules.ts';
 import { readBack, sealerOf } from './seal.ts';
 import type { Attempt } from './sealer.ts';
 
-/** What an error means for a send, where its code would not say. */
+/** What an error before the click means for a send, where its code would not say. */
 const REASONS: Record<string, string> = {
   account_unknown: 'account_changed',
   browser_disconnected: 'interrupted',
@@ -20,6 +20,14 @@ const REASONS: Record<string, string> = {
   profile_mismatch: 'draft_changed',
   stale_ref: 'draft_changed',
   tab_not_found: 'tab_closed',
+};
+
+/** And one after the click. */
+const DOUBTS: Record<string, string> = {
+  not_reachable: 'page_failed',
+  site_not_allowed: 'page_left',
+  tab_not_found: 'tab_closed',
+  timeout: 'no_acknowledgement',
 };
 
 const running = new Map<string, Promise<void>>();
@@ -36,7 +44,8 @@ function settlementOf(attempt: Attempt): Settlement {
   if (attempt.result === 'acknowledged') return { outcome: 'sent' };
   const reason = attempt.reason.slice(0, LIMITS.nameChars) || attempt.result;
   if (attempt.result === 'blocked') return notSent(reason);
-  return { outcome: 'unknown', reason, appeared: attempt.appeared?.slice(0, LIMITS.phraseChars).toWellFormed() };
+  const appeared = attempt.appeared?.slice(0, LIMITS.phraseChars).toWellFormed();
+  return { outcome: 'unknown', reason: DOUBTS[reason] ?? reason, appeared };
 }
 
 /** Checks the page against the seal, stores the marker, and only then activates. Never throws. */
