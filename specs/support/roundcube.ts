@@ -72,10 +72,10 @@ async function startPhp(config: string): Promise<number> {
 }
 
 async function signIn(browser: Browser, url: string, user: string): Promise<void> {
+  await browser.send('Storage.clearCookies');
   const page = await browser.open(url);
   const shows = (selector: string): Promise<unknown> =>
     until(() => page.eval('(s) => !!document.querySelector(s)', selector).catch(() => false), selector);
-  await page.eval('() => document.querySelector("#taskmenu a.logout")?.click()');
   await shows('#rcmloginsubmit');
   const submit = `(user, password) => {
     document.querySelector('#rcmloginuser').value = user;
