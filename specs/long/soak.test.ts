@@ -5,8 +5,8 @@ import { refIn, servePages, startPaired } from '../support/index.ts';
 const ACTIONS = 10_000;
 const SAMPLE_EVERY = 1000;
 const MB = 1024 * 1024;
-const PAGE = `<label>Name <input></label><output>0</output>
-  <button onclick="document.querySelector('output').value++">Count</button>`;
+const PAGE = `<label>Name <input></label><p id="out"></p><script>let count = 0</script>
+  <button onclick="out.textContent = 'Count ' + ++count">Count</button>`;
 
 const residentMb = (pid: number) => Number(execFileSync('ps', ['-o', 'rss=', '-p', `${pid}`])) / 1024;
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] as number;
@@ -29,10 +29,13 @@ test('10,000 actions leave the memory of bridge, MCP server and worker flat', as
   for (let done = 0; done < ACTIONS; ) {
     // 100 actions: one tab's whole life.
     const page = await agent.must('open', { url });
-    for (let round = 1; round <= 32; round++) {
+    for (let round = 1; round <= 16; round++) {
       await agent.must('fill', { fields: [{ ref: refIn(page, 'Name'), value: `Ada ${round}` }] });
       await agent.must('activate', { ref: refIn(page, 'Count') });
+      await agent.must('wait', { text: `Count ${round}` });
       expect((await agent.must('snapshot')).text).toContain(`Ada ${round}`);
+      await agent.must('snapshot', { find: 'Count' });
+      await agent.must('read');
     }
     await agent.must('tabs');
     await agent.must('navigate', { go: 'reload' });
@@ -40,8 +43,8 @@ test('10,000 actions leave the memory of bridge, MCP server and worker flat', as
     done += 100;
     if (done % SAMPLE_EVERY > 0) continue;
     samples.push({ done, bridge: residentMb(pid), mcp: residentMb(agent.pid), worker: await workerHeapMb() });
+    process.stdout.write(`${JSON.stringify(samples.at(-1))}\n`);
   }
-  console.table(samples);
 
   // The first thousands fill the compiler's caches and SQLite's.
   const growth = (part: 'bridge' | 'mcp' | 'worker') =>
