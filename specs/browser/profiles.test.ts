@@ -154,6 +154,7 @@ describe('a built-in', () => {
     await gmail.page.attach('private.txt', 'x');
     const drafts = await gmail.page.drafts();
     const reports = [await check('mail.google.com')];
+    expect(reports[0].text).toMatch(/^fits +composer\.to\.chips\.name /m);
     for (const hook of ['[role=option][data-hovercard-id]', '.vI', 'input[name=subjectbox]']) {
       await gmail.page.removeHook(hook);
       reports.push(await check('mail.google.com'));

@@ -18,14 +18,15 @@ interface Nested {
 
 const ONE_IN_A_COMPOSER = /^composer\.(send|defaultSubject|from|channel|attachments\.input|\w+\.(input|submitted))$/;
 const ONE_IN_A_REPLY = /^composer\.(thread|alsoToChannel)$/;
-const MAY_LACK = /\.(remove|size)$/;
+const MAY_LACK = /\.(remove|size|chips\.name)$/;
 
 export function counted(count: number, one: string, several: string): string {
   return `${count} ${count === 1 ? one : several}`;
 }
 
 function amount({ finder }: Hook, count: number): string {
-  return typeof finder === 'string' ? counted(count, 'match', 'matches') : counted(count, 'value', 'different values');
+  if (typeof finder === 'string') return counted(count, 'match', 'matches');
+  return count === 0 ? 'No value' : counted(count, 'value', 'different values');
 }
 
 function countIn({ finder }: Hook, scope: Scope): number {
@@ -36,7 +37,7 @@ function nestingOf({ name }: Hook, profile: SiteProfile, composers: Composer[]):
   const { composer: hooks, acknowledgement } = profile;
   const all = (selector: string | undefined): Element[] => composers.flatMap((composer) => partsOf(composer, selector));
   const field = RECIPIENT_FIELDS.find((each) =>
-    new RegExp(`^composer\\.${each}\\.chips\\.(address|remove)$`).test(name),
+    new RegExp(`^composer\\.${each}\\.chips\\.(address|name|remove)$`).test(name),
   );
   if (field) return { noun: 'chips', parts: all(hooks[field]?.chips?.chip) };
   if (/^composer\.attachments\.(name|size|remove)$/.test(name))
