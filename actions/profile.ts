@@ -52,7 +52,6 @@ const openerSchema = z.strictObject({
   go: path.optional().describe('An address that shows a fresh composer.'),
   click: selectors.optional().describe('Controls to click, in order.'),
 });
-export type Opener = z.infer<typeof openerSchema>;
 
 const recipientsSchema = z.strictObject({
   input: selector.describe('The box in which a person types addresses.'),
@@ -105,7 +104,6 @@ const attachmentsSchema = z.strictObject({
   busy: selector.optional().describe('Shows in the composer while an upload runs, or after one failed.'),
   remove: selector.optional().describe('The control, within the row, that removes the file.'),
 });
-export type AttachmentsHooks = z.infer<typeof attachmentsSchema>;
 
 const composerSchema = z.strictObject({
   root: selector.describe("The editor's nearest ancestor that matches is the composer. Other hooks are within it."),
@@ -199,5 +197,3 @@ export const siteProfileSchema = z
   })
   .describe('A Postern site profile: where a mail or chat site keeps its account, composer and controls.');
 export type SiteProfile = z.infer<typeof siteProfileSchema>;
-
-export { RECIPIENT_FIELDS } from './recipient-fields.ts';

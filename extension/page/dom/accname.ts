@@ -1,7 +1,8 @@
-// The accessible name computation (https://w3c.github.io/accname/), over the flat tree. It gives the name in parts,
-// so that callers can leave out what a person cannot see, or what changes when another field is filled.
+// The accessible name computation (https://w3c.github.io/accname/), over the flat tree. Unlike a library's, it enters
+// closed shadow roots and gives the name in parts, so that callers can leave out what a person cannot see, or what
+// changes when another field is filled.
 import { parseColour } from './colours.ts';
-import { CONTROL_ROLES, roleOf } from './roles.ts';
+import { CONTROL_ROLES, roleOf, VALUE_ROLES } from './roles.ts';
 import { shownValue } from './state.ts';
 import { childrenOf, referencedBy } from './tree.ts';
 import type { Eye } from './visibility.ts';
@@ -11,16 +12,6 @@ export interface NamePart {
   kind: 'plain' | 'unseen' | 'value';
 }
 
-const VALUE_ROLES = new Set([
-  'textbox',
-  'searchbox',
-  'combobox',
-  'listbox',
-  'slider',
-  'spinbutton',
-  'progressbar',
-  'meter',
-]);
 const NAMED_BY_CONTENT = new Set([
   ...[...CONTROL_ROLES].filter((role) => !VALUE_ROLES.has(role)),
   ...['cell', 'columnheader', 'gridcell', 'heading', 'row', 'rowheader', 'tooltip'],

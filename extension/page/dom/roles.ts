@@ -6,6 +6,8 @@ const words = (list: string): Set<string> => new Set(list.split(/\s+/));
 export const CONTROL_ROLES = words(`button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option
   radio searchbox slider spinbutton switch tab textbox treeitem`);
 
+export const VALUE_ROLES = words('textbox searchbox combobox listbox slider spinbutton progressbar meter');
+
 const ARIA_ROLES = new Set([
   ...CONTROL_ROLES,
   ...words(`alert alertdialog application article banner blockquote caption cell code columnheader complementary

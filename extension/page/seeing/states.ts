@@ -1,3 +1,4 @@
+import { VALUE_ROLES } from '../dom/roles.ts';
 import { isSecret, redact } from '../dom/secrets.ts';
 import { checkedOf, isDisabled, isFilled, isReadOnly, isTextField, shownValue } from '../dom/state.ts';
 import { collapse, shorten } from '../dom/text.ts';
@@ -15,16 +16,6 @@ const PLAIN_TYPES = new Set([
   'image',
   'number',
   'range',
-]);
-const VALUED_ROLES = new Set([
-  'textbox',
-  'searchbox',
-  'combobox',
-  'listbox',
-  'slider',
-  'spinbutton',
-  'progressbar',
-  'meter',
 ]);
 
 function nativeLimits(field: HTMLInputElement | HTMLTextAreaElement, name: string): string[] {
@@ -62,7 +53,7 @@ export function conditionOf(element: Element, role: string, name: string): Pick<
   if (checked) states.push(checked === true ? 'checked' : 'mixed');
   if (isDisabled(element)) states.push('disabled');
   const isInput = element instanceof HTMLInputElement;
-  if (!isInput && !VALUED_ROLES.has(role)) return { states };
+  if (!isInput && !VALUE_ROLES.has(role)) return { states };
 
   if (element.matches(':required, [aria-required=true]')) states.push('required');
   if (element.matches(':user-invalid, [aria-invalid=true]')) states.push('invalid');
