@@ -121,9 +121,10 @@ function nativeRole(element: Element): string {
 
 /** The root of an editable region. */
 export function isEditor(element: Element): element is HTMLElement {
-  if (!(element instanceof HTMLElement && element.isContentEditable)) return false;
+  const isBody = element.localName === 'body';
+  if (!isBody && !element.hasAttribute('contenteditable')) return false;
   return (
-    element === document.body || (element.hasAttribute('contenteditable') && !element.parentElement?.isContentEditable)
+    element instanceof HTMLElement && element.isContentEditable && (isBody || !element.parentElement?.isContentEditable)
   );
 }
 
@@ -135,7 +136,7 @@ export function roleOf(element: Element): string {
     .split(/\s+/)
     .find((each) => ARIA_ROLES.has(each));
   if (role && role !== 'none' && role !== 'presentation') return role === 'img' ? 'image' : role;
-  if ((element.hasAttribute('contenteditable') || element.localName === 'body') && isEditor(element)) return 'textbox';
+  if (isEditor(element)) return 'textbox';
   const native = nativeRole(element);
   return role && !CONTROL_ROLES.has(native) && !element.hasAttribute('aria-label') ? 'none' : native;
 }

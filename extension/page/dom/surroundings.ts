@@ -22,6 +22,8 @@ const NEVER_A_ROW = 'td, th, [role=cell], [role=gridcell], body, html, form, mai
 const CONTROL = 'a, button, label, summary, [role=button], [role=link], [role=menuitem], [role=tab]';
 const PASSING = `script, style, select, textarea, output, progress, [role=status], [role=alert], [role=timer], [role=tooltip],
   [role=menu], [role=listbox], [role=progressbar], [aria-live=polite], [aria-live=assertive], ${DIALOG}`;
+/** With no attribute, these are none of the above. */
+const PLAIN = new Set(['div', 'span', 'td', 'p', 'i', 'b', 'time']);
 const KEYS = ['id', 'data-id', 'data-key'];
 const MAX_NODES = 200;
 const MAX_LEADING = 3;
@@ -77,6 +79,7 @@ function read(root: Element, isDialog: boolean): Surrounding {
         if (text) texts.push(text);
         telling ||= !inControl && /[\p{L}\p{N}]/u.test(text);
       } else if (!(child instanceof Element)) continue;
+      else if (PLAIN.has(child.localName) && !child.hasAttributes()) visit(child, inControl);
       else if (isTextField(child) || isEditor(child)) {
         firstField ??= texts.length;
         if (child instanceof HTMLInputElement && child.type === 'text') values.push(child.value);

@@ -42,7 +42,7 @@ export function visibleText(root: Element, eye = new Eye()): string {
         node.localName === 'br' ? '\n' : isInline(sight) ? '' : /^(inline|table-cell)/.test(sight.display) ? ' ' : '\n';
       parts.push(edge);
       pending.push(edge);
-      for (const child of childrenOf(node).reverse()) pending.push([child, sight]);
+      for (const child of childrenOf(node).toReversed()) pending.push([child, sight]);
     }
   }
   return parts

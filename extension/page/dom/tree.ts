@@ -10,7 +10,7 @@ const parentNodeOf = getterOf('parentNode') as () => ParentNode | null;
 const knownRoots = new WeakMap<Element, ShadowRoot>();
 const rootRefs = new Set<WeakRef<ShadowRoot>>();
 const rootListeners = new Set<(root: ShadowRoot) => void>();
-let askedWhileStill: Map<Element, ShadowRoot | null> | undefined;
+let still: { roots: Map<Element, ShadowRoot | null>; children: Map<Element, readonly Node[]> } | undefined;
 
 function askForRoot(element: Element): ShadowRoot | null {
   const tag = element.localName;
@@ -27,22 +27,22 @@ function askForRoot(element: Element): ShadowRoot | null {
 
 /** Open or closed. */
 export function shadowRootOf(element: Element): ShadowRoot | undefined {
-  let root = askedWhileStill?.get(element);
+  let root = still?.roots.get(element);
   if (root === undefined) {
     root = askForRoot(element);
-    askedWhileStill?.set(element, root);
+    still?.roots.set(element, root);
   }
   return root ?? undefined;
 }
 
-/** For work that only reads and never yields. No script of the page can run meanwhile, so each root is asked for once. */
+/** For work that only reads and never yields. No script of the page can run meanwhile, so the tree is asked once. */
 export function whileStill<Result>(work: () => Result): Result {
-  if (askedWhileStill) return work();
-  askedWhileStill = new Map();
+  if (still) return work();
+  still = { roots: new Map(), children: new Map() };
   try {
     return work();
   } finally {
-    askedWhileStill = undefined;
+    still = undefined;
   }
 }
 
@@ -72,7 +72,7 @@ export function parentOf(node: Node): Element | undefined {
   return (root && slotOf(node, root)) ?? parent;
 }
 
-export function childrenOf(element: Element): Node[] {
+function listChildren(element: Element): Node[] {
   if (element instanceof HTMLSlotElement) {
     const assigned = element.assignedNodes();
     if (assigned.length > 0) return assigned;
@@ -81,6 +81,12 @@ export function childrenOf(element: Element): Node[] {
   for (let child = firstChildOf.call(shadowRootOf(element) ?? element); child; child = child.nextSibling) {
     children.push(child);
   }
+  return children;
+}
+
+export function childrenOf(element: Element): readonly Node[] {
+  const children = still?.children.get(element) ?? listChildren(element);
+  still?.children.set(element, children);
   return children;
 }
 

@@ -51,7 +51,7 @@ export function blocksOf(root: Element, skips: (element: Element) => boolean = (
       const sight = outer ? eye.sightWithin(node, outer) : eye.sight(node);
       if (!sight || holdsValue(node) || skips(node)) continue;
       pending.push(edgeOf(sight));
-      for (const child of childrenOf(node).reverse()) pending.push([child, sight]);
+      for (const child of childrenOf(node).toReversed()) pending.push([child, sight]);
       pending.push(edgeOf(sight));
     } else if (node instanceof Text && !/\S/.test(node.data)) {
       if (open) open.text += ' ';

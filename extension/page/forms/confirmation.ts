@@ -40,7 +40,7 @@ export function holdsText(expect: string): boolean {
   for (let node = pending.pop(); node; node = pending.pop()) {
     if (node instanceof Text) for (const line of node.data.split('\n')) pieces.push(line);
     else if (node instanceof Element && !node.matches('head, script, style, noscript') && !holdsValue(node)) {
-      for (const child of childrenOf(node).reverse()) pending.push(child);
+      for (const child of childrenOf(node).toReversed()) pending.push(child);
     }
   }
   return says(pieces, expect);

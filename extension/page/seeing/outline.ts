@@ -34,7 +34,7 @@ interface Scope {
   /** The line that the outline goes under. */
   parent?: Line;
   /** Drops children that are not worth a look. */
-  sift?(children: Node[]): Node[];
+  sift?(children: readonly Node[]): readonly Node[];
 }
 
 const words = (list: string): Set<string> => new Set(list.split(' '));
@@ -92,7 +92,7 @@ export class Outline implements Visitor<State> {
     }
   }
 
-  select(children: Node[], { whole }: State): Node[] {
+  select(children: readonly Node[], { whole }: State): readonly Node[] {
     return whole || !this.#region ? (this.#sift?.(children) ?? children) : this.#region.narrow(children);
   }
 

@@ -56,7 +56,7 @@ export class Region {
   }
 
   /** In a long list, a stretch whose two ends lie off the same edge of the viewport is not looked at. */
-  narrow(all: Node[]): Node[] {
+  narrow(all: readonly Node[]): readonly Node[] {
     const first = this.#firsts.size > 0 ? all.findIndex((child) => this.#firsts.has(child)) : 0;
     const children = first > 0 ? all.slice(first) : all;
     if (children.length < 4 * STRIDE) return children;

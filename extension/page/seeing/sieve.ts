@@ -28,7 +28,7 @@ export class Sieve {
   }
 
   /** A phrase can run on into the next row, so each row is judged together with its neighbours. */
-  sift = (children: Node[]): Node[] => {
+  sift = (children: readonly Node[]): readonly Node[] => {
     const rows = children.length < LONG_LIST ? [] : children.filter((child) => child instanceof Element);
     const hasLooseText = (): boolean => children.some((child) => child instanceof Text && /\S/.test(child.data));
     if (rows.length < LONG_LIST || hasLooseText()) return children;

@@ -9,13 +9,13 @@ export interface Visitor<State> {
   text(text: Text, sight: Sight, state: State): void;
   leave(state: State, outer: State): void;
   /** Narrows the children before any is looked at. */
-  select?(children: Node[], state: State): Node[];
+  select?(children: readonly Node[], state: State): readonly Node[];
 }
 
 interface Level<State> {
   element?: Element;
   sight?: Sight;
-  children: Node[];
+  children: readonly Node[];
   index: number;
   state: State;
 }

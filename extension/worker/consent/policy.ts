@@ -90,6 +90,11 @@ export function deferRecognition(origin: string): void {
   unexamined.set(origin, Date.now() + LIMITS.answerMs);
 }
 
+/** The look that was put off has been taken, and recognised nothing. */
+export function noteUnrecognised(origin: string): void {
+  unexamined.delete(origin);
+}
+
 /** Binds a profile to an allowed origin, or unbinds it. */
 export function bindProfile(
   origin: string,

@@ -1,5 +1,5 @@
 import type { SiteProfile } from '../../../actions/profile.ts';
-import { bindProfile } from '../consent/policy.ts';
+import { bindProfile, noteUnrecognised } from '../consent/policy.ts';
 import type { TabContext } from '../context.ts';
 import { type Frame, visitTab } from '../frames/frames.ts';
 import { allProfiles, profileById } from '../profiles/store.ts';
@@ -31,5 +31,6 @@ export async function profileIn(context: TabContext, frame: Frame): Promise<Site
   if (bound) return bound;
   const late = await recognise(frame, false);
   if (late) await bindProfile(frame.origin, late.id, { gateOnly: true });
+  else noteUnrecognised(frame.origin);
   return late;
 }

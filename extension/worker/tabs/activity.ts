@@ -5,10 +5,12 @@ import { heldTab, heldTabs, tabReleased } from './held.ts';
 
 // Redrawing the tab strip costs more than most actions do, so it follows them at a distance.
 const REDRAW_AFTER_MS = 150;
+/** Calls in quick succession show as one run, rather than as a flickering title. */
+const LINGER_MS = 1000;
 const COLOURS = { running: 'blue', done: 'green', failed: 'red' } as const;
 
 const activities = new Map<string, Activity>();
-const staleGroups = new Map<number, Activity>();
+const staleGroups = new Map<number, { latest: Activity; at: number }>();
 const shown = new Map<number, Activity>();
 
 tabReleased.on(({ id }) => activities.delete(id));
@@ -17,18 +19,23 @@ export function activityOf(tab: string): Activity | undefined {
   return activities.get(tab);
 }
 
+function entitle(groupId: number, activity: Activity): void {
+  if (groupId === NO_GROUP || shown.get(groupId) === activity) return;
+  shown.set(groupId, activity);
+  chrome.tabGroups
+    .update(groupId, { title: `${GROUP_TITLE} · ${activity}`, color: COLOURS[activity] })
+    .catch(() => shown.delete(groupId));
+}
+
 function redraw(): void {
   const held = heldTabs();
-  for (const [groupId, latest] of staleGroups) {
+  for (const [groupId, { latest, at }] of staleGroups) {
     const busy = held.some((tab) => tab.groupId === groupId && activities.get(tab.id) === 'running');
-    const activity = busy ? 'running' : latest;
-    if (groupId === NO_GROUP || shown.get(groupId) === activity) continue;
-    shown.set(groupId, activity);
-    chrome.tabGroups
-      .update(groupId, { title: `${GROUP_TITLE} · ${activity}`, color: COLOURS[activity] })
-      .catch(() => shown.delete(groupId));
+    const lingers = latest === 'done' && performance.now() - at < LINGER_MS;
+    entitle(groupId, busy || lingers ? 'running' : latest);
+    if (!lingers) staleGroups.delete(groupId);
   }
-  staleGroups.clear();
+  if (staleGroups.size > 0) setTimeout(redraw, REDRAW_AFTER_MS);
   viewChanged.emit();
 }
 
@@ -38,5 +45,5 @@ export function showActivity(tab: string, activity: Activity): void {
   if (!held) return;
   activities.set(tab, activity);
   if (staleGroups.size === 0) setTimeout(redraw, REDRAW_AFTER_MS);
-  staleGroups.set(held.groupId, activity);
+  staleGroups.set(held.groupId, { latest: activity, at: performance.now() });
 }
