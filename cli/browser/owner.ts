@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Browser, extensionUrl } from './browser.ts';
 import { Controls } from './controls.ts';
+import type { Page } from './page.ts';
 import { until } from './until.ts';
 
 /** Time for a page to hand a click's order to the worker before the page is closed. */
@@ -42,7 +43,7 @@ export class Owner {
     try {
       return await this.inPopup(work);
     } finally {
-      await tab.close();
+      await this.#close(tab);
     }
   }
 
@@ -87,10 +88,15 @@ export class Owner {
       return await work(ui);
     } finally {
       await sleep(HANDOVER_MS);
-      await ui.page.close();
-      const isOpen = async (): Promise<boolean> =>
-        (await this.#browser.targets()).some(({ targetId }) => targetId === ui.page.targetId);
-      await until(async () => !(await isOpen()), 'the page to close');
+      await this.#close(ui.page);
     }
+  }
+
+  /** Returns once the page is gone, and another has come to the front. */
+  async #close(page: Page): Promise<void> {
+    await page.close();
+    const isOpen = async (): Promise<boolean> =>
+      (await this.#browser.targets()).some(({ targetId }) => targetId === page.targetId);
+    await until(async () => !(await isOpen()), 'the page to close');
   }
 }

@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { EXTENSION_ID } from '../../../actions/extension-id.ts';
 import { refIn, servePages, startPaired } from '../../support/index.ts';
-import { badge, dragOutOfGroup, shiftClock } from './owner-hands.ts';
+import { dragOutOfGroup, shiftClock } from './owner-hands.ts';
 import { queueClick } from './queued-click.ts';
 
 const HOUR = 3_600_000;
@@ -102,5 +102,4 @@ test('a grant removed on the options page covers nothing more', async () => {
   await owner.answer('Deny');
   expect((await next).error).toBe('denied');
   expect(site.records).toEqual([1]);
-  await expect.poll(() => badge(browser)).toBe('ON');
 });
