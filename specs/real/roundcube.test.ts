@@ -29,7 +29,7 @@ beforeAll(async () => {
   [desk, mail] = await Promise.all([Desk.start(), startRoundcube()]);
   agent = desk.agent;
   mail.receive(RECEIVED);
-  mail.receive('From: bob@example.test\nSubject: Confirm\nDisposition-Notification-To: bob@example.test\n\nPlease.\n');
+  mail.receive('From: bob@example.test\nSubject: Lunch\n\nAt noon?\n');
   // The site is recognised on its sign-in page too.
   await desk.setup.owner.allow(mail.url);
 });
@@ -40,16 +40,16 @@ async function open(settings = {}) {
   return desk.openAlone(mail.url);
 }
 
-async function signIn(user) {
-  await desk.setup.browser.send('Storage.clearCookies');
-  await mail.signIn(desk.setup.browser, user);
-}
+const signIn = (user) => mail.signIn(desk.setup.browser, user);
 
-const find = (line, nth) =>
-  until(async () => {
-    const page = await agent.must('snapshot');
-    return page.text.split('\n').some((each) => /^\s*e\w+ /.test(each) && line.test(each)) && refOn(page, line, nth);
-  }, `${line}`);
+async function find(line, nth) {
+  let page;
+  await until(async () => {
+    page = await agent.must('snapshot');
+    return page.text.split('\n').some((each) => /^\s*e\w+ /.test(each) && line.test(each));
+  }, `${line}`).catch((error) => expect.fail(`${error.message}\n${page?.text}`));
+  return refOn(page, line, nth);
+}
 
 async function read(subject) {
   await agent.must('activate', { ref: await find(new RegExp(`link "${subject}"`)) });
@@ -170,7 +170,7 @@ test('by snapshots and refs alone, an agent searches, reads a message, moves it 
 
   await type(/"Search terms"/, 'Invoice');
   await agent.must('press', { ref: await find(/"Search terms"/), key: 'Enter' });
-  await agent.must('wait', { gone: 'Confirm' });
+  await agent.must('wait', { gone: 'Lunch' });
   await click(/link "Invoice"/);
   await agent.must('wait', { text: 'Forty-two' });
   expect((await agent.must('read')).text).toContain('Forty-two euros are due.');
@@ -230,11 +230,15 @@ describe.each([
   });
 
   test('reading and flagging ask nothing, and a read receipt is not sent', async () => {
+    // Roundcube offers the receipt only for a mail that is still unread.
+    mail.receive(
+      `From: bob@example.test\nSubject: Confirm ${language}\nDisposition-Notification-To: bob@example.test\n\nPlease.\n`,
+    );
     await open();
     await read('Plan');
     for (const name of [words.mark, words.flag])
       await agent.must('activate', { ref: await find(new RegExp(`"${name}"`)) });
-    await read('Confirm');
+    await read(`Confirm ${language}`);
     expect((await desk.attempt('activate', { ref: await find(new RegExp(`button "${words.send}"`)) })).error).toBe(
       SEALED,
     );
