@@ -63,9 +63,10 @@ async function race(contenders: [string, Contender][], site: Site): Promise<Samp
     for (let round = 0; round < times; round++) {
       const first = round % contenders.length;
       for (const [name, contender] of [...contenders.slice(first), ...contenders.slice(0, first)]) {
-        const taken = await stage(contender, site).catch(
-          (thrown) => void failures.push(`${name}, ${title}: ${messageOf(thrown).slice(0, 200)}`),
-        );
+        const taken = await stage(contender, site).catch((thrown) => {
+          failures.push(`${name}, ${title}: ${messageOf(thrown).slice(0, 200)}`);
+          console.error(failures.at(-1));
+        });
         const kept = samples.get(name);
         for (const [metric, value] of Object.entries(taken ?? {}) as [Metric, number | undefined][]) {
           if (value !== undefined) kept?.set(metric, [...(kept.get(metric) ?? []), value]);

@@ -16,6 +16,9 @@ export const PEER_VERSIONS = {
   'agent-browser': '0.41.2',
 };
 
+/** The windows lie over one another. Playwright and Puppeteer pass these when they launch a browser; Postern needs neither. */
+const TAKES_INPUT_WHEN_COVERED = ['--disable-backgrounding-occluded-windows', '--allow-pre-commit-input'];
+
 const PEERS_FOLDER = fileURLToPath(new URL('peers', import.meta.url));
 
 /** A peer's file, installing the peers first if need be. They are no dependency of the package. */
@@ -33,7 +36,8 @@ function peerFile(name: keyof typeof PEER_VERSIONS, path: string): string {
 
 export async function plainBrowser(headed: boolean): Promise<{ browser: Browser; port: string }> {
   const env = headed ? await displayEnv() : {};
-  const browser = await launchBrowser({ extensions: [], headed, env, args: ['--remote-debugging-port=0'] });
+  const args = ['--remote-debugging-port=0', ...(headed ? TAKES_INPUT_WHEN_COVERED : [])];
+  const browser = await launchBrowser({ extensions: [], headed, env, args });
   defer(browser.close);
   const file = join(browser.profile, 'DevToolsActivePort');
   const port = await until(() => existsSync(file) && readFileSync(file, 'utf8').split('\n')[0], 'the debugging port');

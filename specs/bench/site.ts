@@ -26,7 +26,7 @@ export interface Site {
 }
 
 const WORDS = 'invoice meeting draft travel budget review launch notes order update report lunch'.split(' ');
-const CONFIRM_MS = 30_000;
+const CONFIRM_MS = 10_000;
 
 const times = (count: number, make: (n: number) => string): string =>
   Array.from({ length: count }, (_, n) => make(n + 1)).join('');
