@@ -23,6 +23,11 @@ export function jsonLine(value: unknown): string {
   return printable(JSON.stringify(value, (_key, each) => (typeof each === 'string' ? each.toWellFormed() : each)));
 }
 
+/** Enough of a random ID to tell the rows of a table apart. */
+export function shortId(id: string): string {
+  return id.slice(0, 8);
+}
+
 export function formatBytes(bytes: number): string {
   if (bytes < 1024) return `${bytes} B`;
   return bytes < 1024 ** 2 ? `${(bytes / 1024).toFixed(1)} KB` : `${(bytes / 1024 ** 2).toFixed(1)} MB`;

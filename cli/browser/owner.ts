@@ -11,6 +11,16 @@ export type ModeLabel = 'Read' | 'Ask' | 'Act';
 export type SwitchLabel = 'Enabled' | 'Allow page control' | 'Allow sending' | 'Development site';
 type Work<Result> = (ui: Controls) => Promise<Result>;
 
+type PairingCode = { url: string; code: string };
+
+/** On the popup, whether that is the real one or open in a tab. */
+export async function enterPairing(ui: Controls, { url, code }: PairingCode): Promise<void> {
+  await ui.type('Bridge URL', url);
+  await ui.type('Pairing code', code);
+  await ui.click('Pair this browser');
+  await ui.shows('Connected');
+}
+
 /** What the owner does, through the extension's real pages, in a browser from `launchBrowser`. */
 export class Owner {
   readonly #browser: Browser;
@@ -47,13 +57,8 @@ export class Owner {
     }
   }
 
-  pair({ url, code }: { url: string; code: string }): Promise<void> {
-    return this.inPopup(async (ui) => {
-      await ui.type('Bridge URL', url);
-      await ui.type('Pairing code', code);
-      await ui.click('Pair this browser');
-      await ui.shows('Connected');
-    });
+  pair(pairing: PairingCode): Promise<void> {
+    return this.inPopup((ui) => enterPairing(ui, pairing));
   }
 
   set(name: SwitchLabel, on: boolean): Promise<void> {

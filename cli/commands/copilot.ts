@@ -6,11 +6,10 @@ import { CommandError } from '../command-error.ts';
 import { examples } from '../help.ts';
 import { print, printJson, printRows, type ReportOptions } from '../output.ts';
 import { findProgram } from '../programs.ts';
-import { formatTime, shellWord } from '../text.ts';
+import { formatTime, shellWord, shortId } from '../text.ts';
 import { withBridge } from '../with-bridge.ts';
 
 const EXAMPLE = 'postern copilot use -- gemini --acp --skip-trust';
-const SHORT_ID = 8;
 const PREVIEW_CHARS = 60;
 
 async function use([name = '', ...words]: string[]): Promise<void> {
@@ -44,7 +43,7 @@ function history(which: string | undefined, options: ReportOptions): Promise<voi
       return printRows(
         all,
         {
-          ID: ({ id }) => id.slice(0, SHORT_ID),
+          ID: ({ id }) => shortId(id),
           STARTED: ({ started_at }) => formatTime(started_at),
           STATE: ({ archived }) => (archived ? 'archived' : 'open'),
           'FIRST MESSAGE': ({ first_message }) => first_message.slice(0, PREVIEW_CHARS),

@@ -2,10 +2,8 @@ import type { Command } from 'commander';
 import { examples } from '../help.ts';
 import { type HistoryOptions, withHistoryOptions } from '../history.ts';
 import { printRows } from '../output.ts';
-import { formatTime } from '../text.ts';
+import { formatTime, shortId } from '../text.ts';
 import { withBridge } from '../with-bridge.ts';
-
-const SHORT_ID = 8;
 
 export function registerJournal(program: Command): void {
   withHistoryOptions(program.command('journal'))
@@ -22,7 +20,7 @@ export function registerJournal(program: Command): void {
           ACTION: ({ action }) => action,
           DECISION: ({ decision }) => decision,
           OUTCOME: ({ outcome }) => outcome,
-          GRANT: ({ grant }) => grant?.slice(0, SHORT_ID),
+          GRANT: ({ grant }) => grant && shortId(grant),
         },
         'The journal has no such entries.',
         { json },

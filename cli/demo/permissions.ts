@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { BridgeClient } from '../../bridge/client.ts';
 import type { Browser } from '../browser/browser.ts';
-import type { Owner } from '../browser/owner.ts';
+import { enterPairing, type Owner } from '../browser/owner.ts';
 import { CommandError } from '../command-error.ts';
 
 const pairingCodeSchema = z.object({ url: z.string(), code: z.string() });
@@ -20,12 +20,9 @@ async function pairingCode({ remote }: BridgeClient): Promise<z.infer<typeof pai
 }
 
 export async function pairAndSwitchOn(owner: Owner, bridge: BridgeClient): Promise<void> {
-  const { url, code } = await pairingCode(bridge);
+  const pairing = await pairingCode(bridge);
   await owner.onPage('popup.html', async (ui) => {
-    await ui.type('Bridge URL', url);
-    await ui.type('Pairing code', code);
-    await ui.click('Pair this browser');
-    await ui.shows('Connected');
+    await enterPairing(ui, pairing);
     await ui.check('Allow sending', true);
     await ui.shows('Each send still waits');
   });

@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { addressOf } from '../../actions/ids.ts';
 import { startPracticeMailbox } from '../../cli/demo/mailbox/server.ts';
-import { LyingBridge } from '../faults/lying-bridge.ts';
+import { commandFor, LyingBridge } from '../faults/lying-bridge.ts';
 import { defer, inlineFile, type Setup, startPaired, stopWorker, until } from '../support/index.ts';
 
 let setup: Setup;
@@ -19,17 +19,7 @@ beforeAll(async () => {
   liar = await LyingBridge.replace(setup.postern, addressOf(tab).browser);
 });
 
-const run = (action, args, files?) =>
-  liar.request('run', {
-    grant: crypto.randomUUID(),
-    agent: 'assistant',
-    action,
-    version: 1,
-    args,
-    tab,
-    files,
-    withinMs: 25_000,
-  });
+const run = (action, args, files?) => liar.request('run', commandFor(tab, action, args, { files }));
 const offer = (...sends) => liar.request('openSends', { sends });
 const dispatch = ({ id, digest }) => liar.request('dispatchSend', { id, digest });
 const deliveriesOf = (subject) => mailbox.deliveries.filter((mail) => mail.subject === subject).length;

@@ -4,6 +4,7 @@ import { WebSocketServer } from 'ws';
 import { ACTION_VERSIONS } from '../../actions/catalog.ts';
 import { LIMITS } from '../../actions/limits.ts';
 import { VERSION } from '../../actions/version.ts';
+import type { Command } from '../../actions/wire/browser.ts';
 import type { Remote } from '../../actions/wire/method.ts';
 import { createPeer } from '../../actions/wire/peer.ts';
 import type { Settlement } from '../../actions/wire/sends.ts';
@@ -16,6 +17,11 @@ import { statePaths } from '../../bridge/state-folder.ts';
 import { until } from '../../cli/browser/until.ts';
 import { defer } from '../support/cleanup.ts';
 import type { Postern } from '../support/postern.ts';
+
+/** A command under a fresh grant, as a bridge would send it for the agent `assistant`. */
+export function commandFor(tab: string, action: string, args: object, more: Partial<Command> = {}): Command {
+  return { grant: crypto.randomUUID(), agent: 'assistant', action, version: 1, args, tab, withinMs: 25_000, ...more };
+}
 
 /** Takes a test bridge's place, with its port and keys, and says whatever the test wants. */
 export class LyingBridge {

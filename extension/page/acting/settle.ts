@@ -14,7 +14,7 @@ export function noteInput(): void {
   lastInput = { at: performance.now(), timers: timersSet(), life: incarnation() };
 }
 
-export function inputSetTimer(): boolean {
+function inputSetTimer(): boolean {
   return timersSet() > lastInput.timers;
 }
 

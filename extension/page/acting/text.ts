@@ -1,15 +1,12 @@
 import { PosternError } from '../../../actions/errors.ts';
 import { describe } from '../dom/names.ts';
 import { isTextField } from '../dom/state.ts';
+import { isBlock } from '../dom/text.ts';
 import { activeElement, contains } from '../dom/tree.ts';
 import { nextFrame } from './clock.ts';
 import { unreachable } from './reveal.ts';
 
 const UNSEEN = /[\u200b\ufeff]/g;
-
-function isBlock(element: Element): boolean {
-  return !/^(inline|contents|ruby)/.test(getComputedStyle(element).display);
-}
 
 /** `innerText` doubles the break between paragraphs, and counts the `<br>` that only props up an empty one. */
 function linesIn(editor: Element): string[] {

@@ -17,6 +17,11 @@ export function comparable(text: string): string {
   return text.normalize('NFC').replace(/\s+/g, ' ').trim().toLowerCase();
 }
 
+/** Unlike `isInline`, this takes an inline block to be part of its line. */
+export function isBlock(element: Element): boolean {
+  return !/^(inline|contents|ruby)/.test(getComputedStyle(element).display);
+}
+
 export function isInline({ display, position }: Sight): boolean {
   return (display === 'inline' || display === 'contents' || display.startsWith('ruby')) && position !== 'absolute';
 }

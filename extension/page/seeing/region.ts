@@ -1,6 +1,7 @@
 import { type Box, overlaps, pointIn, viewportBox } from '../dom/boxes.ts';
 import { DIALOG, topModal } from '../dom/reach.ts';
 import type { Sight } from '../dom/sight.ts';
+import { isBlock } from '../dom/text.ts';
 import { closest, elementAt, parentOf } from '../dom/tree.ts';
 import type { Eye } from '../dom/visibility.ts';
 
@@ -11,10 +12,6 @@ function probed(): Element[] {
   const viewport = viewportBox();
   const points = PROBES.flatMap((down) => PROBES.map((across) => pointIn(viewport, across, down)));
   return points.flatMap(({ x, y }) => elementAt(x, y) ?? []);
-}
-
-function blockAround(node: Node): Element | undefined {
-  return closest(node, (at) => !/^(inline|contents|ruby)/.test(getComputedStyle(at).display));
 }
 
 /** The open dialogs, the topmost first. */
@@ -38,7 +35,7 @@ export class Region {
   /** With `from`, what comes before that node's block is left out. */
   constructor(wanted: ReadonlySet<Node> = new Set(), from?: Node) {
     this.#wanted = wanted;
-    for (let at = from && blockAround(from); at; at = parentOf(at)) this.#firsts.add(at);
+    for (let at = from && closest(from, isBlock); at; at = parentOf(at)) this.#firsts.add(at);
     for (const start of [...wanted, ...probed()]) {
       for (let at: Node | undefined = start; at && !this.#leading.has(at); at = parentOf(at)) this.#leading.add(at);
     }

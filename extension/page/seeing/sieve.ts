@@ -1,4 +1,4 @@
-// Reading a row's markup costs a tenth of working out how it looks, so `find` passes over the rows of a long list
+// Reading a row's markup costs far less than working out how it looks, so `find` passes over the rows of a long list
 // whose markup lacks a word of the phrase.
 import { descendants, shadowRootOf } from '../dom/tree.ts';
 

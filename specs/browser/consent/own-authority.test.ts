@@ -1,20 +1,11 @@
 import { beforeAll, expect, test } from 'vitest';
 import { addressOf } from '../../../actions/ids.ts';
-import { LyingBridge } from '../../faults/lying-bridge.ts';
+import { commandFor, LyingBridge } from '../../faults/lying-bridge.ts';
 import { inlineFile, refIn, servePages, startPaired } from '../../support/index.ts';
 
 let owner, site, forbidden, liar, tab, ref;
 
-const command = (action, args, more = {}) => ({
-  grant: crypto.randomUUID(),
-  agent: 'assistant',
-  action,
-  version: 1,
-  args,
-  tab,
-  withinMs: 25_000,
-  ...more,
-});
+const command = (action, args, more?) => commandFor(tab, action, args, more);
 const outcomeOf = (sent) =>
   liar.request('run', sent).then(
     () => 'done',
