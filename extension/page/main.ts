@@ -5,7 +5,7 @@ import { enterEpoch, watchDocument } from './dom/refs.ts';
 import { onSecret, watchSecrets } from './dom/secrets.ts';
 import { PAGE_PORT, type PageRequest, type PageResponse } from './protocol.ts';
 
-type PageCall = (params: unknown, signal: AbortSignal) => unknown;
+type PageCall = (params: unknown, signal: AbortSignal, answered: Promise<void>) => unknown;
 
 async function answer(id: number, run: () => unknown): Promise<PageResponse> {
   try {
@@ -36,8 +36,10 @@ function serve(port: chrome.runtime.Port): void {
     running.set(request.id, controller);
     if (request.epoch !== undefined) enterEpoch(request.epoch);
     const call = pageCalls[request.name as keyof typeof pageCalls] as PageCall;
-    const response = await answer(request.id, () => call(request.params, controller.signal));
+    const answered = Promise.withResolvers<void>();
+    const response = await answer(request.id, () => call(request.params, controller.signal, answered.promise));
     running.delete(request.id);
+    answered.resolve();
     if (!controller.signal.aborted) port.postMessage(response);
   });
 }

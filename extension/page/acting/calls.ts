@@ -1,10 +1,12 @@
+import { whileStill } from '../dom/tree.ts';
 import { endDrop, locateDrop, watchDrop } from './drop.ts';
+import { queueField, recallFields } from './field-queue.ts';
 import { receivePiece } from './files.ts';
-import { describeFields, fillField } from './fill.ts';
+import { describeFields } from './fill.ts';
 import { parkForeignFrames } from './foreign-frames.ts';
 import { awaitVerdict, liftGuard, postGuard } from './guard.ts';
 import { type Description, describeIntent, type Intent } from './intent.ts';
-import { aimGesture, aimKey } from './pointing.ts';
+import { aimAndGuard, aimGesture, aimKey } from './pointing.ts';
 import { awaitPaint, standDown, wake } from './presence.ts';
 import { commitField, readBack } from './read-back.ts';
 import { revealRef, scrollBy } from './scroll.ts';
@@ -17,8 +19,9 @@ export const actingCalls = {
   standDown,
   parkForeignFrames,
   settle,
-  describeIntent: (intent: Intent): Description => describeIntent(intent),
+  describeIntent: (intent: Intent): Description => whileStill(() => describeIntent(intent)),
   aimGesture,
+  aimAndGuard,
   aimKey,
   locateDrop,
   watchDrop,
@@ -27,7 +30,8 @@ export const actingCalls = {
   awaitVerdict,
   liftGuard,
   describeFields,
-  fillField,
+  queueField,
+  recallFields,
   commitField,
   readBack,
   receivePiece,

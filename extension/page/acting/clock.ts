@@ -14,6 +14,11 @@ export function nextFrame(limitMs = FRAME_LIMIT_MS): Promise<unknown> {
   return Promise.race([new Promise(requestAnimationFrame), delay(limitMs)]);
 }
 
+/** Returns once every task that is waiting has run, or a page that is never idle has had a frame's time. */
+export function lull(): Promise<unknown> {
+  return Promise.race([scheduler.postTask(() => undefined, { priority: 'background' }), delay(FRAME_LIMIT_MS)]);
+}
+
 /** How many timers this document has ever set. IDs count up, and all of a document's worlds share the counter. */
 export function timersSet(): number {
   const id = Number(setTimeout(() => undefined));

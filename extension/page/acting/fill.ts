@@ -109,7 +109,7 @@ class Filling {
   readonly #signal: AbortSignal;
 
   constructor(order: FieldOrder, signal: AbortSignal) {
-    this.#field = fieldFor(resolveRef(order.allowed.ref));
+    this.#field = whileStill(() => fieldFor(resolveRef(order.allowed.ref)));
     this.#allowed = intentFor(this.#field, order.allowed);
     this.#order = order;
     this.#signal = signal;
@@ -138,7 +138,7 @@ class Filling {
 
   async #begin(wanted: string): Promise<void> {
     const field = this.#field;
-    const { state } = reach(field);
+    const { state } = whileStill(() => reach(field));
     if (state !== 'clear') await reveal(field, state === 'covered' && this.#order.follows && leaveLastWorked(field));
     this.#recheck();
     noteInput();

@@ -116,7 +116,8 @@ export function describeIntent(intent: Intent, element = resolveRef(intent.ref))
   refuseSecret(element, intent);
   const { mayAsk } = intent.terms;
   const submission = mayAsk ? submissionBy(element, intent.interaction) : undefined;
-  const [name, subject] = [nameOf(element), describe(element)];
+  const name = nameOf(element);
+  const subject = describe(element, name);
   return {
     stakes: stakesOf(element, intent),
     presses: mayPress(element, intent.interaction) ? { page: location.href, control: name } : undefined,

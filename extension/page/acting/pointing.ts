@@ -7,6 +7,7 @@ import { isDisabled } from '../dom/state.ts';
 import { activeElement, closest } from '../dom/tree.ts';
 import { type Aim, aimAt, restingPoint, takeAim } from './aim.ts';
 import { opensNewTab } from './background.ts';
+import { type Gesture, postGuard } from './guard.ts';
 import { type Allowed, recheck, validityOf } from './intent.ts';
 import { wake } from './presence.ts';
 import { noteClicked } from './read-back.ts';
@@ -41,6 +42,17 @@ export async function aimGesture(allowed: Allowed): Promise<Aim> {
   noteClicked(element);
   const submission = interaction === 'click' ? submissionOf(element, 'click') : undefined;
   return { ...aim, withNewTabKey: submission && opensNewTab(submission.window) };
+}
+
+/** Aims, and posts the guard in the same trip. For a document with none around it. */
+export async function aimAndGuard(
+  { allowed, shot, gesture }: { allowed: Allowed; shot: string; gesture: Gesture },
+  signal: AbortSignal,
+): Promise<Aim> {
+  const aim = await aimGesture(allowed);
+  signal.throwIfAborted();
+  await postGuard({ shot, gesture, aim: aim.id });
+  return { ...aim, shot };
 }
 
 /** Gives the element the focus. One that cannot take it gets the key only if the focus is already inside it. */

@@ -2,6 +2,7 @@
 // closed shadow roots and gives the name in parts, so that callers can leave out what a person cannot see, or what
 // changes when another field is filled.
 import { parseColour } from './colours.ts';
+import { labelsOf } from './labels.ts';
 import { CONTROL_ROLES, roleOf, VALUE_ROLES } from './roles.ts';
 import { shownValue } from './state.ts';
 import { childrenOf, referencedBy } from './tree.ts';
@@ -70,9 +71,9 @@ class Naming {
   readonly parts: NamePart[] = [];
   readonly #visited = new Set<Element>();
   readonly #target: Element;
-  readonly #eye: Eye;
+  readonly #eye: Eye | undefined;
 
-  constructor(target: Element, eye: Eye) {
+  constructor(target: Element, eye: Eye | undefined) {
     this.#target = target;
     this.#eye = eye;
   }
@@ -132,13 +133,15 @@ class Naming {
       role === 'listbox'
         ? this.#each(element.querySelectorAll('[aria-selected=true]'), route.referenced)
         : this.#content(element, route);
-    for (const part of this.parts.slice(from)) if (part.kind === 'plain') part.kind = 'value';
+    for (const part of this.parts.slice(from)) {
+      if (part.kind === 'unseen') part.text = '';
+      part.kind = 'value';
+    }
     return found;
   }
 
   #native(element: Element, route: Route): boolean {
-    const { labels } = element as HTMLInputElement;
-    if (labels instanceof NodeList && labels.length > 0 && this.#each(labels, route.referenced)) return true;
+    if (this.#each(labelsOf(element), route.referenced)) return true;
     if (element instanceof HTMLInputElement) {
       if (element.type === 'image') return this.#add(element.alt);
       return (
@@ -172,13 +175,14 @@ class Naming {
   }
 
   #text(text: Text, parent: Element, { withHidden, referenced }: Route): boolean {
-    if (!/[^ \t\n\r\f]/.test(text.data)) {
+    const { data } = text;
+    if (!/[^ \t\n\r\f]/.test(data)) {
       this.#space();
       return false;
     }
-    const counts =
-      (withHidden && referenced) || !/\S/.test(text.data) || this.#eye.textBox(text, this.#eye.sight(parent));
-    return this.#add(text.data, counts ? 'plain' : 'unseen');
+    const eye = this.#eye;
+    const counts = !eye || (withHidden && referenced) || !/\S/.test(data) || eye.textBox(text, eye.sight(parent));
+    return this.#add(data, counts ? 'plain' : 'unseen');
   }
 
   #child(child: Element, route: Route): boolean {
@@ -199,8 +203,8 @@ class Naming {
   }
 }
 
-/** `byContent` names an element by its content whatever its role. */
-export function namePartsOf(element: Element, eye: Eye, byContent: boolean): NamePart[] {
+/** `byContent` names an element by its content whatever its role. Without an `eye`, all text is taken to be seen. */
+export function namePartsOf(element: Element, eye: Eye | undefined, byContent: boolean): NamePart[] {
   const naming = new Naming(element, eye);
   naming.element(element, { referenced: false, withHidden: false }, byContent);
   return naming.parts;

@@ -1,7 +1,6 @@
-import { namesOf } from './names.ts';
+import { steadyNameOf } from './names.ts';
 import { roleOf } from './roles.ts';
 import { type Surrounding, SurroundingsReader, stillSurrounded } from './surroundings.ts';
-import { Eye } from './visibility.ts';
 
 /** What an element meant when it was observed. It may hold secrets and unseen text, so it is never shown. */
 export interface Fingerprint {
@@ -41,7 +40,7 @@ export function ownPrint(element: Element, role: string, steadyName: string): st
 
 export function readOwnPrint(element: Element): string {
   const role = roleOf(element);
-  return ownPrint(element, role, namesOf(element, role, new Eye()).steady);
+  return ownPrint(element, role, steadyNameOf(element, role));
 }
 
 export function stillHolds(then: Fingerprint, element: Element, own: string, reader: SurroundingsReader): boolean {

@@ -2,6 +2,7 @@
 import { type Box, encloses, pointIn } from './boxes.ts';
 import { blend, type Colour, parseColour, standsOut } from './colours.ts';
 import type { Sight } from './sight.ts';
+import { firstElementsIn } from './tree.ts';
 
 const WHITE: Colour = [255, 255, 255, 1];
 const DARK_CANVAS: Colour = [18, 18, 18, 1];
@@ -112,7 +113,7 @@ export function isInkSeen(sight: Sight, box: Box): boolean {
 /** Whether an element with no text to show still draws something, such as an icon. */
 export function drawsSomething(element: Element): boolean {
   if (element.matches(`${PICTURES}, input, select, textarea`) || element.querySelector(PICTURES)) return true;
-  return [element, ...[...element.querySelectorAll('*')].slice(0, 8)].some((part) => {
+  return [element, ...firstElementsIn(element, 8)].some((part) => {
     const style = getComputedStyle(part);
     return (
       hasBackground(style) || style.borderWidth !== '0px' || style.maskImage !== 'none' || pseudoStyles(part).length > 0

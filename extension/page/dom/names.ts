@@ -37,15 +37,21 @@ export function namesOf(element: Element, role: string, eye: Eye): Names {
   return { shown: shorten(redact(shown), LONGEST_NAME), steady };
 }
 
+/** The `steady` of `namesOf`. It has unseen text too, so nothing need be measured unless the element has no name. */
+export function steadyNameOf(element: Element, role: string): string {
+  const parts = namePartsOf(element, undefined, NAMELESS.has(role));
+  return joined(parts, 'value') || namesOf(element, role, new Eye()).steady;
+}
+
 /** The accessible name, without secrets. Text that a person cannot see is used only for an icon that has no other. */
 export function nameOf(element: Element): string {
   return namesOf(element, roleOf(element), new Eye()).shown;
 }
 
 /** For a message: `button "Save"`. */
-export function describe(element: Element): string {
+export function describe(element: Element, ownName = nameOf(element)): string {
   const role = roleOf(element);
-  const name = shorten(nameOf(element) || collapse(visibleText(element)), 80);
+  const name = shorten(ownName || collapse(visibleText(element)), 80);
   const kind = NAMELESS.has(role) ? 'element' : role;
   return name ? `${kind} ${JSON.stringify(name)}` : `an unnamed ${kind}`;
 }

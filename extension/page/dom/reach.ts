@@ -1,6 +1,7 @@
 // The one rule for what a person could reach. The snapshot marks by it, and input is aimed and refused by it.
 import { type Box, encloses, intersect, overlaps, type Point, pointIn, viewportBox } from './boxes.ts';
 import { parseColour } from './colours.ts';
+import { labelsOf } from './labels.ts';
 import { describe, nameOf } from './names.ts';
 import { CONTROL_ROLES, roleOf } from './roles.ts';
 import { isTextField } from './state.ts';
@@ -31,11 +32,6 @@ const SPOTS: (readonly [across: number, down: number])[] = [
   [0.5, 1],
 ];
 const RIM = 1.5;
-
-function labelsOf(element: Element): HTMLLabelElement[] {
-  const { labels } = element as HTMLInputElement;
-  return labels instanceof NodeList ? [...labels] : [];
-}
 
 /** Pages lay a transparent native control over a drawing of their own, and it is the control that takes the click. */
 function glassBox(element: Element, eye: Eye): Box | undefined {
@@ -107,7 +103,7 @@ function mayBeOwnControl(element: Element, hit: Element): boolean {
 /** Whether a click that lands on `node` works the element, and not some other control inside it. */
 export function hits(element: Element, node: Node): boolean {
   if (node === element || isDrawingOf(element, node)) return true;
-  const labels: Element[] = labelsOf(element);
+  const labels: readonly Element[] = labelsOf(element);
   const taker = closest(node, (at) => at === element || labels.includes(at) || isControl(at));
   if (!taker) return false;
   if (taker === element || labels.includes(taker)) return true;

@@ -1,3 +1,4 @@
+import { labelsOf } from './labels.ts';
 import { masked, withoutUnseen, withSecret } from './masking.ts';
 import { watchMutations } from './mutations.ts';
 
@@ -44,7 +45,7 @@ function mark(element: Element): true {
 
 function isNamedAsSecret(field: HTMLInputElement): boolean {
   const identifiers = `${field.name}, ${field.id}`.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[_-]/g, ' ');
-  const label = field.ariaLabel ?? field.labels?.[0]?.textContent ?? field.placeholder;
+  const label = field.ariaLabel ?? labelsOf(field)[0]?.textContent ?? field.placeholder;
   if (CARD_NUMBER.test(field.value) && /card/i.test(identifiers + label)) return true;
   return SECRET_WORDS.test(identifiers) || (label.trim().length < 40 && SECRET_WORDS.test(label));
 }

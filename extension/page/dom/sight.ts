@@ -4,6 +4,7 @@ import { type Colour, parseColour } from './colours.ts';
 /** What an element's own styles, and those around it, leave to be seen of it. */
 export interface Sight {
   readonly element: Element;
+  readonly tag: string;
   readonly outer?: Sight;
   readonly style: CSSStyleDeclaration;
   readonly display: string;
@@ -147,16 +148,17 @@ function clipped(sight: Sight, overflow: string): Sight {
   return { ...sight, inside, window: intersect(sight.window, port), scrolls: spareX > 1 || spareY > 1 };
 }
 
-function isFoldedAway(element: Element, outer: Sight): boolean {
-  return outer.element instanceof HTMLDetailsElement && !outer.element.open && element.localName !== 'summary';
+export function isFolded({ tag, element }: Sight): boolean {
+  return tag === 'details' && element instanceof HTMLDetailsElement && !element.open;
 }
 
 /** Nothing when neither the element nor anything inside it can be seen. */
 export function look(element: Element, outer: Sight | undefined): Sight | undefined {
   const style = getComputedStyle(element);
   const { display } = style;
-  if (display === 'none' || display === '' || NEVER_DRAWN.has(element.localName)) return undefined;
-  if (outer && isFoldedAway(element, outer)) return undefined;
+  const tag = element.localName;
+  if (display === 'none' || display === '' || NEVER_DRAWN.has(tag)) return undefined;
+  if (outer && isFolded(outer) && tag !== 'summary') return undefined;
   const hasBox = display !== 'contents';
   const position = hasBox ? style.position : 'static';
   const opacity = (outer?.opacity ?? 1) * (hasBox ? ownOpacity(element, style) : 1);
@@ -164,6 +166,7 @@ export function look(element: Element, outer: Sight | undefined): Sight | undefi
   const { inside, window } = outer ? containerBounds(element, position, outer) : pageBounds();
   const sight: Sight = {
     element,
+    tag,
     outer,
     style,
     display,

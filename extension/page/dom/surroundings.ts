@@ -5,6 +5,9 @@ import { childrenOf, parentOf } from './tree.ts';
 /** What a row or dialog said when it was observed. */
 export interface Surrounding {
   readonly element: WeakRef<Element>;
+  readonly isDialog: boolean;
+  /** Its tag or role says that it is a row. */
+  readonly isStated: boolean;
   readonly key: string;
   readonly texts: readonly string[];
   /** How many of the texts say which row this is. The rest may follow from what is typed into it. */
@@ -24,7 +27,8 @@ const PASSING = `script, style, select, textarea, output, progress, [role=status
   [role=menu], [role=listbox], [role=progressbar], [aria-live=polite], [aria-live=assertive], ${DIALOG}`;
 /** With no attribute, these are none of the above. */
 const PLAIN = new Set(['div', 'span', 'td', 'p', 'i', 'b', 'time']);
-const KEYS = ['id', 'data-id', 'data-key'];
+const KEYS = ['id', 'data-id', 'data-key', 'aria-label'];
+const NO_KEY = KEYS.map(() => '').join('\0');
 const MAX_NODES = 200;
 const MAX_LEADING = 3;
 const MAX_TEXT = 300;
@@ -100,7 +104,9 @@ function read(root: Element, isDialog: boolean): Surrounding {
       : firstField || 1;
   return {
     element: new WeakRef(root),
-    key: JSON.stringify([...KEYS, 'aria-label'].map((name) => root.getAttribute(name))),
+    isDialog,
+    isStated: root.matches(ROW),
+    key: root.hasAttributes() ? KEYS.map((name) => root.getAttribute(name)).join('\0') : NO_KEY,
     // A row of bare fields or pictures is told from the next only by what they hold.
     texts: telling ? texts : [...texts, ...values],
     leading: Math.min(leading, texts.length),
@@ -122,7 +128,7 @@ function holds(then: Surrounding, now: Surrounding): boolean {
 
 export function stillSurrounded(then: readonly Surrounding[], now: SurroundingsReader, element: Element): boolean {
   const current = now.around(element);
-  if (then.length === 0) return !current.some((each) => each.element.deref()?.matches(DIALOG));
+  if (then.length === 0) return !current.some(({ isDialog }) => isDialog);
   return then.every((old) => {
     const around = old.element.deref();
     // A row is still that row when the neighbours that made it look like one have gone.
@@ -150,7 +156,7 @@ export class SurroundingsReader {
   }
 
   #dialogs(list: readonly Surrounding[]): Surrounding[] {
-    return list.filter((each) => each.element.deref()?.matches(DIALOG));
+    return list.filter(({ isDialog }) => isDialog);
   }
 
   #from(element: Element, level: number): readonly Surrounding[] {
@@ -162,7 +168,7 @@ export class SurroundingsReader {
       const outer = parent ? this.#from(parent, level + 1) : [];
       const stated = element.matches(ROW);
       // Cells of a stated row look alike too, but it is the row that gets recycled.
-      const inStatedRow = outer[0] && !outer[0].loose && outer[0].element.deref()?.matches(ROW);
+      const inStatedRow = outer[0] && !outer[0].loose && outer[0].isStated;
       const row = stated || (!inStatedRow && isRepeated(element)) ? read(element, false) : undefined;
       if (!row || (row.loose && !stated)) found = outer;
       else found = [row, ...(row.telling ? this.#dialogs(outer) : outer)];

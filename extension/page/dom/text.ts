@@ -5,7 +5,7 @@ import { Eye } from './visibility.ts';
 
 /** One space for each run of ASCII white space, as the browser draws it. */
 export function collapse(text: string): string {
-  return text.replace(/[ \t\n\r\f]+/g, ' ').trim();
+  return text.replace(/[ \t\n\r\f]{2,}|[\t\n\r\f]/g, ' ').trim();
 }
 
 export function shorten(text: string, length: number): string {

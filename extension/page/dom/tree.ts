@@ -10,12 +10,39 @@ const parentNodeOf = getterOf('parentNode') as () => ParentNode | null;
 const knownRoots = new WeakMap<Element, ShadowRoot>();
 const rootRefs = new Set<WeakRef<ShadowRoot>>();
 const rootListeners = new Set<(root: ShadowRoot) => void>();
-let still: { roots: Map<Element, ShadowRoot | null>; children: Map<Element, readonly Node[]> } | undefined;
+const memories: Map<unknown, unknown>[] = [];
+let isStill = false;
 
-function askForRoot(element: Element): ShadowRoot | null {
-  const tag = element.localName;
-  // Asking Chrome costs microseconds and throws for SVG, so ask only about elements that can have a root.
-  if (!(SHADOW_HOSTS.has(tag) || tag.includes('-')) || !(element instanceof HTMLElement)) return null;
+/** For work that only reads and never yields. No script of the page can run meanwhile, so the tree is asked once. */
+export function whileStill<Result>(work: () => Result): Result {
+  if (isStill) return work();
+  isStill = true;
+  try {
+    return work();
+  } finally {
+    isStill = false;
+    for (const memory of memories) memory.clear();
+  }
+}
+
+/** Gives a function that remembers its answers until `whileStill` ends, and none outside it. */
+export function onceWhileStill<Key, Answer extends object | null>(ask: (key: Key) => Answer): (key: Key) => Answer {
+  const memory = new Map<Key, Answer>();
+  memories.push(memory);
+  return (key) => {
+    if (!isStill) return ask(key);
+    let answer = memory.get(key);
+    if (answer === undefined) {
+      answer = ask(key);
+      memory.set(key, answer);
+    }
+    return answer;
+  };
+}
+
+const askForRoot = onceWhileStill((element: Element): ShadowRoot | null => {
+  // Chrome throws for SVG.
+  if (!(element instanceof HTMLElement)) return null;
   const root = element.shadowRoot ?? chrome.dom.openOrClosedShadowRoot(element) ?? null;
   if (root && !knownRoots.has(element)) {
     knownRoots.set(element, root);
@@ -23,27 +50,13 @@ function askForRoot(element: Element): ShadowRoot | null {
     for (const listener of rootListeners) listener(root);
   }
   return root;
-}
+});
 
 /** Open or closed. */
 export function shadowRootOf(element: Element): ShadowRoot | undefined {
-  let root = still?.roots.get(element);
-  if (root === undefined) {
-    root = askForRoot(element);
-    still?.roots.set(element, root);
-  }
-  return root ?? undefined;
-}
-
-/** For work that only reads and never yields. No script of the page can run meanwhile, so the tree is asked once. */
-export function whileStill<Result>(work: () => Result): Result {
-  if (still) return work();
-  still = { roots: new Map(), children: new Map() };
-  try {
-    return work();
-  } finally {
-    still = undefined;
-  }
+  const tag = element.localName;
+  // Asking Chrome costs microseconds, so ask only about elements that can have a root.
+  return SHADOW_HOSTS.has(tag) || tag.includes('-') ? (askForRoot(element) ?? undefined) : undefined;
 }
 
 /** Calls back for every shadow root met so far, and for each new one until stopped. */
@@ -72,7 +85,7 @@ export function parentOf(node: Node): Element | undefined {
   return (root && slotOf(node, root)) ?? parent;
 }
 
-function listChildren(element: Element): Node[] {
+export const childrenOf = onceWhileStill((element: Element): readonly Node[] => {
   if (element instanceof HTMLSlotElement) {
     const assigned = element.assignedNodes();
     if (assigned.length > 0) return assigned;
@@ -82,13 +95,7 @@ function listChildren(element: Element): Node[] {
     children.push(child);
   }
   return children;
-}
-
-export function childrenOf(element: Element): readonly Node[] {
-  const children = still?.children.get(element) ?? listChildren(element);
-  still?.children.set(element, children);
-  return children;
-}
+});
 
 /** The node itself or its nearest ancestor that passes the test. */
 export function closest(node: Node, test: (element: Element) => boolean): Element | undefined {
@@ -112,6 +119,14 @@ export function* descendants(root: Element | Document | ShadowRoot): Generator<E
     const shadow = shadowRootOf(element);
     if (shadow) yield* descendants(shadow);
   }
+}
+
+/** The first few elements below one, in its own tree. Listing them all would cost as much as the element is large. */
+export function firstElementsIn(element: Element, count: number): Element[] {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_ELEMENT);
+  const found: Element[] = [];
+  while (found.length < count && walker.nextNode()) found.push(walker.currentNode as Element);
+  return found;
 }
 
 /** `querySelectorAll` that enters shadow roots. It visits every element, so prefer the native one where none is expected. */

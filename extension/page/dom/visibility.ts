@@ -2,12 +2,13 @@ import { type Box, boxOf, overlaps } from './boxes.ts';
 import { isBuried } from './buried.ts';
 import { isInkSeen } from './ink.ts';
 import { isDrawnAsDots } from './secrets.ts';
-import { look, type Sight } from './sight.ts';
+import { isFolded, look, type Sight } from './sight.ts';
 import { childrenOf, parentOf } from './tree.ts';
 
 /** Text whose line is lower than this, in pixels, is a smudge. */
 const SMALLEST_TEXT = 4;
 const range = new Range();
+const restingPlace = document;
 
 /** One look at the page. It remembers what it saw, so use it only while nothing can change or scroll. */
 export class Eye {
@@ -43,12 +44,12 @@ export class Eye {
   /** Where the text lies, or nothing if a person could not read it. `sight` is its parent's. */
   textBox(text: Text, sight: Sight | undefined): Box | undefined {
     if (sight?.style.visibility !== 'visible') return undefined;
-    if (sight.element instanceof HTMLDetailsElement && !sight.element.open) return undefined;
+    if (isFolded(sight)) return undefined;
     range.selectNodeContents(text);
     const box = boxOf(range);
     const height = box.bottom - box.top;
     // A live range slows every later change to the text that it lies in.
-    range.selectNodeContents(document);
+    range.selectNodeContents(restingPlace);
     if (height < SMALLEST_TEXT || !overlaps(box, sight.inside, 1)) return undefined;
     if (height > 2 * SMALLEST_TEXT && Number.parseFloat(sight.style.fontSize) < SMALLEST_TEXT) return undefined;
     return !isDrawnAsDots(sight.style) && isInkSeen(sight, box) ? box : undefined;

@@ -1,4 +1,5 @@
 // A person knows a bin from a pencil, where the markup gives neither a name.
+import { firstElementsIn } from '../dom/tree.ts';
 
 /** A fixed list, so that a class name cannot carry a message. */
 const ICONS = new Set(
@@ -12,7 +13,7 @@ const MOST_PARTS = 4;
 /** As a state: `icon=trash`. The innermost part that names one is the picture itself. */
 export function iconOf(control: Element): string[] {
   if (control.matches('input:not([type=image]), textarea, select, [contenteditable]')) return [];
-  const parts = [control, ...[...control.querySelectorAll('*')].slice(0, MOST_PARTS)];
+  const parts = [control, ...firstElementsIn(control, MOST_PARTS)];
   const clues = parts.flatMap((part) => CLUES.map((name) => part.getAttribute(name)?.slice(0, 200) ?? '')).join(' ');
   const words = clues.replace(/\b(pull|float|text|align)-\w+/g, '').match(/[A-Z]?[a-z]+/g) ?? [];
   const icon = words.map((word) => word.toLowerCase()).findLast((word) => ICONS.has(word));

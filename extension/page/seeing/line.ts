@@ -23,6 +23,13 @@ export interface Line {
   readonly frame?: Box;
 }
 
+/** Every line has every key, in one order, which keeps the code that reads them fast. */
+export function lineUnder(parent: Line | undefined, parts: Omit<Line, 'parent' | 'depth'>): Line {
+  const { node, role, name, value, options, states, print, surface, container, frame } = parts;
+  const depth = parent ? parent.depth + 1 : 0;
+  return { node, parent, depth, role, name, value, options, states, print, surface, container, frame };
+}
+
 const LONGEST_VALUE = 500;
 const MOST_OPTIONS = 25;
 

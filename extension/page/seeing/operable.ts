@@ -15,7 +15,7 @@ export function looksOperable(
   cursor: string,
   outerCursor: string,
 ): boolean {
-  if (element === document.body || !sight.outer) return false;
+  if (!sight.outer || (sight.tag === 'body' && element === document.body)) return false;
   // The cursor is inherited, so it marks only the outermost element that has it, and the items of a list that has it.
   if (INVITING.test(cursor) && (cursor !== outerCursor || ITEMS.has(role))) return true;
   const { firstChild } = element;

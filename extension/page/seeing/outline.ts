@@ -11,14 +11,14 @@ import { collapse, isInline } from '../dom/text.ts';
 import type { Eye } from '../dom/visibility.ts';
 import { contentBox, isFrameElement } from './frames.ts';
 import { iconOf } from './icons.ts';
-import type { Line } from './line.ts';
+import { type Line, lineUnder } from './line.ts';
 import { looksOperable } from './operable.ts';
 import type { Region } from './region.ts';
 import { conditionOf } from './states.ts';
 import { type Visitor, Walk } from './walk.ts';
 
 interface State {
-  line?: Line;
+  line: Line | undefined;
   /** A line above has already said this, so text that is part of it is not repeated. `true` stands for any text. */
   said: string | true;
   cursor: string;
@@ -49,6 +49,10 @@ const NATIVE_CONTROL = 'a[href], button, input, select, textarea';
 const MAX_DEPTH = 24;
 const SMALLEST_FRAME = 4;
 const NO_STATES: string[] = [];
+
+function under(line: Line | undefined, said: State['said'], { cursor, whole }: State): State {
+  return { line, said, cursor, breaks: true, whole };
+}
 
 /** An item that holds a single thing needs no line of its own. */
 function holdsSeveral(item: Element): boolean {
@@ -87,8 +91,8 @@ export class Outline implements Visitor<State> {
   /** Yields nothing now and then, so that a long stretch with no lines can be paused too. */
   *lines(): Generator<Line | undefined> {
     for (let steps = 1; this.#walk.step(); steps++) {
-      if (this.#lines.length > 0) yield* this.#lines.splice(0);
-      else if (steps % 256 === 0) yield;
+      if (steps % 256 === 0) yield;
+      for (let line = this.#lines.shift(); line; line = this.#lines.shift()) yield line;
     }
   }
 
@@ -112,7 +116,7 @@ export class Outline implements Visitor<State> {
   }
 
   enter(element: Element, sight: Sight | undefined, outer: State): State | undefined {
-    const tag = element.localName;
+    const tag = sight?.tag ?? element.localName;
     if (!sight)
       return tag === 'input' || tag === 'select' ? void this.#control(element, roleOf(element), outer) : undefined;
     const inline = isInline(sight) && tag !== 'br';
@@ -120,7 +124,8 @@ export class Outline implements Visitor<State> {
     const inRegion = outer.whole || inline ? 'partly' : this.#region?.holds(element, sight);
     if (!inRegion) return undefined;
     const state: State = {
-      ...outer,
+      line: outer.line,
+      said: outer.said,
       cursor: sight.style.cursor,
       breaks: !inline,
       whole: outer.whole || inRegion === 'wholly',
@@ -132,31 +137,30 @@ export class Outline implements Visitor<State> {
     if (CONTROL_ROLES.has(role) || tag === 'input') {
       const line = this.#control(element, role, outer);
       if (tag === 'input' || tag === 'select' || tag === 'textarea') return undefined;
-      return line ? { ...state, line, said: isEditor(element) || line.name, breaks: true } : state;
+      return line ? under(line, isEditor(element) || line.name, state) : state;
     }
     if (element.hasAttribute('autocomplete') && tag !== 'form' && isSecret(element)) return undefined;
     if (tag === 'legend' && outer.said !== true) state.said = outer.line?.name ?? '';
     const line = this.#other(element, role, sight, state, outer);
-    return line
-      ? { ...state, line, said: outer.said === true || (line.container ? outer.said : line.name), breaks: true }
-      : state;
+    return line ? under(line, outer.said === true || (line.container ? outer.said : line.name), state) : state;
   }
 
   #endRun({ line: parent, said }: State): void {
+    if (this.#run.length === 0) return;
     const node = this.#runStart;
     const read = (piece: string | [Text, Sight]): string =>
       typeof piece === 'string' ? piece : this.eye.canRead(...piece) ? piece[0].data : '';
     const name = node && redact(collapse(this.#run.map(read).join('')));
-    this.#run.length = 0;
+    this.#run = [];
     this.#runStart = undefined;
     if (!node || !name || said === true || said.includes(name)) return;
-    this.#lines.push({ node, parent, depth: parent ? parent.depth + 1 : 0, role: '', name, states: NO_STATES });
+    this.#lines.push(lineUnder(parent, { node, role: '', name, states: NO_STATES }));
   }
 
   #add(outer: State, parts: Omit<Line, 'parent' | 'depth'>): Line {
     this.#endRun(outer);
     const parent = outer.line?.depth === MAX_DEPTH ? outer.line.parent : outer.line;
-    const line = { parent, depth: parent ? parent.depth + 1 : 0, ...parts };
+    const line = lineUnder(parent, parts);
     this.#lines.push(line);
     return line;
   }
@@ -187,7 +191,7 @@ export class Outline implements Visitor<State> {
     if (!surface || (label.textContent?.length ?? 0) > 280) return state;
     this.#endRun(outer);
     const isOverruled = control.matches('[aria-label], [aria-labelledby]');
-    return { ...state, said: isOverruled ? namesOf(control, roleOf(control), this.eye).shown : true, breaks: true };
+    return under(state.line, isOverruled ? namesOf(control, roleOf(control), this.eye).shown : true, state);
   }
 
   #frame(element: Element, outer: State): void {
@@ -209,8 +213,7 @@ export class Outline implements Visitor<State> {
     const operable =
       !isRegion && looksOperable(element, role, sight, state.cursor, outer.cursor) && !this.#repeats(element, outer);
     if (isRegion || operable) return this.#withRef(element, role, sight, outer, operable);
-    const stated =
-      STATEMENTS.has(role) || (element.localName === 'svg' && element.matches('[aria-label], :has(> title)'));
+    const stated = STATEMENTS.has(role) || (sight.tag === 'svg' && element.matches('[aria-label], :has(> title)'));
     if (
       !stated &&
       !GROUPS.has(role) &&

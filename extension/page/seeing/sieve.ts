@@ -1,6 +1,6 @@
 // Reading a row's markup costs far less than working out how it looks, so `find` passes over the rows of a long list
 // whose markup lacks a word of the phrase.
-import { descendants, shadowRootOf } from '../dom/tree.ts';
+import { shadowRootOf } from '../dom/tree.ts';
 
 const LONG_LIST = 100;
 /** A larger child is no row. It is entered, and any list inside it is sifted in its turn. */
@@ -13,8 +13,9 @@ const folded = (text: string): string => text.normalize('NFC').toLowerCase();
 
 function isUnreadable(row: Element): boolean {
   if (row.matches(BORROWS_WORDS) || row.querySelector(BORROWS_WORDS) || shadowRootOf(row)) return true;
-  let count = 0;
-  for (const inner of descendants(row)) if (++count > LARGEST_ROW || shadowRootOf(inner)) return true;
+  const inner = row.querySelectorAll('*');
+  if (inner.length > LARGEST_ROW) return true;
+  for (let index = 0; index < inner.length; index++) if (shadowRootOf(inner[index] as Element)) return true;
   return false;
 }
 

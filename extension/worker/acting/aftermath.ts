@@ -19,7 +19,7 @@ import { changesReply } from '../seeing/changes.ts';
 import { snapshotReply } from '../seeing/snapshot.ts';
 import { heldTab } from '../tabs/held.ts';
 import { ensureDrawing } from './drawing.ts';
-import { ancestorsOf, type Firing } from './fire.ts';
+import type { Firing } from './fire.ts';
 import { divertWindowOpen } from './window-open.ts';
 
 export type InputReply = ReplyTo<'activate'>;
@@ -90,7 +90,7 @@ export async function outcome(
   frame: Frame,
   review?: Review,
 ): Promise<InputReply> {
-  const top = ancestorsOf(frame).at(-1) ?? frame;
+  const { top } = frame;
   const settled = await settleIn(context, watch, frame);
   const options = settled && (await review?.());
   const hasLeft = (watch.stage !== 'none' && watch.stage !== 'ended') || (!settled && frame === top);
@@ -151,7 +151,7 @@ export async function withAftermath(
   try {
     await Promise.all([
       ensureHeard(context),
-      ensureDrawing(context, ancestorsOf(frame).at(-1) ?? frame),
+      ensureDrawing(context, frame.top),
       catchChoosers(context, frame),
       revealFrame(frame),
       unlessBlocked(context.tab.chromeId, context.signal, divertWindowOpen(frame)),
@@ -164,4 +164,24 @@ export async function withAftermath(
     stopAttaching();
     freeChoosersIfInFront(context.tab.chromeId).catch(() => undefined);
   }
+}
+
+/**
+ * As `withAftermath`, once `allowing` has given consent. Readying a tab changes nothing that a person would see, so
+ * where the owner will not be asked, it goes on meanwhile.
+ */
+export async function onceAllowed<Consent>(
+  context: TabContext,
+  frame: Frame,
+  allowing: Promise<Consent>,
+  act: (consent: Consent, watch: TabWatch) => Promise<void>,
+  review?: Review,
+): Promise<InputReply> {
+  const site = context.site(frame.origin);
+  if (frame.parent || site?.mode !== 'act' || site.profile) await allowing;
+  const acting = withAftermath(context, frame, async (watch) => act(await allowing, watch), review);
+  // A refusal says more than a failure to ready the tab, and neither may be left running.
+  await Promise.allSettled([allowing, acting]);
+  await allowing;
+  return acting;
 }

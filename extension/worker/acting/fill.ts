@@ -7,7 +7,7 @@ import type { Description } from '../../page/acting/intent.ts';
 import type { TabContext } from '../context.ts';
 import { type Frame, frameOfRef } from '../frames/frames.ts';
 import type { TabWatch } from '../loading/tab-watch.ts';
-import { type InputReply, withAftermath } from './aftermath.ts';
+import { type InputReply, onceAllowed } from './aftermath.ts';
 import { changeOf, describeUnderTerms } from './consent.ts';
 import { type Field, isOwnFault, type Located, setFields } from './set-fields.ts';
 
@@ -132,14 +132,14 @@ export async function fill(context: TabContext, args: Args<'fill'>): Promise<Rep
       next: 'Fill them with one call for each site.',
     });
   }
-  await allowFields(context, located, fields);
+  const allowing = allowFields(context, located, fields);
 
-  const act = async (watch: TabWatch): Promise<void> => {
+  const act = async (_consent: unknown, watch: TabWatch): Promise<void> => {
     await setFields(context, watch, located);
     const last = located.findLast(({ isSet }) => isSet);
     await last?.frame.call('commitField', last.ref).catch(() => undefined);
   };
-  const { head, page } = await withAftermath(context, frame, act, async () => {
+  const { head, page } = await onceAllowed(context, frame, allowing, act, async () => {
     await readFields(located);
     return { filled: fields.filter(({ readBack }) => readBack && !readBack.refusal).map(({ ref }) => ref) };
   });

@@ -1,6 +1,7 @@
 import { messageOf, PosternError } from '../../../actions/errors.ts';
 import type { Aim } from '../../page/acting/aim.ts';
 import type { Gesture, Verdict } from '../../page/acting/guard.ts';
+import type { Allowed } from '../../page/acting/intent.ts';
 import type { Point } from '../../page/dom/boxes.ts';
 import type { TabContext } from '../context.ts';
 import { isDialogError, unlessBlocked } from '../debugger/dialogs.ts';
@@ -78,12 +79,12 @@ export async function underGuard(
   batches: Step[][],
 ): Promise<Firing> {
   const { chromeId } = context.tab;
-  await ensureDrawing(context, ancestorsOf(frame).at(-1) ?? frame);
-  const shot = crypto.randomUUID();
+  await ensureDrawing(context, frame.top);
+  const shot = aim.shot ?? crypto.randomUUID();
   const around = ancestorsOf(frame);
   const lift = (): Promise<Verdict[]> => Promise.all([frame, ...around].map((each) => liftGuard(each, shot)));
   const posted = [
-    frame.call('postGuard', { shot, gesture, aim: aim.id }),
+    aim.shot ?? frame.call('postGuard', { shot, gesture, aim: aim.id }),
     ...around.map((each) => each.call('postGuard', { shot, gesture })),
   ];
   const verdict = verdictOn(frame, shot);
@@ -141,6 +142,23 @@ export async function fire(
   await debuggerFor(context);
   const at = await steadyPoint(frame, aim);
   return underGuard(context, frame, aim, gesture, [gestureSteps(gesture, at, aim.withNewTabKey)]);
+}
+
+/** Aims at the element of a ref, and fires. With no frames to steady, aiming and guarding take one trip to the page. */
+export async function aimAndFire(
+  context: TabContext,
+  frame: Frame,
+  allowed: Allowed,
+  gesture: PointerGesture,
+): Promise<Firing> {
+  if (frame.parent) return fire(context, frame, await frame.call('aimGesture', allowed), gesture);
+  const shot = crypto.randomUUID();
+  try {
+    return await fire(context, frame, await frame.call('aimAndGuard', { allowed, shot, gesture }), gesture);
+  } catch (thrown) {
+    void liftGuard(frame, shot);
+    throw thrown;
+  }
 }
 
 /** Throws unless the element got the input. */

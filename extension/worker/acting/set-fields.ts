@@ -1,10 +1,12 @@
 // Gives each field of a `fill` its value, in order.
 import { type Failure, failureOf, PosternError } from '../../../actions/errors.ts';
 import { LIMITS } from '../../../actions/limits.ts';
+import type { QueuedRemainder } from '../../page/acting/field-queue.ts';
 import type { Value } from '../../page/acting/fields.ts';
 import type { Remainder } from '../../page/acting/fill.ts';
 import type { Allowed, Description } from '../../page/acting/intent.ts';
 import type { ReadBack } from '../../page/acting/read-back.ts';
+import { policyChanged } from '../consent/policy.ts';
 import type { TabContext } from '../context.ts';
 import { dialogOpenError, isDialogError, openDialog } from '../debugger/dialogs.ts';
 import type { Frame } from '../frames/frames.ts';
@@ -27,6 +29,10 @@ export interface Field {
 }
 export type Located = Field & { frame: Frame };
 
+const BATCH_FIELDS = 16;
+/** How long a check of the owner's consent is good for. Any change of theirs recalls the batch at once. */
+const BATCH_MS = 100;
+
 /** Refusals that concern one field. After any other, the rest are not tried. */
 const OWN_FAULTS = new Set([
   'stale_ref',
@@ -41,30 +47,52 @@ export function isOwnFault(thrown: unknown): thrown is PosternError {
   return thrown instanceof PosternError && OWN_FAULTS.has(thrown.code);
 }
 
-/** `watch` is given when an earlier field has been set, whose answer this one may have to wait for. */
-async function setField(context: TabContext, field: Located, allowed: Allowed, watch?: TabWatch): Promise<void> {
-  const { frame, ref, value } = field;
-  const begin = (mayWait: boolean): Promise<Remainder> => {
-    // A dialog that this field raises is its answer, but one that is already open keeps the value out.
-    const dialog = openDialog(context.tab.chromeId);
-    if (dialog) throw dialogOpenError(dialog);
-    context.beforeInput();
-    const order = { allowed, value, deadline: context.deadline, follows: watch !== undefined, mayWait };
-    return frame.call('fillField', order).catch((thrown: unknown) => {
+type Orderable = Located & { allowed: Allowed };
+
+/** Checks the owner's consent, and orders fields of one document. Gives the answer to each. */
+function order(
+  context: TabContext,
+  fields: Orderable[],
+  follows: boolean,
+  mayWait: boolean,
+): Promise<QueuedRemainder>[] {
+  // A dialog that a field raises is its answer, but one that is already open keeps the value out.
+  const dialog = openDialog(context.tab.chromeId);
+  if (dialog) throw dialogOpenError(dialog);
+  context.beforeInput();
+  const { deadline } = context;
+  const inBatch = { follows: true, mayWait: true, lapses: Date.now() + BATCH_MS };
+  return fields.map(({ frame, allowed, value }, index) => {
+    const turn = { follows, mayWait, hasNext: index < fields.length - 1, ...(index > 0 && inBatch) };
+    const answer = frame.call('queueField', { allowed, value, deadline, ...turn });
+    const taken = answer.catch((thrown: unknown): QueuedRemainder => {
       if (isDialogError(thrown)) return { needs: 'nothing' };
       throw thrown;
     });
-  };
-  await requireInReach(frame, ref);
-  let rest = await begin(watch !== undefined);
-  if (rest.needs === 'time' && watch) {
+    taken.catch(() => undefined);
+    return taken;
+  });
+}
+
+/** Does what the page could not do by itself. */
+async function complete(
+  context: TabContext,
+  watch: TabWatch,
+  field: Orderable,
+  first: Remainder,
+  follows: boolean,
+): Promise<void> {
+  const { frame } = field;
+  const orderAgain = (): Promise<Remainder> => order(context, [field], follows, false)[0] as Promise<Remainder>;
+  let rest = first;
+  if (rest.needs === 'time') {
     await frame.call('settle');
     await awaitFetches(watch, timeLeft(context, LIMITS.settleMs), () => frame.call('settle'));
-    rest = await begin(false);
+    rest = await orderAgain();
   }
   if (rest.needs === 'click' && rest.isMixed) {
     acceptFiring(await fire(context, frame, rest.aim));
-    rest = await begin(false);
+    rest = await orderAgain();
   }
   if (rest.needs === 'click') acceptFiring(await fire(context, frame, rest.aim));
   else if (rest.needs === 'typing' || rest.needs === 'insertion') {
@@ -73,16 +101,47 @@ async function setField(context: TabContext, field: Located, allowed: Allowed, w
       rest.needs === 'typing' ? [...text].map(characterSteps) : [[['Input.insertText', { text }] as Step]];
     acceptFiring(await underGuard(context, frame, aim, 'text', batches));
   }
-  field.isSet = true;
+}
+
+/** The fields at the head of the line that can be ordered together. One in a frame must first be brought into view. */
+function batchOf(waiting: Orderable[]): Orderable[] {
+  const end = waiting.findIndex(({ frame }) => frame.parent);
+  return waiting.slice(0, end < 0 ? BATCH_FIELDS : Math.min(end || 1, BATCH_FIELDS));
+}
+
+/** Takes fields off the line for as long as the page goes on by itself. After a throw, the head is the field at fault. */
+async function setBatch(context: TabContext, watch: TabWatch, waiting: Orderable[], follows: boolean): Promise<void> {
+  const batch = batchOf(waiting);
+  const [{ frame, ref }] = batch as [Orderable];
+  await requireInReach(frame, ref);
+  const answers = order(context, batch, follows, follows);
+  const stopListening = policyChanged.on(() => void frame.call('recallFields').catch(() => undefined));
+  try {
+    for (const [index, field] of batch.entries()) {
+      const rest = await (answers[index] as Promise<QueuedRemainder>);
+      if (rest.needs === 'reorder') return;
+      await complete(context, watch, field, rest, follows || index > 0);
+      field.isSet = true;
+      waiting.shift();
+      if (rest.needs !== 'nothing' || openDialog(context.tab.chromeId)) return;
+    }
+  } finally {
+    stopListening();
+  }
 }
 
 export async function setFields(context: TabContext, watch: TabWatch, fields: Located[]): Promise<void> {
-  for (const field of fields) {
-    if (!field.allowed) continue;
+  const waiting = fields.filter((field): field is Orderable => field.allowed !== undefined);
+  while (waiting.length > 0) {
     try {
-      await setField(context, field, field.allowed, fields.some(({ isSet }) => isSet) ? watch : undefined);
+      await setBatch(
+        context,
+        watch,
+        waiting,
+        fields.some(({ isSet }) => isSet),
+      );
     } catch (thrown) {
-      field.failure = failureOf(thrown, 'outcome_unknown');
+      (waiting.shift() as Orderable).failure = failureOf(thrown, 'outcome_unknown');
       if (!isOwnFault(thrown)) return;
     }
   }

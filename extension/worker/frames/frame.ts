@@ -45,6 +45,10 @@ export class Frame implements Place {
     this.#checkAllowed();
   }
 
+  get top(): Frame {
+    return this.parent?.top ?? this;
+  }
+
   /**
    * Runs a function of `page/calls.ts` in the document. Rejects with what that throws, with `DocumentGone`, with
    * `dialog_open`, or with the reason of either signal; the function's own signal then aborts.

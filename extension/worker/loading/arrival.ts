@@ -97,14 +97,14 @@ export async function awaitFetches(watch: TabWatch, limitMs: number, settle: () 
 
 async function readNewDocument(context: TabContext, watch: TabWatch): Promise<ReplyTo<'navigate'> | undefined> {
   const frame = await topFrame(context);
-  // Done now, the page script and the first paint are ready by the time they are needed.
-  frame.call('wake').catch(() => undefined);
   const isParsed = await awaitStage(
     context,
     watch,
     () => watch.stage === 'parsed' || watch.stage === 'loaded',
     PARSING_MS,
   );
+  // The first paint is then over by the time it is needed. Any sooner, and each node that is parsed would be looked at.
+  frame.call('wake').catch(() => undefined);
   const limit = Date.now() + timeLeft(context, LIMITS.lateLoadMs);
   const isLoaded =
     isParsed &&

@@ -1,0 +1,26 @@
+// A control's own `labels` searches the whole document, which makes a page of many controls quadratic.
+import { onceWhileStill } from './tree.ts';
+
+type Root = Document | ShadowRoot;
+
+const LABELABLE = new Set(['button', 'input', 'meter', 'output', 'progress', 'select', 'textarea']);
+const NONE: readonly HTMLLabelElement[] = [];
+
+const labelsByTarget = onceWhileStill((root: Root) =>
+  Map.groupBy(root.querySelectorAll<HTMLLabelElement>('label[for]'), (label) => label.htmlFor),
+);
+
+function inDocumentOrder(a: Node, b: Node): number {
+  return a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
+}
+
+/** What `labels` would give, and nothing for an element that cannot be labelled. */
+export function labelsOf(element: Element): readonly HTMLLabelElement[] {
+  if (!LABELABLE.has(element.localName)) return NONE;
+  const { id } = element;
+  const labels = id && element.isConnected ? [...(labelsByTarget(element.getRootNode() as Root).get(id) ?? NONE)] : [];
+  for (let around = element.closest('label'); around; around = around.parentElement?.closest('label') ?? null) {
+    if (!labels.includes(around)) labels.push(around);
+  }
+  return labels.filter((label) => label.control === element).sort(inDocumentOrder);
+}
