@@ -205,6 +205,8 @@ class Naming {
 
 /** `byContent` names an element by its content whatever its role. Without an `eye`, all text is taken to be seen. */
 export function namePartsOf(element: Element, eye: Eye | undefined, byContent: boolean): NamePart[] {
+  const label = element.getAttribute('aria-label');
+  if (label && /\S/.test(label) && !element.hasAttribute('aria-labelledby')) return [{ text: label, kind: 'plain' }];
   const naming = new Naming(element, eye);
   naming.element(element, { referenced: false, withHidden: false }, byContent);
   return naming.parts;

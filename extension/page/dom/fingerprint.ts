@@ -31,7 +31,7 @@ function purposeOf(element: Element): string {
   }
   const link = element.closest('a, area');
   if (!link) return '';
-  return `${link instanceof SVGElement ? link.getAttribute('href') : (link as HTMLAnchorElement).href} ${link.getAttribute('download')}`;
+  return `${link.getAttribute('href')} ${link.baseURI} ${link.getAttribute('download')}`;
 }
 
 export function ownPrint(element: Element, role: string, steadyName: string): string {

@@ -101,8 +101,9 @@ function isDrawnAnotherWay(sight: Sight, ground: Colour | null): boolean {
 /** `box` is where the text lies. */
 export function isInkSeen(sight: Sight, box: Box): boolean {
   const { element, style, opacity } = sight;
-  if (element instanceof SVGElement && style.stroke !== 'none') return true;
-  const paint = element instanceof SVGElement ? style.fill.replace('none', 'transparent') : style.webkitTextFillColor;
+  const isSvg = element instanceof SVGElement;
+  if (isSvg && style.stroke !== 'none') return true;
+  const paint = isSvg ? style.fill.replace('none', 'transparent') : style.webkitTextFillColor;
   const ink = parseColour(paint);
   const ground = groundOf(sight);
   const opaque = ink[3] * opacity > 0.05;

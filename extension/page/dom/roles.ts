@@ -90,8 +90,7 @@ function inputRole(input: HTMLInputElement): string {
   return input.hasAttribute('list') && role.endsWith('box') && role !== 'checkbox' ? 'combobox' : role;
 }
 
-function nativeRole(element: Element): string {
-  const tag = element.localName;
+function nativeRole(element: Element, tag: string): string {
   switch (tag) {
     case 'a':
     case 'area':
@@ -129,7 +128,8 @@ export function isEditor(element: Element): element is HTMLElement {
 }
 
 /** The ARIA role; `generic` where there is none, and `none` where the author took it away. */
-export function roleOf(element: Element): string {
+export function roleOf(element: Element, tag = element.localName): string {
+  if (tag !== 'body' && !element.hasAttributes()) return nativeRole(element, tag);
   const stated = element.getAttribute('role');
   const role = stated
     ?.toLowerCase()
@@ -137,6 +137,6 @@ export function roleOf(element: Element): string {
     .find((each) => ARIA_ROLES.has(each));
   if (role && role !== 'none' && role !== 'presentation') return role === 'img' ? 'image' : role;
   if (isEditor(element)) return 'textbox';
-  const native = nativeRole(element);
+  const native = nativeRole(element, tag);
   return role && !CONTROL_ROLES.has(native) && !element.hasAttribute('aria-label') ? 'none' : native;
 }

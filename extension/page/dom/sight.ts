@@ -18,6 +18,8 @@ export interface Sight {
   /** Where what is inside it shows now. */
   readonly window: Box;
   readonly scrolls: boolean;
+  /** It or an ancestor has the `inert` attribute. */
+  readonly mayBeInert: boolean;
   /** Filled in on demand: where its own box lies. */
   box?: Box;
   /** Filled in on demand: the colour behind its text, or null under a picture. */
@@ -176,6 +178,7 @@ export function look(element: Element, outer: Sight | undefined): Sight | undefi
     inside,
     window,
     scrolls: false,
+    mayBeInert: outer?.mayBeInert || element.hasAttribute('inert'),
     box: undefined,
     ground: undefined,
     lids: undefined,

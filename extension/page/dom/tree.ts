@@ -79,14 +79,13 @@ function slotOf(node: Node, root: ShadowRoot): HTMLSlotElement | undefined {
 
 export function parentOf(node: Node): Element | undefined {
   const parent = parentNodeOf.call(node);
-  if (parent instanceof ShadowRoot) return parent.host;
-  if (!(parent instanceof Element)) return undefined;
+  if (!(parent instanceof Element)) return parent instanceof ShadowRoot ? parent.host : undefined;
   const root = shadowRootOf(parent);
   return (root && slotOf(node, root)) ?? parent;
 }
 
 export const childrenOf = onceWhileStill((element: Element): readonly Node[] => {
-  if (element instanceof HTMLSlotElement) {
+  if (element.localName === 'slot' && element instanceof HTMLSlotElement) {
     const assigned = element.assignedNodes();
     if (assigned.length > 0) return assigned;
   }

@@ -8,11 +8,21 @@ import { childrenOf, parentOf } from './tree.ts';
 /** Text whose line is lower than this, in pixels, is a smudge. */
 const SMALLEST_TEXT = 4;
 const range = new Range();
-const restingPlace = document;
+
+function isLegible(box: Box, sight: Sight): boolean {
+  const { style } = sight;
+  const height = box.bottom - box.top;
+  if (height < SMALLEST_TEXT || !overlaps(box, sight.inside, 1)) return false;
+  if (style.visibility !== 'visible' || isFolded(sight)) return false;
+  if (height > 2 * SMALLEST_TEXT && Number.parseFloat(style.fontSize) < SMALLEST_TEXT) return false;
+  return !isDrawnAsDots(style) && isInkSeen(sight, box);
+}
 
 /** One look at the page. It remembers what it saw, so use it only while nothing can change or scroll. */
 export class Eye {
   readonly #sights = new Map<Element, Sight | undefined>();
+
+  readonly #measured = new Map<Text, Box | null>();
 
   readonly #look = this.sightWithin.bind(this);
 
@@ -43,16 +53,23 @@ export class Eye {
 
   /** Where the text lies, or nothing if a person could not read it. `sight` is its parent's. */
   textBox(text: Text, sight: Sight | undefined): Box | undefined {
-    if (sight?.style.visibility !== 'visible') return undefined;
-    if (isFolded(sight)) return undefined;
-    range.selectNodeContents(text);
-    const box = boxOf(range);
-    const height = box.bottom - box.top;
+    if (!sight) return undefined;
+    if (!this.#measured.has(text)) this.measure([[text, sight]]);
+    return this.#measured.get(text) ?? undefined;
+  }
+
+  /** Works out `textBox` for many texts at once. */
+  measure(texts: readonly [Text, Sight][]): void {
+    const boxes = texts.map(([text]) => {
+      range.selectNodeContents(text);
+      return boxOf(range);
+    });
     // A live range slows every later change to the text that it lies in.
-    range.selectNodeContents(restingPlace);
-    if (height < SMALLEST_TEXT || !overlaps(box, sight.inside, 1)) return undefined;
-    if (height > 2 * SMALLEST_TEXT && Number.parseFloat(sight.style.fontSize) < SMALLEST_TEXT) return undefined;
-    return !isDrawnAsDots(sight.style) && isInkSeen(sight, box) ? box : undefined;
+    range.selectNodeContents(document);
+    texts.forEach(([text, sight], index) => {
+      const box = boxes[index] as Box;
+      this.#measured.set(text, isLegible(box, sight) ? box : null);
+    });
   }
 
   /** As `textBox`, and nothing opaque lies over it. A covered control keeps its name, so names do not ask this. */

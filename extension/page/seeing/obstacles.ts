@@ -1,6 +1,6 @@
 import { type Box, encloses, overlaps, pointIn, viewportBox } from '../dom/boxes.ts';
 import { causeOf, coverCause, inertCause, probe, topModal } from '../dom/reach.ts';
-import { closest, contains, elementAt, parentOf } from '../dom/tree.ts';
+import { closest, contains, elementAt } from '../dom/tree.ts';
 import type { Eye } from '../dom/visibility.ts';
 
 const isPinned = (element: Element): boolean => /^(fixed|sticky)$/.test(getComputedStyle(element).position);
@@ -11,8 +11,6 @@ export class Obstacles {
   readonly #modal = topModal();
   readonly #curtain = this.#findCurtain();
   readonly #causes = new Map<Element, string>();
-  /** Elements known to have nothing inert around them. */
-  readonly #free = new Set<Element>();
 
   /** A layer that stays over the whole viewport however the page is scrolled. */
   #findCurtain(): Element | undefined {
@@ -33,16 +31,6 @@ export class Obstacles {
     return known;
   }
 
-  #hasInertAround(element: Element): boolean {
-    const passed: Element[] = [];
-    for (let at: Element | undefined = element; at && !this.#free.has(at); at = parentOf(at)) {
-      if (at.hasAttribute('inert')) return true;
-      passed.push(at);
-    }
-    for (const each of passed) this.#free.add(each);
-    return false;
-  }
-
   #scrollsClear(surface: Element, cover: Element): boolean {
     const bar = closest(cover, isPinned);
     if (!bar || contains(bar, surface) || (this.#curtain && !contains(this.#curtain, surface))) return false;
@@ -56,7 +44,7 @@ export class Obstacles {
   of(element: Element, surface: Element, eye: Eye): string | undefined {
     const modal = this.#modal;
     if (modal && !contains(modal, surface)) return this.#once(modal, () => inertCause(surface, modal) ?? '');
-    const inert = this.#hasInertAround(surface) && inertCause(surface, modal);
+    const inert = (eye.sight(surface)?.mayBeInert ?? true) && inertCause(surface, modal);
     if (inert) return inert;
     const box = eye.ownBox(surface);
     const outcome = overlaps(box, this.#viewport) ? probe(element, surface, box, eye) : undefined;

@@ -130,9 +130,9 @@ export class Outline implements Visitor<State> {
       breaks: !inline,
       whole: outer.whole || inRegion === 'wholly',
     };
-    const role = roleOf(element);
-    if (isFrameElement(element)) return void this.#frame(element, outer);
-    if (element instanceof HTMLLabelElement && element.control)
+    const role = roleOf(element, tag);
+    if (tag.endsWith('frame') && isFrameElement(element)) return void this.#frame(element, outer);
+    if (tag === 'label' && element instanceof HTMLLabelElement && element.control)
       return this.#label(element, element.control, state, outer);
     if (CONTROL_ROLES.has(role) || tag === 'input') {
       const line = this.#control(element, role, outer);

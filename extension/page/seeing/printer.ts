@@ -83,19 +83,24 @@ export class Printer implements Source {
     const lines = [line];
     for (let above = line.parent; above && this.#path[above.depth]?.node !== above.node; above = above.parent)
       lines.unshift(above);
-    const refs = lines.map((each) => this.#ref(each, found && each === line));
-    const texts = lines.map((each, index) => this.#print(each, refs[index]));
-    const text = texts.join('');
+    const refs: (string | undefined)[] = [];
+    let text = '';
+    let own = '';
+    for (const each of lines) {
+      const ref = this.#ref(each, found && each === line);
+      refs.push(ref);
+      own = this.#print(each, ref);
+      text += own;
+    }
     const frame = line.frame && this.#slot(line);
     if (frame && quiet) return { ...remark(''), frame: { ...frame, heading: text } };
     const printed = (): void => {
-      for (const [index, each] of lines.entries()) {
+      lines.forEach((each, index) => {
         this.#path[each.depth] = each;
         this.#selection.printed?.(each, refs[index]);
-      }
-      this.#path.length = line.depth + 1;
+      });
+      if (this.#path.length > line.depth + 1) this.#path.length = line.depth + 1;
     };
-    const own = texts.at(-1) ?? '';
     return {
       text,
       frame,

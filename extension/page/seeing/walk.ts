@@ -1,6 +1,7 @@
 import type { Sight } from '../dom/sight.ts';
 import { childrenOf, parentOf } from '../dom/tree.ts';
 import { Eye } from '../dom/visibility.ts';
+import { PREVIEWED_ROWS, preview } from './preview.ts';
 
 /** `State` is what an element hands down to its content. */
 export interface Visitor<State> {
@@ -42,7 +43,10 @@ export class Walk<State> {
   step(): boolean {
     const level = this.#levels.at(-1);
     if (!level) return false;
-    const node = level.children[level.index++];
+    const { children, index, sight } = level;
+    if (sight && children.length >= PREVIEWED_ROWS && index % PREVIEWED_ROWS === 0)
+      preview(children.slice(index, index + PREVIEWED_ROWS), sight, this.eye);
+    const node = children[level.index++];
     if (!node) {
       this.#levels.pop();
       this.#visitor.leave(level.state, this.#levels.at(-1)?.state ?? level.state);
