@@ -110,9 +110,12 @@ async function readNewDocument(context: TabContext, watch: TabWatch): Promise<Re
     isParsed &&
     (await awaitStage(context, watch, () => watch.stage === 'loaded', limit - Date.now())) &&
     (await awaitFetches(watch, limit - Date.now(), () => frame.call('settle')));
-  const now = await showing(context);
-  if (watch.stage === 'started' || now?.documentId !== frame.documentId) return undefined;
-  const { head, page } = await snapshotReply(context);
+  const hasLeft = (): boolean => watch.stage === 'started';
+  if (hasLeft()) return undefined;
+  const snapshot = snapshotReply(context);
+  const [now] = await Promise.all([showing(context), snapshot.catch(() => undefined)]);
+  if (hasLeft() || now?.documentId !== frame.documentId) return undefined;
+  const { head, page } = await snapshot;
   const status = watch.statuses.get(now.url.replace(/#.*/, '')) ?? 0;
   return { head: { ...head, ...(status >= 400 && { status }), ...(!isLoaded && { loading: true }) }, page };
 }
