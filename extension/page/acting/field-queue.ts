@@ -25,6 +25,7 @@ export async function queueField(
   const turn = own.lastAnswered;
   own.lastAnswered = answered;
   await turn;
+  signal.throwIfAborted();
   if (order.lapses !== undefined && (!own.isOpen || Date.now() >= order.lapses)) return { needs: 'reorder' };
   try {
     const rest = await fillField(order, signal);

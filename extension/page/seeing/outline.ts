@@ -96,6 +96,10 @@ export class Outline implements Visitor<State> {
     }
   }
 
+  isChoosy({ whole }: State): boolean {
+    return !whole;
+  }
+
   select(children: readonly Node[], { whole }: State): readonly Node[] {
     return whole || !this.#region ? (this.#sift?.(children) ?? children) : this.#region.narrow(children);
   }

@@ -9,6 +9,8 @@ export interface Visitor<State> {
   enter(element: Element, sight: Sight | undefined, outer: State): State | undefined;
   text(text: Text, sight: Sight, state: State): void;
   leave(state: State, outer: State): void;
+  /** True where children that are out of view will be skipped. */
+  isChoosy?(state: State): boolean;
   /** Narrows the children before any is looked at. */
   select?(children: readonly Node[], state: State): readonly Node[];
 }
@@ -43,16 +45,19 @@ export class Walk<State> {
   step(): boolean {
     const level = this.#levels.at(-1);
     if (!level) return false;
-    const { children, index, sight } = level;
-    if (sight && children.length >= PREVIEWED_ROWS && index % PREVIEWED_ROWS === 0)
-      preview(children.slice(index, index + PREVIEWED_ROWS), sight, this.eye);
-    const node = children[level.index++];
+    if (level.children.length >= PREVIEWED_ROWS && level.index % PREVIEWED_ROWS === 0) this.#preview(level);
+    const node = level.children[level.index++];
     if (!node) {
       this.#levels.pop();
       this.#visitor.leave(level.state, this.#levels.at(-1)?.state ?? level.state);
     } else if (node instanceof Element) this.#enter(node, level);
     else if (node instanceof Text && level.sight) this.#visitor.text(node, level.sight, level.state);
     return true;
+  }
+
+  #preview({ children, index, sight, state }: Level<State>): void {
+    if (sight && !this.#visitor.isChoosy?.(state))
+      preview(children.slice(index, index + PREVIEWED_ROWS), sight, this.eye);
   }
 
   #enter(element: Element, outer: Level<State>): void {

@@ -1,0 +1,47 @@
+// Where reading takes a faster way, it must give what the plain way would.
+import { beforeAll, expect, test } from 'vitest';
+import { refIn, servePages, startPaired } from '../../support/index.ts';
+import { outlineOf, stage, times } from './support.ts';
+
+let agent, site, show, run;
+
+beforeAll(async () => {
+  const setup = await startPaired();
+  site = await servePages();
+  await setup.owner.allow(site.origin, 'Act');
+  agent = setup.agent;
+  ({ show, run } = stage(setup, site));
+});
+
+test('a long list leaves out the same unseen text as a short one', async () => {
+  const unseen = ['opacity:0', 'color:#fff', 'font-size:1px', 'visibility:hidden', 'position:absolute;left:-999px'];
+  const row = `<div>Seen ${unseen.map((style) => `<b style="${style}">Unseen</b>`).join('')}
+    <details><summary>More</summary>Unseen</details><div inert><a href=#a>Open</a></div></div>`;
+  const short = outlineOf(await show(row));
+  expect(short).toBe('"Seen"\n@ button "More" [collapsed]\n@ link "Open" [unreachable: inert]');
+  expect(outlineOf(await show(row.repeat(60)))).toBe(times(60, () => `${short}\n`).trimEnd());
+});
+
+test('a field is named by the labels that the browser gives it, in their order', async () => {
+  const page = await show(`<label for=a>Before</label><label>around <input id=a></label><label for=a>after</label>
+    <label>First only <input><input></label>
+    <label for=b>Twin</label><input id=b><input id=b>
+    <label for=a hidden><input></label>
+    <div><template shadowrootmode=closed><label for=a>Inner</label><input id=a></template></div>`);
+  const names = [...outlineOf(page).matchAll(/@ textbox(?: "(.*)")?/g)].map(([, name]) => name ?? '');
+  expect(names).toEqual(['Before around after', 'First only', '', 'Twin', '', 'Inner']);
+});
+
+test('a ref holds when its label has a widget with unseen text in it', async () => {
+  const page = await show(`<label><input type=checkbox onchange="record(checked)"> Remind me
+    <span role=combobox>daily<b style="opacity:0">unseen</b></span></label>`);
+  await agent.must('activate', { ref: refIn(page, 'Remind me daily') });
+  await expect.poll(() => site.records).toEqual([true]);
+});
+
+test('a link is no longer what it was once a new base leads it elsewhere', async () => {
+  const ref = refIn(await show('<a href=next>Go</a>'), 'Go');
+  await run("document.head.append(Object.assign(document.createElement('base'), { href: '/other/' }))");
+  expect(await agent.call('activate', { ref })).toMatchObject({ error: 'element_changed' });
+  expect(site.requests.filter(({ path }) => path.endsWith('/next'))).toEqual([]);
+});
