@@ -2,7 +2,6 @@ import { PosternError } from '../../../actions/errors.ts';
 import type { Point } from '../dom/boxes.ts';
 import { reach, surfaceOf } from '../dom/reach.ts';
 import { isDisabled } from '../dom/state.ts';
-import { whileStill } from '../dom/tree.ts';
 import { nextFrame } from './clock.ts';
 import { wake } from './presence.ts';
 import { comeToRest } from './rest.ts';
@@ -39,7 +38,7 @@ export function targetOf(id: number): Target {
 export async function restingPoint(element: Element): Promise<Point> {
   // A frame that is off screen paints nothing, so it is scrolled to before any frame is waited for.
   const painted = wake();
-  const wasOffscreen = whileStill(() => reach(element)).state === 'offscreen';
+  const wasOffscreen = reach(element).state === 'offscreen';
   if (wasOffscreen) place(element, 0);
   await painted;
   if (wasOffscreen) await nextFrame();

@@ -138,7 +138,7 @@ class Filling {
 
   async #begin(wanted: string): Promise<void> {
     const field = this.#field;
-    const { state } = whileStill(() => reach(field));
+    const { state } = reach(field);
     if (state !== 'clear') await reveal(field, state === 'covered' && this.#order.follows && leaveLastWorked(field));
     this.#recheck();
     noteInput();

@@ -3,6 +3,7 @@ import { drawsSomething } from './ink.ts';
 import { CONTROL_ROLES, roleOf } from './roles.ts';
 import { redact } from './secrets.ts';
 import { collapse, shorten, visibleText } from './text.ts';
+import { whileStill } from './tree.ts';
 import { Eye } from './visibility.ts';
 
 const LONGEST_NAME = 300;
@@ -45,7 +46,7 @@ export function steadyNameOf(element: Element, role: string): string {
 
 /** The accessible name, without secrets. Text that a person cannot see is used only for an icon that has no other. */
 export function nameOf(element: Element): string {
-  return namesOf(element, roleOf(element), new Eye()).shown;
+  return whileStill(() => namesOf(element, roleOf(element), new Eye()).shown);
 }
 
 /** For a message: `button "Save"`. */

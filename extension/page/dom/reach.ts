@@ -5,7 +5,7 @@ import { labelsOf } from './labels.ts';
 import { describe, nameOf } from './names.ts';
 import { CONTROL_ROLES, roleOf } from './roles.ts';
 import { isTextField } from './state.ts';
-import { closest, contains, elementAt, parentOf } from './tree.ts';
+import { closest, contains, elementAt, parentOf, whileStill } from './tree.ts';
 import { Eye } from './visibility.ts';
 
 export type Reach =
@@ -189,6 +189,10 @@ export function causeOf(surface: Element, cover: Element): string {
 
 /** How things stand now. It never scrolls. */
 export function reach(element: Element): Reach {
+  return whileStill(() => reachOf(element));
+}
+
+function reachOf(element: Element): Reach {
   const eye = new Eye();
   const found = element.isConnected ? findSurface(element, eye) : undefined;
   if (!found) return { state: 'barred', cause: 'hidden' };

@@ -9,6 +9,20 @@ const MOST_REMEMBERED = 500;
 /** By document ID. */
 const drawing = new Set<string>();
 
+function noteDrawing({ documentId }: Frame): void {
+  if (drawing.size >= MOST_REMEMBERED) drawing.clear();
+  drawing.add(documentId);
+}
+
+/** Starts the wait for a new document's first frames, so that it is over by the first action. */
+export function wakeEarly(frame: Frame): void {
+  const limit = performance.now() + FIRST_FRAMES_MS;
+  frame.call('wake').then(
+    () => performance.now() < limit && noteDrawing(frame),
+    () => undefined,
+  );
+}
+
 /**
  * A pop-up that was moved out of its own window before it was ever shown draws one frame a second and drops its input,
  * until a picture is taken of it. Call with the debugger attached.
@@ -20,6 +34,5 @@ export async function ensureDrawing({ tab, signal }: TabContext, frame: Frame): 
     const capture = command(tab.chromeId, 'Page.captureScreenshot', { format: 'jpeg', quality: 1 });
     await Promise.race([capture.catch(() => undefined), pause(CAPTURE_MS, signal)]);
   }
-  if (drawing.size >= MOST_REMEMBERED) drawing.clear();
-  drawing.add(frame.documentId);
+  noteDrawing(frame);
 }

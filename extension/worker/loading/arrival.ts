@@ -3,6 +3,8 @@ import { PosternError } from '../../../actions/errors.ts';
 import { LIMITS } from '../../../actions/limits.ts';
 import type { ReplyTo } from '../../../actions/reply.ts';
 import { originOf } from '../../../authz/origins.ts';
+import { wakeEarly } from '../acting/drawing.ts';
+import { divertWindowOpen } from '../acting/window-open.ts';
 import type { TabContext } from '../context.ts';
 import { command } from '../debugger/session.ts';
 import { topFrame } from '../frames/frames.ts';
@@ -103,8 +105,8 @@ async function readNewDocument(context: TabContext, watch: TabWatch): Promise<Re
     () => watch.stage === 'parsed' || watch.stage === 'loaded',
     PARSING_MS,
   );
-  // The first paint is then over by the time it is needed. Any sooner, and each node that is parsed would be looked at.
-  frame.call('wake').catch(() => undefined);
+  // Any sooner, and each node that is parsed would be looked at.
+  wakeEarly(frame);
   const limit = Date.now() + timeLeft(context, LIMITS.lateLoadMs);
   const isLoaded =
     isParsed &&
@@ -116,6 +118,8 @@ async function readNewDocument(context: TabContext, watch: TabWatch): Promise<Re
   const [now] = await Promise.all([showing(context), snapshot.catch(() => undefined)]);
   if (hasLeft() || now?.documentId !== frame.documentId) return undefined;
   const { head, page } = await snapshot;
+  // Done while the agent reads the answer, this is no part of its first click.
+  if (context.site(frame.origin)?.mode === 'act') void divertWindowOpen(frame);
   const status = watch.statuses.get(now.url.replace(/#.*/, '')) ?? 0;
   return { head: { ...head, ...(status >= 400 && { status }), ...(!isLoaded && { loading: true }) }, page };
 }

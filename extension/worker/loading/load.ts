@@ -42,9 +42,10 @@ function travel(context: TabContext, start: () => Promise<unknown>, ifStayed?: (
   });
 }
 
-function refuseUnderDialog({ tab }: TabContext): void {
-  const dialog = openDialog(tab.chromeId);
-  if (dialog) throw dialogOpenError(dialog);
+/** A dialog on a site that is not allowed cannot be answered, and leaving is the only way out. */
+async function refuseUnderDialog(context: TabContext): Promise<void> {
+  const dialog = openDialog(context.tab.chromeId);
+  if (dialog && context.site(originOf((await showing(context))?.url ?? ''))) throw dialogOpenError(dialog);
 }
 
 /** Says whether the debugger is attached. A navigation that overtakes its preparation can crash a new tab. */
@@ -122,9 +123,7 @@ async function reload(context: TabContext): Loaded {
 }
 
 export async function navigate(context: TabContext, { url, go }: Args<'navigate'>): Loaded {
-  const isDark = !context.site(originOf((await showing(context))?.url ?? ''));
-  // A dialog on a site that is not allowed cannot be answered, and leaving is the only way out.
-  if (!isDark) refuseUnderDialog(context);
+  await refuseUnderDialog(context);
   if (url !== undefined) return load(context, url);
   return go === 'back' || go === 'forward' ? step(context, go) : reload(context);
 }

@@ -5,16 +5,9 @@ import { debuggerLeft, onTabEvent } from '../debugger/events.ts';
 import type { CdpEvent } from '../debugger/protocol.ts';
 import { portTo } from '../frames/port.ts';
 import { Signal } from '../signal.ts';
+import { type Navigation, onNavigation } from './navigations.ts';
 
 type Chooser = Extract<CdpEvent, { method: 'Page.fileChooserOpened' }>;
-
-interface FrameEvent {
-  tabId: number;
-  frameId: number;
-  url: string;
-  documentId?: string;
-  error?: string;
-}
 
 /** Requests whose answers a page draws from. Images and the like change nothing that an agent reads. */
 const AWAITED = new Set(['XHR', 'Fetch', 'Script', 'Document']);
@@ -43,16 +36,8 @@ export class TabWatch {
   constructor(context: TabContext) {
     this.#context = context;
     const { chromeId } = context.tab;
-    const { webNavigation } = chrome;
-    this.#onTop(webNavigation.onBeforeNavigate, () => 'started');
-    this.#onTop(webNavigation.onCommitted, (event) => this.#onCommit(event));
-    this.#onTop(webNavigation.onDOMContentLoaded, (event) => this.#inNewDocument(event, 'parsed'));
-    this.#onTop(webNavigation.onCompleted, (event) => this.#inNewDocument(event, 'loaded'));
-    this.#onTop(webNavigation.onErrorOccurred, (event) => this.#onError(event));
-    for (const event of [webNavigation.onReferenceFragmentUpdated, webNavigation.onHistoryStateUpdated]) {
-      this.#onTop(event, () => (this.stage === 'none' || this.stage === 'started' ? 'ended' : this.stage));
-    }
     this.#stops.push(
+      onNavigation(chromeId, (navigation) => this.#onNavigation(navigation)),
       onTabEvent(chromeId, (event) => this.#onDebuggerEvent(event)),
       debuggerLeft.on((left) => left === chromeId && this.#finish(...this.#inFlight)),
     );
@@ -82,33 +67,42 @@ export class TabWatch {
     });
   }
 
-  #onTop(
-    event: { addListener(listener: (details: FrameEvent) => void): void; removeListener(listener: never): void },
-    nextStage: (details: FrameEvent) => TabWatch['stage'],
-  ): void {
-    const listener = (details: FrameEvent): void => {
-      // A new tab's blank page can still be reporting.
-      if (details.tabId !== this.#context.tab.chromeId || details.frameId !== 0 || details.url === 'about:blank')
-        return;
-      this.stage = nextStage(details);
-      this.#changed.emit();
-    };
-    event.addListener(listener);
-    this.#stops.push(() => event.removeListener(listener as never));
+  #onNavigation(navigation: Navigation): void {
+    // A new tab's blank page can still be reporting.
+    if (navigation.url === 'about:blank') return;
+    this.stage = this.#stageAfter(navigation);
+    this.#changed.emit();
   }
 
-  #onCommit({ tabId, url, documentId }: FrameEvent): TabWatch['stage'] {
+  #stageAfter(navigation: Navigation): TabWatch['stage'] {
+    switch (navigation.kind) {
+      case 'onBeforeNavigate':
+        return 'started';
+      case 'onCommitted':
+        return this.#onCommit(navigation);
+      case 'onDOMContentLoaded':
+        return this.#inNewDocument(navigation, 'parsed');
+      case 'onCompleted':
+        return this.#inNewDocument(navigation, 'loaded');
+      case 'onErrorOccurred':
+        return this.#onError(navigation);
+      default:
+        return this.stage === 'none' || this.stage === 'started' ? 'ended' : this.stage;
+    }
+  }
+
+  #onCommit({ tabId, url, documentId }: Navigation): TabWatch['stage'] {
     this.#documentId = documentId;
     // The page script starts while the page is still loading.
     if (documentId && this.#context.site(originOf(url))) portTo(tabId, documentId).catch(() => undefined);
     return 'committed';
   }
 
-  #inNewDocument({ documentId }: FrameEvent, stage: 'parsed' | 'loaded'): TabWatch['stage'] {
+  #inNewDocument({ documentId }: Navigation, stage: 'parsed' | 'loaded'): TabWatch['stage'] {
     return documentId === this.#documentId && this.hasCommitted ? stage : this.stage;
   }
 
-  #onError({ error = '' }: FrameEvent): TabWatch['stage'] {
+  #onError({ error = '' }: Navigation): TabWatch['stage'] {
     if (error === ABORTED) return this.hasCommitted ? this.stage : 'ended';
     this.failure = error;
     return 'failed';
