@@ -31,7 +31,9 @@ function purposeOf(element: Element): string {
   }
   const link = element.closest('a, area');
   if (!link) return '';
-  return `${link.getAttribute('href')} ${link.baseURI} ${link.getAttribute('download')}`;
+  // Cheaper than `href`. The page's own fragment is no part of where a link leads.
+  const [base] = link.baseURI.split('#', 1);
+  return `${link.getAttribute('href')} ${base} ${link.getAttribute('download')}`;
 }
 
 export function ownPrint(element: Element, role: string, steadyName: string): string {

@@ -32,6 +32,8 @@ export type Located = Field & { frame: Frame };
 const BATCH_FIELDS = 16;
 /** How long a check of the owner's consent is good for. Any change of theirs recalls the batch at once. */
 const BATCH_MS = 100;
+/** The field has its value, and those behind it in the batch do not. */
+const RAISED_DIALOG: Remainder = { needs: 'nothing' };
 
 /** Refusals that concern one field. After any other, the rest are not tried. */
 const OWN_FAULTS = new Set([
@@ -66,7 +68,7 @@ function order(
     const turn = { follows, mayWait, hasNext: index < fields.length - 1, ...(index > 0 && inBatch) };
     const answer = frame.call('queueField', { allowed, value, deadline, ...turn });
     const taken = answer.catch((thrown: unknown): QueuedRemainder => {
-      if (isDialogError(thrown)) return { needs: 'nothing' };
+      if (isDialogError(thrown)) return RAISED_DIALOG;
       throw thrown;
     });
     taken.catch(() => undefined);
@@ -123,7 +125,7 @@ async function setBatch(context: TabContext, watch: TabWatch, waiting: Orderable
       await complete(context, watch, field, rest, follows || index > 0);
       field.isSet = true;
       waiting.shift();
-      if (rest.needs !== 'nothing' || openDialog(context.tab.chromeId)) return;
+      if (rest.needs !== 'nothing' || rest === RAISED_DIALOG) return;
     }
   } finally {
     stopListening();
@@ -133,13 +135,9 @@ async function setBatch(context: TabContext, watch: TabWatch, waiting: Orderable
 export async function setFields(context: TabContext, watch: TabWatch, fields: Located[]): Promise<void> {
   const waiting = fields.filter((field): field is Orderable => field.allowed !== undefined);
   while (waiting.length > 0) {
+    const follows = fields.some(({ isSet }) => isSet);
     try {
-      await setBatch(
-        context,
-        watch,
-        waiting,
-        fields.some(({ isSet }) => isSet),
-      );
+      await setBatch(context, watch, waiting, follows);
     } catch (thrown) {
       (waiting.shift() as Orderable).failure = failureOf(thrown, 'outcome_unknown');
       if (!isOwnFault(thrown)) return;

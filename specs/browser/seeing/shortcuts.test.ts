@@ -45,3 +45,9 @@ test('a link is no longer what it was once a new base leads it elsewhere', async
   expect(await agent.call('activate', { ref })).toMatchObject({ error: 'element_changed' });
   expect(site.requests.filter(({ path }) => path.endsWith('/next'))).toEqual([]);
 });
+
+test('a link keeps its ref when a link to a bare # is followed', async () => {
+  const page = await show(`<a href=# onclick="record('pressed')">More</a>`);
+  for (let press = 0; press < 2; press++) await agent.must('activate', { ref: refIn(page, 'More') });
+  await expect.poll(() => site.records).toEqual(['pressed', 'pressed']);
+});
