@@ -4,6 +4,9 @@ import type { Cdp } from './cdp.ts';
 import { Page } from './page.ts';
 import { until } from './until.ts';
 
+/** A stopped worker may have to wait for its half-minute alarm. */
+const WORKER_WAKES_MS = 45_000;
+
 export interface Target {
   targetId: string;
   type: string;
@@ -55,9 +58,13 @@ export class Browser {
     return Page.attach(this.#cdp, targetId);
   }
 
-  /** Waits for a matching target, and attaches to it. */
-  async find(matches: (target: Target) => boolean, what: string): Promise<Page> {
-    return this.attach((await until(async () => (await this.targets()).find(matches), what)).targetId);
+  /** Waits for a matching target, and attaches to it. One that is closing can still be listed, and is passed over. */
+  find(matches: (target: Target) => boolean, what: string, withinMs?: number): Promise<Page> {
+    const attachToMatch = async (): Promise<Page | undefined> => {
+      const target = (await this.targets()).find(matches);
+      return target && this.attach(target.targetId).catch(() => undefined);
+    };
+    return until(attachToMatch, what, withinMs);
   }
 
   /** Opens a tab in front, as the owner would, and waits for it to load. */
@@ -72,7 +79,7 @@ export class Browser {
   /** The extension's service worker, which cannot stop until it is detached. */
   async worker(): Promise<Page> {
     const isWorker = ({ type, url }: Target): boolean => type === 'service_worker' && url.startsWith(extensionUrl(''));
-    const worker = await this.find(isWorker, "the extension's worker");
+    const worker = await this.find(isWorker, "the extension's worker", WORKER_WAKES_MS);
     await until(() => worker.eval('() => globalThis.chrome?.runtime?.id').catch(() => false), 'the worker to start');
     return worker;
   }
