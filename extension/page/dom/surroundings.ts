@@ -28,7 +28,7 @@ const PASSING = `script, style, select, textarea, output, progress, [role=status
 /** With no attribute, these are none of the above. */
 const PLAIN = new Set(['div', 'span', 'td', 'p', 'i', 'b', 'time']);
 const KEYS = ['id', 'data-id', 'data-key', 'aria-label'];
-const NO_KEY = KEYS.map(() => '').join('\0');
+const NO_KEY = JSON.stringify(KEYS.map(() => null));
 const MAX_NODES = 200;
 const MAX_LEADING = 3;
 const MAX_TEXT = 300;
@@ -106,7 +106,7 @@ function read(root: Element, isDialog: boolean): Surrounding {
     element: new WeakRef(root),
     isDialog,
     isStated: root.matches(ROW),
-    key: root.hasAttributes() ? KEYS.map((name) => root.getAttribute(name)).join('\0') : NO_KEY,
+    key: root.hasAttributes() ? JSON.stringify(KEYS.map((name) => root.getAttribute(name))) : NO_KEY,
     // A row of bare fields or pictures is told from the next only by what they hold.
     texts: telling ? texts : [...texts, ...values],
     leading: Math.min(leading, texts.length),
