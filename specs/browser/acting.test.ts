@@ -102,7 +102,7 @@ describe("with another extension's frame in the page", () => {
   ) => `<input id="f" aria-label="User" data-intrude="${how}"><button onclick="record(f.value)">Go</button>
     <script>onmessage = () => document.body.append('Menu shown.')</script>`;
 
-  test.each(['on-load', 'on-focus'])('input goes on when it comes %s', async (how) => {
+  test.each(['on-load', 'on-focus', 'on-focus-stalled'])('input goes on when it comes %s', async (how) => {
     const page = await open(form(how));
     expect((await fill(page, 'User', 'ada')).error).toBeUndefined();
     await click(page, 'Go');

@@ -12,6 +12,8 @@ const REATTACH_MS = 3000;
 const FOCUS_EVENTS = ['focus', 'focusin', 'blur', 'focusout'];
 
 const parked = new Map<HTMLIFrameElement, { display: string; priority: string }>();
+/** Parked, but the empty document has not come yet. */
+const emptying = new Set<HTMLIFrameElement>();
 let parkings = new WeakMap<Element, number>();
 let parkedAt = -Infinity;
 /** The element that had the focus when a frame was last parked. */
@@ -34,8 +36,24 @@ function isForeign(element: Element): element is HTMLIFrameElement {
   return element.src.startsWith('chrome-extension://') && !element.src.startsWith(chrome.runtime.getURL(''));
 }
 
-function park(element: Element): void {
-  if (!isForeign(element)) return;
+/** On a busy machine the frame's own load can be too far along to be stopped, and then it is the parking that is dropped. */
+function hasEscaped(frame: HTMLIFrameElement): boolean {
+  return frame.contentWindow !== null && frame.contentDocument === null;
+}
+
+function onLoad({ target }: Event): void {
+  const frame = target as HTMLIFrameElement;
+  if (!emptying.delete(frame)) return;
+  parkedAt = performance.now();
+  // A sandboxed frame cannot be looked into even when it is empty, so it is parked again only if Chrome still refuses.
+  if (hasEscaped(frame) && !frame.hasAttribute('sandbox')) park(frame);
+}
+
+function parkIfForeign(element: Element): void {
+  if (isForeign(element)) park(element);
+}
+
+function park(element: HTMLIFrameElement): void {
   const times = parkings.get(element) ?? 0;
   if (times >= MOST_PARKINGS) return;
   parkings.set(element, times + 1);
@@ -44,6 +62,8 @@ function park(element: Element): void {
     parked.set(element, { display: style.display, priority: style.getPropertyPriority('display') });
   // `srcdoc` wins over `src`, so the frame unloads and keeps its address.
   element.srcdoc = '';
+  emptying.add(element);
+  element.addEventListener('load', onLoad);
   style.setProperty('display', 'none', 'important');
   parkedAt = performance.now();
   hushed = document.activeElement;
@@ -52,25 +72,27 @@ function park(element: Element): void {
 }
 
 export function parkForeignFrames(): void {
-  for (const element of descendants(document)) park(element);
+  for (const frame of parked.keys()) if (hasEscaped(frame)) park(frame);
+  for (const element of descendants(document)) parkIfForeign(element);
 }
 
 /** Returns once a frame that has just arrived has cost the debugger its session, and the worker has attached again. */
 export async function outlastIntrusion(): Promise<void> {
-  while (performance.now() < parkedAt + (document.hidden ? REATTACH_MS : DETACH_MS)) await delay(DETACH_MS / 6);
+  const isUnsettled = (): boolean => document.hidden || [...emptying].some(({ isConnected }) => isConnected);
+  while (performance.now() < parkedAt + (isUnsettled() ? REATTACH_MS : DETACH_MS)) await delay(DETACH_MS / 6);
 }
 
 /** Runs before a new frame has loaded. */
 export function parkArrivals(records: MutationRecord[]): void {
   const searched = new Set<Node>();
   for (const { target, addedNodes, attributeName } of records) {
-    if (attributeName === 'src' || attributeName === 'srcdoc') park(target as Element);
+    if (attributeName === 'src' || attributeName === 'srcdoc') parkIfForeign(target as Element);
     for (const node of addedNodes) {
       if (!(node instanceof Element) || searched.has(node)) continue;
       // The parser reports every element on its own, after the one around it.
       for (const element of [node, ...descendants(node)]) {
         searched.add(element);
-        park(element);
+        parkIfForeign(element);
       }
     }
   }
@@ -83,6 +105,7 @@ export function unparkForeignFrames(): void {
     frame.style.setProperty('display', display, priority);
   }
   parked.clear();
+  emptying.clear();
   stopWatching = undefined;
   hushed = null;
   parkings = new WeakMap();

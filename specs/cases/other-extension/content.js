@@ -15,5 +15,12 @@ function intrude() {
   });
 }
 
+/** As on a busy machine, the frame is well on its way before anyone in the page can see that it is there. */
+function intrudeAndStall() {
+  intrude();
+  for (const end = Date.now() + 1000; Date.now() < end; );
+}
+
 if (how === 'on-focus') addEventListener('focusin', intrude);
+else if (how === 'on-focus-stalled') addEventListener('focusin', intrudeAndStall);
 else if (how) intrude();
