@@ -1,4 +1,4 @@
-import { whileStill } from '../dom/tree.ts';
+import { whileStill } from '../dom/still.ts';
 import { endDrop, locateDrop, watchDrop } from './drop.ts';
 import { queueField, recallFields } from './field-queue.ts';
 import { receivePiece } from './files.ts';

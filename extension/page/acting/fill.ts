@@ -3,7 +3,8 @@ import { reach } from '../dom/reach.ts';
 import { resolveRef } from '../dom/refs.ts';
 import { roleOf } from '../dom/roles.ts';
 import { isDisabled, isTextField } from '../dom/state.ts';
-import { activeElement, whileStill } from '../dom/tree.ts';
+import { whileStill } from '../dom/still.ts';
+import { activeElement } from '../dom/tree.ts';
 import { type Aim, aimAt, takeAim } from './aim.ts';
 import {
   announceChoice,

@@ -6,7 +6,7 @@ import { findSurface, hits } from '../dom/reach.ts';
 import { roleOf } from '../dom/roles.ts';
 import { isDisabled } from '../dom/state.ts';
 import { activeElement, contains, elementAt } from '../dom/tree.ts';
-import { Eye } from '../dom/visibility.ts';
+import { openEye } from '../dom/visibility.ts';
 import { type Target, targetOf } from './aim.ts';
 import { keepInBackground } from './background.ts';
 import { outlastIntrusion } from './foreign-frames.ts';
@@ -133,7 +133,7 @@ class Guard {
     if (!this.#target || !receiver) return this.#inTheWay(receiver);
     const { element, stillValid } = this.#target;
     const hasBegun = this.#delivered.size > 0;
-    if (hasBegun && (!element.isConnected || !findSurface(element, new Eye()) || isDisabled(element))) {
+    if (hasBegun && (!element.isConnected || !findSurface(element, openEye()) || isDisabled(element))) {
       return { code: 'not_reachable', cause: 'the element went away' };
     }
     if (!element.isConnected) return { code: 'element_changed', cause: 'the element was removed' };

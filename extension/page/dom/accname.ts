@@ -1,7 +1,7 @@
 // The accessible name computation (https://w3c.github.io/accname/), over the flat tree. Unlike a library's, it enters
 // closed shadow roots and gives the name in parts, so that callers can leave out what a person cannot see, or what
 // changes when another field is filled.
-import { parseColour } from './colours.ts';
+import { type Generated, generatedIn } from './generated.ts';
 import { labelsOf } from './labels.ts';
 import { CONTROL_ROLES, roleOf, VALUE_ROLES } from './roles.ts';
 import { shownValue } from './state.ts';
@@ -38,24 +38,6 @@ interface Route {
   referenced: boolean;
   /** The referenced node is hidden, so hidden content counts. */
   withHidden: boolean;
-}
-
-function isFaint({ fontSize, opacity, color, visibility }: CSSStyleDeclaration): boolean {
-  return Number.parseFloat(fontSize) < 4 || Number(opacity) * parseColour(color)[3] <= 0.05 || visibility !== 'visible';
-}
-
-function generatedText(style: CSSStyleDeclaration): string {
-  const { content } = style;
-  if (content === 'none' || content === 'normal' || style.display === 'none') return '';
-  const tokens: string[] = content.replace(/url\("(?:[^"\\]|\\.)*"\)/g, '').match(/"(?:[^"\\]|\\.)*"|\//g) ?? [];
-  const strings = tokens.slice(tokens.indexOf('/') + 1).map((token) => token.slice(1, -1));
-  // Icon fonts draw private-use characters, which mean nothing as text.
-  const text = strings
-    .join('')
-    .replace(/\\[0-9a-f]{1,6} ?/g, ' ')
-    .replace(/\\(.)/g, '$1')
-    .replace(/\p{Co}/gu, '');
-  return style.display === 'inline' && !tokens.includes('/') ? text : ` ${text} `;
 }
 
 const titles = new WeakMap<Element, string>();
@@ -159,19 +141,18 @@ class Naming {
 
   #content(element: Element, route: Route, showsText = true): boolean {
     if (FALLBACK_ONLY.has(element.localName)) return false;
-    let found = showsText && this.#generated(element, '::before');
+    const ends = showsText ? generatedIn(element) : undefined;
+    let found = this.#generated(ends?.[0]);
     for (const child of childrenOf(element)) {
       if (this.#visited.size + this.parts.length > MAX_NODES) break;
       if (child instanceof Element) found = this.#child(child, route) || found;
       else if (child instanceof Text && showsText) found = this.#text(child, element, route) || found;
     }
-    return (showsText && this.#generated(element, '::after')) || found;
+    return this.#generated(ends?.[1]) || found;
   }
 
-  #generated(element: Element, pseudo: string): boolean {
-    const style = getComputedStyle(element, pseudo);
-    const text = generatedText(style);
-    return text !== '' && this.#add(text, isFaint(style) ? 'unseen' : 'plain');
+  #generated(drawn: Generated | undefined): boolean {
+    return drawn !== undefined && this.#add(drawn.text, drawn.isFaint ? 'unseen' : 'plain');
   }
 
   #text(text: Text, parent: Element, { withHidden, referenced }: Route): boolean {

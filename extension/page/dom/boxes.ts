@@ -1,3 +1,5 @@
+import { sameWhileStill } from './still.ts';
+
 /** In CSS pixels from the corner of this document's viewport. */
 export interface Box {
   left: number;
@@ -52,7 +54,7 @@ export function pointIn({ left, top, right, bottom }: Box, across = 0.5, down = 
 }
 
 /** Without the scroll bars. */
-export function viewportBox(): Box {
+export const viewportBox = sameWhileStill((): Readonly<Box> => {
   const { width = innerWidth, height = innerHeight, scale = 1 } = visualViewport ?? {};
   return { left: 0, top: 0, right: width * scale, bottom: height * scale };
-}
+});

@@ -1,5 +1,6 @@
 // A control's own `labels` searches the whole document, which makes a page of many controls quadratic.
-import { onceWhileStill } from './tree.ts';
+import { onceWhileStill } from './still.ts';
+import { inDocumentOrder } from './tree.ts';
 
 type Root = Document | ShadowRoot;
 
@@ -9,10 +10,6 @@ const NONE: readonly HTMLLabelElement[] = [];
 const labelsByTarget = onceWhileStill((root: Root) =>
   Map.groupBy(root.querySelectorAll<HTMLLabelElement>('label[for]'), (label) => label.htmlFor),
 );
-
-function inDocumentOrder(a: Node, b: Node): number {
-  return a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
-}
 
 /** What `labels` would give, and nothing for an element that cannot be labelled. */
 export function labelsOf(element: Element): readonly HTMLLabelElement[] {

@@ -2,9 +2,9 @@ import { type NamePart, namePartsOf } from './accname.ts';
 import { drawsSomething } from './ink.ts';
 import { CONTROL_ROLES, roleOf } from './roles.ts';
 import { redact } from './secrets.ts';
+import { whileStill } from './still.ts';
 import { collapse, shorten, visibleText } from './text.ts';
-import { whileStill } from './tree.ts';
-import { Eye } from './visibility.ts';
+import { type Eye, openEye } from './visibility.ts';
 
 const LONGEST_NAME = 300;
 /** A label for screen readers is a few words. Anything longer that nobody can see is a message for someone else. */
@@ -41,12 +41,12 @@ export function namesOf(element: Element, role: string, eye: Eye): Names {
 /** The `steady` of `namesOf`. It has unseen text too, so nothing need be measured unless the element has no name. */
 export function steadyNameOf(element: Element, role: string): string {
   const parts = namePartsOf(element, undefined, NAMELESS.has(role));
-  return joined(parts, 'value') || namesOf(element, role, new Eye()).steady;
+  return joined(parts, 'value') || namesOf(element, role, openEye()).steady;
 }
 
 /** The accessible name, without secrets. Text that a person cannot see is used only for an icon that has no other. */
 export function nameOf(element: Element): string {
-  return whileStill(() => namesOf(element, roleOf(element), new Eye()).shown);
+  return whileStill(() => namesOf(element, roleOf(element), openEye()).shown);
 }
 
 /** For a message: `button "Save"`. */

@@ -5,8 +5,9 @@ import { labelsOf } from './labels.ts';
 import { describe, nameOf } from './names.ts';
 import { CONTROL_ROLES, roleOf } from './roles.ts';
 import { isTextField } from './state.ts';
-import { closest, contains, elementAt, parentOf, whileStill } from './tree.ts';
-import { Eye } from './visibility.ts';
+import { sameWhileStill, whileStill } from './still.ts';
+import { closest, contains, elementAt, inDocumentOrder, parentOf } from './tree.ts';
+import { type Eye, openEye } from './visibility.ts';
 
 export type Reach =
   | { state: 'clear'; point: Point }
@@ -68,7 +69,7 @@ export function findSurface(element: Element, eye: Eye): { surface: Element; box
 
 /** The element itself, or the label through which a hidden checkbox, radio button or file input is worked. */
 export function surfaceOf(element: Element): Element {
-  return findSurface(element, new Eye())?.surface ?? element;
+  return findSurface(element, openEye())?.surface ?? element;
 }
 
 function isControl(element: Element): boolean {
@@ -115,11 +116,22 @@ export function hits(element: Element, node: Node): boolean {
   );
 }
 
+/** In the document's own tree, in order. Chrome skips whole branches for one attribute, and none for a list of selectors. */
+export function allDialogs(): Element[] {
+  const stated = [...document.querySelectorAll('[role$=dialog]')].filter((each) => each.matches(DIALOG));
+  return [...new Set([...dialogElements, ...stated])].sort(inDocumentOrder);
+}
+
+/** Asked once, since a hit test takes longer the more a page holds. */
+export const hitInMiddle = sameWhileStill((): Element | null => {
+  const { x, y } = pointIn(viewportBox());
+  return elementAt(x, y) ?? null;
+});
+
 /** The dialog that the browser itself keeps on top, making all else inert. */
 export function topModal(): Element | undefined {
-  const { right, bottom } = viewportBox();
   // A click anywhere lands on the topmost modal dialog or its backdrop, even when that is in a shadow root.
-  const hit = elementAt(right / 2, bottom / 2);
+  const hit = hitInMiddle();
   const isModal = (element: Element): boolean => element.matches('dialog:modal');
   return (hit && closest(hit, isModal)) ?? [...dialogElements].findLast(isModal);
 }
@@ -133,15 +145,14 @@ export function inertCause(element: Element, modal: Element | undefined): string
 
 /** Why the element cannot be reached at all: it is hidden, inert or behind a modal dialog. */
 export function barrierOf(element: Element): string | undefined {
-  const found = element.isConnected ? findSurface(element, new Eye()) : undefined;
+  const found = element.isConnected ? findSurface(element, openEye()) : undefined;
   return found ? inertCause(found.surface, topModal()) : 'hidden';
 }
 
 /** Names what lies on top by its dialog if it has one, a dialog's backdrop included. */
 export function coverCause(cover: Element): string {
   const isBackdrop = encloses(cover.getBoundingClientRect(), viewportBox());
-  const { right, bottom } = viewportBox();
-  const front = (isBackdrop && elementAt(right / 2, bottom / 2)) || cover;
+  const front = (isBackdrop && hitInMiddle()) || cover;
   const dialog = closest(cover, (at) => at.matches(DIALOG)) ?? closest(front, (at) => at.matches(DIALOG));
   return `covered by ${describe(dialog ?? cover)}`;
 }
@@ -193,7 +204,7 @@ export function reach(element: Element): Reach {
 }
 
 function reachOf(element: Element): Reach {
-  const eye = new Eye();
+  const eye = openEye();
   const found = element.isConnected ? findSurface(element, eye) : undefined;
   if (!found) return { state: 'barred', cause: 'hidden' };
   const outcome = probe(element, found.surface, found.box, eye, found.surface === element);

@@ -187,6 +187,7 @@ export function look(element: Element, outer: Sight | undefined): Sight | undefi
   if (position !== 'static') sight.positioned = sight;
   if (!hasBox || display === 'inline' || !outer) return sight;
   if (style.contentVisibility === 'hidden') return undefined;
+  if (tag === 'input' || tag === 'img') return sight;
   let { overflow } = style;
   if (overflow === 'visible' && /paint|strict|content/.test(style.contain)) overflow = 'clip';
   return overflow === 'visible' || isViewportBody(element, outer) ? sight : clipped(sight, overflow);

@@ -1,7 +1,7 @@
 import { isSecret, redact } from './secrets.ts';
 import type { Sight } from './sight.ts';
 import { childrenOf } from './tree.ts';
-import { Eye } from './visibility.ts';
+import { openEye } from './visibility.ts';
 
 /** One space for each run of ASCII white space, as the browser draws it. */
 export function collapse(text: string): string {
@@ -27,7 +27,7 @@ export function isInline({ display, position }: Sight): boolean {
 }
 
 /** The text that a person can read in an element, a line for each block. Field values are not part of it. */
-export function visibleText(root: Element, eye = new Eye()): string {
+export function visibleText(root: Element, eye = openEye()): string {
   const parts: string[] = [];
   const pending: (string | [Node, Sight | undefined])[] = [[root, undefined]];
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {

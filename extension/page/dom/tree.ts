@@ -1,4 +1,5 @@
 // The flat tree: the document as it is drawn, with shadow roots opened and slots filled.
+import { onceWhileStill } from './still.ts';
 
 const SHADOW_HOSTS = new Set(
   'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '),
@@ -10,35 +11,6 @@ const parentNodeOf = getterOf('parentNode') as () => ParentNode | null;
 const knownRoots = new WeakMap<Element, ShadowRoot>();
 const rootRefs = new Set<WeakRef<ShadowRoot>>();
 const rootListeners = new Set<(root: ShadowRoot) => void>();
-const memories: Map<unknown, unknown>[] = [];
-let isStill = false;
-
-/** For work that only reads and never yields. No script of the page can run meanwhile, so the tree is asked once. */
-export function whileStill<Result>(work: () => Result): Result {
-  if (isStill) return work();
-  isStill = true;
-  try {
-    return work();
-  } finally {
-    isStill = false;
-    for (const memory of memories) memory.clear();
-  }
-}
-
-/** Gives a function that remembers its answers until `whileStill` ends, and none outside it. */
-export function onceWhileStill<Key, Answer extends object | null>(ask: (key: Key) => Answer): (key: Key) => Answer {
-  const memory = new Map<Key, Answer>();
-  memories.push(memory);
-  return (key) => {
-    if (!isStill) return ask(key);
-    let answer = memory.get(key);
-    if (answer === undefined) {
-      answer = ask(key);
-      memory.set(key, answer);
-    }
-    return answer;
-  };
-}
 
 const askForRoot = onceWhileStill((element: Element): ShadowRoot | null => {
   // Chrome throws for SVG.
@@ -107,6 +79,10 @@ export function closest(node: Node, test: (element: Element) => boolean): Elemen
 /** True for the node itself too. */
 export function contains(ancestor: Element, node: Node): boolean {
   return Node.prototype.contains.call(ancestor, node) || closest(node, (element) => element === ancestor) !== undefined;
+}
+
+export function inDocumentOrder(a: Node, b: Node): number {
+  return a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
 }
 
 /** Every element below `root`, those in shadow roots included, drawn or not. */

@@ -3,6 +3,7 @@ import { isBuried } from './buried.ts';
 import { isInkSeen } from './ink.ts';
 import { isDrawnAsDots } from './secrets.ts';
 import { isFolded, look, type Sight } from './sight.ts';
+import { sameWhileStill } from './still.ts';
 import { childrenOf, parentOf } from './tree.ts';
 
 /** Text whose line is lower than this, in pixels, is a smudge. */
@@ -19,7 +20,7 @@ function isLegible(box: Box, sight: Sight): boolean {
 }
 
 /** One look at the page. It remembers what it saw, so use it only while nothing can change or scroll. */
-export class Eye {
+class Eye {
   readonly #sights = new Map<Element, Sight | undefined>();
 
   readonly #measured = new Map<Text, Box | null>();
@@ -109,7 +110,12 @@ export class Eye {
   }
 }
 
+export type { Eye };
+
+/** All that is read within one `whileStill` shares an eye. */
+export const openEye = sameWhileStill(() => new Eye());
+
 /** Whether a person could see the element, after scrolling if need be. What lies over it is not considered. */
 export function isVisible(element: Element): boolean {
-  return element.isConnected && new Eye().box(element) !== undefined;
+  return element.isConnected && openEye().box(element) !== undefined;
 }

@@ -3,7 +3,7 @@ import type { Sight } from '../dom/sight.ts';
 import { isEditor } from '../dom/state.ts';
 import { collapse, isInline } from '../dom/text.ts';
 import { childrenOf } from '../dom/tree.ts';
-import { Eye } from '../dom/visibility.ts';
+import { openEye } from '../dom/visibility.ts';
 
 /** A run of visible text with a box or a line of its own. */
 export interface Block {
@@ -33,7 +33,7 @@ function edgeOf(sight: Sight): Edge | undefined {
 
 /** What a person can read in `root`, in order, without the parts that `skips` names. */
 export function blocksOf(root: Element, skips: (element: Element) => boolean = () => false): Block[] {
-  const eye = new Eye();
+  const eye = openEye();
   const blocks: Block[] = [];
   let open: Block | undefined;
   let beside = false;

@@ -5,7 +5,7 @@ import { isSecret, redact } from '../dom/secrets.ts';
 import { checkedOf, isEditor, isTextField, shownValue } from '../dom/state.ts';
 import { collapse, shorten, visibleText } from '../dom/text.ts';
 import { closest, descendants, parentOf } from '../dom/tree.ts';
-import { Eye } from '../dom/visibility.ts';
+import { openEye } from '../dom/visibility.ts';
 import { blocksOf } from './blocks.ts';
 import { BUTTON, isField } from './group.ts';
 
@@ -124,7 +124,7 @@ function showChoice(first: Element, radios: Element[]): ShownField {
 
 /** The fields that a person can see, and how many more there are. A chosen file is shown though its input is hidden. */
 export function showFields(fields: readonly Element[]): { shown: ShownField[]; hidden: number } {
-  const eye = new Eye();
+  const eye = openEye();
   const seen = fields.filter((field) => findSurface(field, eye) || filesOf(field).length > 0);
   const shown = seen.flatMap((field) => {
     const set = setOf(field);
@@ -139,7 +139,7 @@ export function showFields(fields: readonly Element[]): { shown: ShownField[]; h
 export function complaintIn(fields: readonly Element[]): string | undefined {
   const field = fields.find((each) => each.matches(':is(input, select, textarea):invalid'));
   if (!field) return undefined;
-  if (!findSurface(field, new Eye())) return 'A hidden field is not valid.';
+  if (!findSurface(field, openEye())) return 'A hidden field is not valid.';
   const { validationMessage } = field as HTMLInputElement;
   return `${JSON.stringify(labelOf(field))}: ${isSecret(field) ? 'The owner must fill this in.' : redact(validationMessage)}`;
 }

@@ -15,7 +15,7 @@ import { type Line, lineUnder } from './line.ts';
 import { looksOperable } from './operable.ts';
 import type { Region } from './region.ts';
 import { conditionOf } from './states.ts';
-import { type Visitor, Walk } from './walk.ts';
+import { type Position, type Visitor, Walk } from './walk.ts';
 
 interface State {
   line: Line | undefined;
@@ -26,6 +26,12 @@ interface State {
   breaks: boolean;
   /** All inside it is wanted, whatever the region. */
   whole: boolean;
+}
+
+/** The lines that one step of the walk made. It leaves no run of text open. */
+interface Step {
+  lines: Line[];
+  after: Position<State> | undefined;
 }
 
 interface Scope {
@@ -46,6 +52,7 @@ const GROUPS = words('banner contentinfo alert status tablist menubar toolbar ra
 const GROUPS_IF_NAMED = words('group list figure application');
 const STATEMENTS = words('heading image progressbar meter');
 const NATIVE_CONTROL = 'a[href], button, input, select, textarea';
+const STEPS_AHEAD = 512;
 const MAX_DEPTH = 24;
 const SMALLEST_FRAME = 4;
 const NO_STATES: string[] = [];
@@ -68,7 +75,9 @@ export class Outline implements Visitor<State> {
   readonly #walk: Walk<State>;
   readonly #region?: Region;
   readonly #sift?: Scope['sift'];
-  readonly #lines: Line[] = [];
+  #lines: Line[] = [];
+  #ahead: Step[] = [];
+  #given?: Step;
   /** A piece that a line above has said is not looked at unless its run turns out to say more. */
   #run: (string | [Text, Sight])[] = [];
   #runStart?: Text;
@@ -84,15 +93,36 @@ export class Outline implements Visitor<State> {
     return this.#walk.eye;
   }
 
+  /** What was read ahead may be out of date by now, so the walk goes back to the line that was given last. */
   resume(): void {
+    if (this.#given) {
+      this.#walk.position = this.#given.after;
+      this.#ahead.length = 0;
+      this.#dropRun();
+    }
     this.#walk.resume();
   }
 
   /** Yields nothing now and then, so that a long stretch with no lines can be paused too. */
   *lines(): Generator<Line | undefined> {
-    for (let steps = 1; this.#walk.step(); steps++) {
-      if (steps % 256 === 0) yield;
-      for (let line = this.#lines.shift(); line; line = this.#lines.shift()) yield line;
+    while (this.#walk.position) {
+      this.#readAhead();
+      for (this.#given of this.#ahead) for (const line of this.#given.lines) yield line;
+      this.#given = undefined;
+      yield;
+    }
+  }
+
+  /** Reading many lines and then printing them is faster than taking turns, for the reason in `preview.ts`. */
+  #readAhead(): void {
+    this.#ahead = [];
+    for (let steps = 0; steps < STEPS_AHEAD && this.#walk.step(); steps++) {
+      const lines = this.#lines;
+      if (lines.length === 0) continue;
+      this.#lines = [];
+      this.#ahead.push({ lines, after: this.#walk.position });
+      // The output waits there for the frame's own document.
+      if (lines.some(({ frame }) => frame)) return;
     }
   }
 
@@ -149,14 +179,18 @@ export class Outline implements Visitor<State> {
     return line ? under(line, outer.said === true || (line.container ? outer.said : line.name), state) : state;
   }
 
+  #dropRun(): void {
+    this.#run = [];
+    this.#runStart = undefined;
+  }
+
   #endRun({ line: parent, said }: State): void {
     if (this.#run.length === 0) return;
     const node = this.#runStart;
     const read = (piece: string | [Text, Sight]): string =>
       typeof piece === 'string' ? piece : this.eye.canRead(...piece) ? piece[0].data : '';
     const name = node && redact(collapse(this.#run.map(read).join('')));
-    this.#run = [];
-    this.#runStart = undefined;
+    this.#dropRun();
     if (!node || !name || said === true || said.includes(name)) return;
     this.#lines.push(lineUnder(parent, { node, role: '', name, states: NO_STATES }));
   }

@@ -4,7 +4,7 @@ import type { Colour } from '../dom/colours.ts';
 import { setBackdrop } from '../dom/ink.ts';
 import { Minter, refsGeneration, resolveRef } from '../dom/refs.ts';
 import { noteSecrets } from '../dom/secrets.ts';
-import { whileStill } from '../dom/tree.ts';
+import { whileStill } from '../dom/still.ts';
 import { Baseline } from './baseline.ts';
 import { type ChangeOptions, Changes } from './changes.ts';
 import type { Lease } from './lease.ts';

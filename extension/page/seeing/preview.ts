@@ -1,5 +1,6 @@
 // Chromium answers a run of like questions about twice as fast as it answers them mixed. So before a walk enters the
 // next rows of a long list, their styles are read in one go, then their boxes. The eye remembers; nothing is decided here.
+import { generatedIn } from '../dom/generated.ts';
 import type { Sight } from '../dom/sight.ts';
 import { childrenOf } from '../dom/tree.ts';
 import type { Eye } from '../dom/visibility.ts';
@@ -27,4 +28,6 @@ export function preview(rows: readonly Node[], parent: Sight, eye: Eye): void {
   }
   for (const { tag, element } of sights) if (CONTROL_TAGS.has(tag)) eye.ownBox(element);
   eye.measure(texts);
+  for (const { tag, element } of sights)
+    if ((tag === 'a' || tag === 'button') && !element.hasAttribute('aria-label')) generatedIn(element);
 }

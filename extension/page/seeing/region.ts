@@ -1,5 +1,5 @@
 import { type Box, overlaps, pointIn, viewportBox } from '../dom/boxes.ts';
-import { DIALOG, topModal } from '../dom/reach.ts';
+import { allDialogs, DIALOG, hitInMiddle, topModal } from '../dom/reach.ts';
 import type { Sight } from '../dom/sight.ts';
 import { isBlock } from '../dom/text.ts';
 import { closest, elementAt, parentOf } from '../dom/tree.ts';
@@ -16,10 +16,9 @@ function probed(): Element[] {
 
 /** The open dialogs, the topmost first. */
 export function openDialogs(eye: Eye): Element[] {
-  const { x, y } = pointIn(viewportBox());
-  const middle = elementAt(x, y);
+  const middle = hitInMiddle();
   const front = [topModal(), middle && closest(middle, (at) => at.matches(DIALOG))];
-  const all = [...front, ...[...document.querySelectorAll(DIALOG)].reverse()];
+  const all = [...front, ...allDialogs().reverse()];
   return [...new Set(all)].filter((dialog): dialog is Element => Boolean(dialog && eye.box(dialog)));
 }
 

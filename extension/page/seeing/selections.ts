@@ -1,5 +1,5 @@
 import type { Minter } from '../dom/refs.ts';
-import { Eye } from '../dom/visibility.ts';
+import { type Eye, openEye } from '../dom/visibility.ts';
 import { Baseline } from './baseline.ts';
 import type { Line } from './line.ts';
 import { Outline } from './outline.ts';
@@ -24,7 +24,7 @@ export abstract class OutlineSelection implements Selection {
   }
 
   get eye(): Eye {
-    return this.#outlines.at(-1)?.eye ?? new Eye();
+    return this.#outlines.at(-1)?.eye ?? openEye();
   }
 
   resume(minter: Minter): void {
