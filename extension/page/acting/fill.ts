@@ -110,7 +110,7 @@ class Filling {
   readonly #signal: AbortSignal;
 
   constructor(order: FieldOrder, signal: AbortSignal) {
-    this.#field = whileStill(() => fieldFor(resolveRef(order.allowed.ref)));
+    this.#field = fieldFor(resolveRef(order.allowed.ref));
     this.#allowed = intentFor(this.#field, order.allowed);
     this.#order = order;
     this.#signal = signal;

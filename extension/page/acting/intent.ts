@@ -138,7 +138,7 @@ function isCoveredBy(allowed: Stakes, { control, submits }: Stakes): boolean {
 /** Holds while the ref does, and while neither the element nor what receives the event raises the stakes. */
 export function validityOf(intent: Allowed, element: Element): Target['stillValid'] {
   return (receiver) => {
-    whileStill(() => resolveRef(intent.ref));
+    resolveRef(intent.ref);
     const isCovered = !touchesSecret(element, intent) && isCoveredBy(intent.stakes, stakesOf(element, intent));
     if (!isCovered || receiver === element) return isCovered;
     // The button that Enter in a field clicks is covered by the field's own class, unless it sends.
@@ -156,7 +156,9 @@ export interface Allowed extends Intent {
 
 /** Throws unless the element is still what was allowed. */
 export function recheck(allowed: Allowed, element: Element): void {
-  refuseSecret(element, allowed);
-  if (validityOf(allowed, element)(element)) return;
-  throw new PosternError('element_changed', `The ${describe(element)} no longer does what was allowed.`);
+  whileStill(() => {
+    refuseSecret(element, allowed);
+    if (validityOf(allowed, element)(element)) return;
+    throw new PosternError('element_changed', `The ${describe(element)} no longer does what was allowed.`);
+  });
 }

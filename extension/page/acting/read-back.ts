@@ -1,7 +1,9 @@
 // A fill has landed only if the value is still there once the page has had its say.
-import { describe, nameOf } from '../dom/names.ts';
+import { describe, steadyNameOf } from '../dom/names.ts';
+import { roleOf } from '../dom/roles.ts';
 import { isSecret, redact } from '../dom/secrets.ts';
 import { isTextField } from '../dom/state.ts';
+import { whileStill } from '../dom/still.ts';
 import { activeElement, queryAll } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
 import { delay, timersSet } from './clock.ts';
@@ -49,10 +51,14 @@ export function noteClicked(element: Element): void {
   if (isTextField(element)) lastWorked = new WeakRef(element);
 }
 
+function fieldName(field: Element): string {
+  return whileStill(() => steadyNameOf(field, roleOf(field)));
+}
+
 export function expectValue(ref: string, field: Element, wanted: string): void {
   const cameFocused = activeElement() === field && lastWorked?.deref() !== field;
   const before = isTextField(field) ? field.value : '';
-  expectations.set(ref, { field, name: nameOf(field), wanted, before, timers: timersSet(), cameFocused });
+  expectations.set(ref, { field, name: fieldName(field), wanted, before, timers: timersSet(), cameFocused });
   if (!cameFocused) lastWorked = new WeakRef(field);
   filledAt = performance.now();
   redraws?.stop();
@@ -89,7 +95,7 @@ export async function commitField(ref: string, signal: AbortSignal): Promise<voi
 /** Only to read: a page that draws its form anew has the value in a new element. */
 function successorOf({ field, name }: Expectation): Element | undefined {
   const alike = queryAll(document, field.localName).filter(
-    (each) => kindOf(each) && nameOf(each) === name && isVisible(each),
+    (each) => kindOf(each) && fieldName(each) === name && isVisible(each),
   );
   return alike.length === 1 ? alike[0] : alike.find(({ id }) => id && id === field.id);
 }
@@ -144,10 +150,12 @@ export async function readBack(refs: string[]): Promise<ReadBack[]> {
   const first = expectations.get(refs[0] ?? '');
   if (first) await outwaitDebounce(first);
   if (timersSet() > 0) await delay(REVERT_MS - sinceInput());
-  const readBacks = refs.flatMap((ref) => {
-    const expectation = expectations.get(ref);
-    return expectation ? judge(ref, expectation) : [];
-  });
+  const readBacks = whileStill(() =>
+    refs.flatMap((ref) => {
+      const expectation = expectations.get(ref);
+      return expectation ? judge(ref, expectation) : [];
+    }),
+  );
   expectations.clear();
   return readBacks;
 }

@@ -2,6 +2,7 @@ import { PosternError } from '../../../actions/errors.ts';
 import { LEASE_SERIALS, type Lease } from '../seeing/lease.ts';
 import { type Fingerprint, readOwnPrint, stillHolds } from './fingerprint.ts';
 import { describe } from './names.ts';
+import { whileStill } from './still.ts';
 import { SurroundingsReader, watchEdits } from './surroundings.ts';
 
 interface Entry {
@@ -84,6 +85,10 @@ export function staleRef(ref: string): PosternError {
 
 /** The very node that the ref was given for. Throws `stale_ref`, or `element_changed` if it now means something else. */
 export function resolveRef(ref: string): Element {
+  return whileStill(() => checkedElement(ref));
+}
+
+function checkedElement(ref: string): Element {
   const element = peekRef(ref);
   const entry = byRef.get(ref);
   if (!element || !entry) throw staleRef(ref);

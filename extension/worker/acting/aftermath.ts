@@ -4,31 +4,23 @@ import { LIMITS } from '../../../actions/limits.ts';
 import type { ReplyTo } from '../../../actions/reply.ts';
 import type { ChangeOptions } from '../../page/seeing/changes.ts';
 import type { TabContext } from '../context.ts';
-import { attach } from '../debugger/attach.ts';
-import { catchChoosers, freeChoosersIfInFront } from '../debugger/choosers.ts';
-import { isDialogError, openDialog, unlessBlocked } from '../debugger/dialogs.ts';
-import { debuggerLeft } from '../debugger/events.ts';
-import { command, debuggerFor } from '../debugger/session.ts';
+import { isDialogError, openDialog } from '../debugger/dialogs.ts';
 import type { Frame } from '../frames/frames.ts';
-import { revealFrame } from '../frames/geometry.ts';
 import { DocumentGone } from '../frames/port.ts';
 import { arrive, awaitCommit, awaitFetches, timeLeft } from '../loading/arrival.ts';
 import { pause } from '../loading/pause.ts';
-import { type TabWatch, watching } from '../loading/tab-watch.ts';
+import type { TabWatch } from '../loading/tab-watch.ts';
 import { changesReply } from '../seeing/changes.ts';
 import { snapshotReply } from '../seeing/snapshot.ts';
 import { heldTab } from '../tabs/held.ts';
-import { ensureDrawing } from './drawing.ts';
 import type { Firing } from './fire.ts';
-import { divertWindowOpen } from './window-open.ts';
 
 export type InputReply = ReplyTo<'activate'>;
-type Review = () => Promise<ChangeOptions>;
+export type Review = () => Promise<ChangeOptions>;
 
 /** How long Chrome may take to act on a page's request for a navigation or a window. */
 const HANDOVER_MS = 300;
 const LOOK_EVERY_MS = 10;
-const MOST_ATTACHMENTS = 40;
 const CHOOSER_NOTE = 'This opens a file chooser. Use `upload` on it.';
 
 /** A dialog that the input raised is a result like any other. */
@@ -62,6 +54,15 @@ async function navigatedTo(reply: Promise<InputReply>): Promise<InputReply> {
   return { head: { ...head, navigated: true }, page };
 }
 
+/** A page whose requests have been answered must settle after that, so it does not wait out the first settling too. */
+async function settleFirst(watch: TabWatch, frame: Frame): Promise<{ rerouted: boolean; drawn: number }> {
+  const first = frame.call('settle');
+  const answered = watch.until(() => watch.requestsMade > 0 && !watch.isFetching, HANDOVER_MS);
+  const isOvertaken = await Promise.race([first.then(() => false), answered]);
+  const drawn = isOvertaken ? watch.requestsMade : 0;
+  return { ...(await (isOvertaken ? frame.call('settle') : first)), drawn };
+}
+
 /** Undefined if the document is gone. */
 async function settleIn(
   context: TabContext,
@@ -69,13 +70,13 @@ async function settleIn(
   frame: Frame,
 ): Promise<{ rerouted: boolean; isDone: boolean } | undefined> {
   try {
-    let { rerouted } = await frame.call('settle');
+    let { rerouted, drawn } = await settleFirst(watch, frame);
     if (watch.navigationAsked) await watch.until(() => watch.stage !== 'none' || watch.isFetching, HANDOVER_MS);
     const settleAgain = async (): Promise<void> => {
       ({ rerouted } = await frame.call('settle'));
     };
     const isDone =
-      watch.stage === 'started' || (await awaitFetches(watch, timeLeft(context, LIMITS.settleMs), settleAgain));
+      watch.stage === 'started' || (await awaitFetches(watch, timeLeft(context, LIMITS.settleMs), settleAgain, drawn));
     return { rerouted, isDone };
   } catch (thrown) {
     if (thrown instanceof DocumentGone) return undefined;
@@ -98,7 +99,7 @@ export async function outcome(
   if (!settled) await awaitFetches(watch, timeLeft(context, LIMITS.settleMs), () => top.call('settle'));
   try {
     if (settled?.rerouted) return await navigatedTo(snapshotReply(context));
-    const { head, page } = await changesReply(context, options);
+    const { head, page } = await changesReply(context, options, top);
     return { head: { ...head, ...(settled?.isDone === false && { loading: true }) }, page };
   } catch (thrown) {
     if (!(thrown instanceof DocumentGone) || !settled) throw thrown;
@@ -118,70 +119,4 @@ export async function report(context: TabContext, watch: TabWatch, seeing: Promi
   });
   const opened = await tabsOpened(context, watch).catch(() => undefined);
   return { head: { ...(watch.chooser && { note: CHOOSER_NOTE }), ...head, opened }, page };
-}
-
-/** Another extension's frame can end the debugger's session in the middle of an action. Gives the function that stops. */
-function stayAttached(context: TabContext, frame: Frame): () => void {
-  const attachAgain = async (): Promise<void> => {
-    // If it was the owner who ended it, the action is aborted within this pause.
-    await pause(LOOK_EVERY_MS, context.signal);
-    await debuggerFor(context);
-    await catchChoosers(context, frame);
-  };
-  let left = MOST_ATTACHMENTS;
-  return debuggerLeft.on((chromeId) => {
-    if (chromeId === context.tab.chromeId && left-- > 0) attachAgain().catch(() => undefined);
-  });
-}
-
-/** A foreign frame that finishes loading just after an attach leaves the session in place, but deaf to every command. */
-function ensureHeard(context: TabContext): Promise<unknown> {
-  return command(context.tab.chromeId, 'Input.setIgnoreInputEvents', { ignore: false }).catch(() => attach(context));
-}
-
-/** Readies the tab for input to a frame, runs `act`, and says what came of it. */
-export async function withAftermath(
-  context: TabContext,
-  frame: Frame,
-  act: (watch: TabWatch) => Promise<void>,
-  review?: Review,
-): Promise<InputReply> {
-  await debuggerFor(context);
-  const stopAttaching = stayAttached(context, frame);
-  try {
-    await Promise.all([
-      ensureHeard(context),
-      ensureDrawing(context, frame.top),
-      catchChoosers(context, frame),
-      revealFrame(frame),
-      unlessBlocked(context.tab.chromeId, context.signal, divertWindowOpen(frame)),
-    ]);
-    return await watching(context, async (watch) => {
-      await act(watch);
-      return report(context, watch, outcome(context, watch, frame, review));
-    });
-  } finally {
-    stopAttaching();
-    freeChoosersIfInFront(context.tab.chromeId).catch(() => undefined);
-  }
-}
-
-/**
- * As `withAftermath`, once `allowing` has given consent. Readying a tab changes nothing that a person would see, so
- * where the owner will not be asked, it goes on meanwhile.
- */
-export async function onceAllowed<Consent>(
-  context: TabContext,
-  frame: Frame,
-  allowing: Promise<Consent>,
-  act: (consent: Consent, watch: TabWatch) => Promise<void>,
-  review?: Review,
-): Promise<InputReply> {
-  const site = context.site(frame.origin);
-  if (frame.parent || site?.mode !== 'act' || site.profile) await allowing;
-  const acting = withAftermath(context, frame, async (watch) => act(await allowing, watch), review);
-  // A refusal says more than a failure to ready the tab, and neither may be left running.
-  await Promise.allSettled([allowing, acting]);
-  await allowing;
-  return acting;
 }

@@ -8,10 +8,11 @@ import { command, debuggerFor } from '../debugger/session.ts';
 import { type Frame, frameOfRef } from '../frames/frames.ts';
 import { pointInTab } from '../frames/geometry.ts';
 import { pause } from '../loading/pause.ts';
-import { type InputReply, withAftermath } from './aftermath.ts';
+import type { InputReply } from './aftermath.ts';
 import { changeOf, describeUnderTerms } from './consent.ts';
 import { fire, requireLanded } from './fire.ts';
 import { LEFT_HELD, mouse, type Step } from './input.ts';
+import { withAftermath } from './readying.ts';
 
 /** Libraries start a drag only after the pointer has gone a little way. */
 const START_PX = 12;

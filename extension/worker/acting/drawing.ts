@@ -1,24 +1,18 @@
 import type { TabContext } from '../context.ts';
 import { command } from '../debugger/session.ts';
+import { ByDocument } from '../frames/by-document.ts';
 import type { Frame } from '../frames/frames.ts';
 import { pause } from '../loading/pause.ts';
 
 const FIRST_FRAMES_MS = 500;
 const CAPTURE_MS = 3000;
-const MOST_REMEMBERED = 500;
-/** By document ID. */
-const drawing = new Set<string>();
-
-function noteDrawing({ documentId }: Frame): void {
-  if (drawing.size >= MOST_REMEMBERED) drawing.clear();
-  drawing.add(documentId);
-}
+const drawing = new ByDocument<true>();
 
 /** Starts the wait for a new document's first frames, so that it is over by the first action. */
 export function wakeEarly(frame: Frame): void {
   const limit = performance.now() + FIRST_FRAMES_MS;
   frame.call('wake').then(
-    () => performance.now() < limit && noteDrawing(frame),
+    () => performance.now() < limit && drawing.set(frame.documentId, true),
     () => undefined,
   );
 }
@@ -34,5 +28,5 @@ export async function ensureDrawing({ tab, signal }: TabContext, frame: Frame): 
     const capture = command(tab.chromeId, 'Page.captureScreenshot', { format: 'jpeg', quality: 1 });
     await Promise.race([capture.catch(() => undefined), pause(CAPTURE_MS, signal)]);
   }
-  noteDrawing(frame);
+  drawing.set(frame.documentId, true);
 }

@@ -7,8 +7,9 @@ import type { Description } from '../../page/acting/intent.ts';
 import type { TabContext } from '../context.ts';
 import { type Frame, frameOfRef } from '../frames/frames.ts';
 import type { TabWatch } from '../loading/tab-watch.ts';
-import { type InputReply, onceAllowed } from './aftermath.ts';
+import type { InputReply } from './aftermath.ts';
 import { changeOf, describeUnderTerms } from './consent.ts';
+import { onceAllowed } from './readying.ts';
 import { type Field, isOwnFault, type Located, setFields } from './set-fields.ts';
 
 function noting(field: Field): (thrown: unknown) => undefined {

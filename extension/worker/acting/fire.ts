@@ -109,7 +109,9 @@ export async function underGuard(
   try {
     const seen = await verdict;
     if (seen.got === 'all') {
-      const [final] = await unlessBlocked(chromeId, context.signal, lifted).catch(() => []);
+      // Only a key's verdict can still change, so for the rest it is enough that the lifting has been ordered.
+      const ended = gesture === 'key' ? lifted : sent.then(() => []);
+      const [final] = await unlessBlocked(chromeId, context.signal, ended).catch(() => []);
       return firingOf(final?.fault ? final : seen);
     }
     const caught = (await unlessBlocked(chromeId, context.signal, lifted)).find(({ fault }) => fault)?.fault;

@@ -1,10 +1,11 @@
 import type { Args } from '../../../actions/catalog.ts';
 import type { TabContext } from '../context.ts';
 import { frameOfRef } from '../frames/frames.ts';
-import { acceptFiring, type InputReply, onceAllowed } from './aftermath.ts';
+import { acceptFiring, type InputReply } from './aftermath.ts';
 import { allow } from './consent.ts';
 import { aimAndFire, requireInReach, underGuard } from './fire.ts';
 import { keySteps } from './input.ts';
+import { onceAllowed } from './readying.ts';
 
 const VERBS = { click: 'click', double: 'double-click', context: 'right-click', hover: 'point at' };
 

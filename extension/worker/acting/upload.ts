@@ -7,10 +7,10 @@ import { debuggerFor } from '../debugger/session.ts';
 import { type Frame, frameOfRef } from '../frames/frames.ts';
 import { timeLeft } from '../loading/arrival.ts';
 import type { TabWatch } from '../loading/tab-watch.ts';
-import { withAftermath } from './aftermath.ts';
 import { allow } from './consent.ts';
 import { click, requireInReach } from './fire.ts';
 import { sendFiles } from './parcel.ts';
+import { withAftermath } from './readying.ts';
 
 /** How long after a click a page may take to open its chooser. */
 const CHOOSER_MS = 2000;

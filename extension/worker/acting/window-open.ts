@@ -1,8 +1,8 @@
 import { WINDOW_OPEN_EVENT } from '../../page/acting/window-open-event.ts';
+import { ByDocument } from '../frames/by-document.ts';
 import type { Frame } from '../frames/frames.ts';
 
-const MOST_REMEMBERED = 500;
-const wrapped = new Map<string, Promise<unknown>>();
+const wrapped = new ByDocument<Promise<unknown>>();
 
 /**
  * Runs in the page's own world. A plain request for a new tab is offered to Postern first, which takes it only during
@@ -24,7 +24,6 @@ function wrapWindowOpen(eventName: string): void {
 
 /** Chrome puts whatever `window.open` makes in front of the owner, and has no switch against that. */
 export function divertWindowOpen({ visit, documentId }: Frame): Promise<unknown> {
-  if (wrapped.size >= MOST_REMEMBERED) wrapped.clear();
   const target = { tabId: visit.tab.chromeId, documentIds: [documentId] };
   const wrapping =
     wrapped.get(documentId) ??

@@ -1,10 +1,10 @@
 import { PosternError } from '../../../actions/errors.ts';
 import type { Point } from '../../page/dom/boxes.ts';
+import { ByDocument } from './by-document.ts';
 import type { Frame } from './frame.ts';
 
-const MAX_REMEMBERED = 500;
-/** By document ID. A document never moves to another element. */
-const holders = new Map<string, string>();
+/** A document never moves to another element. */
+const holders = new ByDocument<string>();
 
 /** Chrome does not say which element holds a frame, so the two documents work it out between them. */
 async function findHolder(frame: Frame, parent: Frame): Promise<string | undefined> {
@@ -25,7 +25,6 @@ async function findHolder(frame: Frame, parent: Frame): Promise<string | undefin
 export async function holderOf(frame: Frame, parent: Frame): Promise<string> {
   const handle = holders.get(frame.documentId) ?? (await findHolder(frame, parent));
   if (!handle) throw new PosternError('not_reachable', 'The frame has no place on the page.');
-  if (holders.size >= MAX_REMEMBERED) holders.clear();
   holders.set(frame.documentId, handle);
   return handle;
 }

@@ -85,10 +85,18 @@ async function awaitStage(
   return true;
 }
 
-/** Lets the page draw what it fetches, for as long as one fetch leads to another. Says whether that came to an end. */
-export async function awaitFetches(watch: TabWatch, limitMs: number, settle: () => Promise<unknown>): Promise<boolean> {
+/**
+ * Lets the page draw what it fetches, for as long as one fetch leads to another. Says whether that came to an end.
+ * The first `alreadyDrawn` requests had been answered before the page last settled.
+ */
+export async function awaitFetches(
+  watch: TabWatch,
+  limitMs: number,
+  settle: () => Promise<unknown>,
+  alreadyDrawn = 0,
+): Promise<boolean> {
   const limit = Date.now() + limitMs;
-  for (let drawn = 0; watch.isFetching || watch.requestsMade > drawn; ) {
+  for (let drawn = alreadyDrawn; watch.isFetching || watch.requestsMade > drawn; ) {
     if (!(await watch.until(() => !watch.isFetching, limit - Date.now())) || Date.now() > limit) return false;
     drawn = watch.requestsMade;
     if (watch.stage === 'started') break;
@@ -114,7 +122,7 @@ async function readNewDocument(context: TabContext, watch: TabWatch): Promise<Re
     (await awaitFetches(watch, limit - Date.now(), () => frame.call('settle')));
   const hasLeft = (): boolean => watch.stage === 'started';
   if (hasLeft()) return undefined;
-  const snapshot = snapshotReply(context);
+  const snapshot = snapshotReply(context, frame);
   const [now] = await Promise.all([showing(context), snapshot.catch(() => undefined)]);
   if (hasLeft() || now?.documentId !== frame.documentId) return undefined;
   const { head, page } = await snapshot;

@@ -39,26 +39,29 @@ function finish(context: TabContext, top: Frame, traversal: Traversal, { text, s
   return { text: lines, unseen: stop === 'unseen' };
 }
 
-async function observeOnce(context: TabContext, view: View, bytes: number, within?: string): Promise<Observation> {
-  const top = await topFrame(context);
-  const frame = within ? await frameOfRef(context, within) : top;
-  const traversal = new Traversal(frame, view, within);
-  const portion = await portionOf(
-    context,
-    traversal,
-    bytes,
-    view.kind === 'snapshot' && !within && !view.foregroundFirst,
-  );
+interface Scope {
+  /** A ref. */
+  within?: string;
+  /** The tab's document, where the caller has just had to do with it. */
+  top?: Frame;
+}
+
+async function observeOnce(context: TabContext, view: View, bytes: number, scope: Scope): Promise<Observation> {
+  const { within, top = await topFrame(context) } = scope;
+  const traversal = new Traversal(within ? await frameOfRef(context, within) : top, view, within);
   const mayReorder = view.kind === 'snapshot' && !within && !view.foregroundFirst;
-  if (mayReorder && portion.missesForeground) return observeOnce(context, { ...view, foregroundFirst: true }, bytes);
+  const portion = await portionOf(context, traversal, bytes, mayReorder);
+  if (mayReorder && portion.missesForeground)
+    return observeOnce(context, { ...view, foregroundFirst: true }, bytes, { top });
   return finish(context, top, traversal, portion);
 }
 
 /** Begins an output. A page that moves on meanwhile is looked at again. */
-export async function observe(context: TabContext, view: View, bytes: number, within?: string): Promise<Observation> {
+export async function observe(context: TabContext, view: View, bytes: number, scope: Scope = {}): Promise<Observation> {
+  const { within } = scope;
   for (let attempt = 1; ; attempt++) {
     try {
-      return await observeOnce(context, view, bytes, within);
+      return await observeOnce(context, view, bytes, attempt === 1 ? scope : { within });
     } catch (thrown) {
       const movedOn = thrown instanceof DocumentGone || (thrown instanceof PosternError && thrown.code === 'stale_ref');
       if (!movedOn || within) throw thrown;
