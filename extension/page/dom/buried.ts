@@ -25,17 +25,15 @@ function layerOf({ style, position }: Sight): number | undefined {
 
 /** The opaque, absolutely placed children of this element and of its ancestors. */
 function lidsAround(sight: Sight, look: Look): readonly Sight[] {
-  const pending: Sight[] = [];
-  for (let at: Sight | undefined = sight; at && !at.lids; at = at.outer) pending.push(at);
-  for (const at of pending.reverse()) {
-    at.lids = at.outer?.lids ?? NO_LIDS;
-    let child = at.element.lastElementChild;
-    for (let count = 0; child && count < MOST_CHILDREN; count++, child = child.previousElementSibling) {
-      const lid = look(child, at);
-      if (lid?.position === 'absolute' && isOpaque(lid) && !child.matches(PASSING)) at.lids = [...at.lids, lid];
-    }
+  if (sight.lids) return sight.lids;
+  let lids = sight.outer ? lidsAround(sight.outer, look) : NO_LIDS;
+  let child = sight.element.lastElementChild;
+  for (let count = 0; child && count < MOST_CHILDREN; count++, child = child.previousElementSibling) {
+    const lid = look(child, sight);
+    if (lid?.position === 'absolute' && isOpaque(lid) && !child.matches(PASSING)) lids = [...lids, lid];
   }
-  return sight.lids ?? NO_LIDS;
+  sight.lids = lids;
+  return lids;
 }
 
 function isUnder(lid: Sight, sight: Sight): boolean {
@@ -66,8 +64,10 @@ function hasSunk(sight: Sight, box: Box): boolean {
 
 /** `box` is where the text lies, and `sight` is its parent's. */
 export function isBuried(sight: Sight, box: Box, look: Look): boolean {
+  const lids = lidsAround(sight, look);
+  if (lids.length === 0 && !sight.positioned) return false;
   const core = { left: box.left, right: box.right, top: box.top + 2, bottom: box.bottom - 2 };
   const covers = (lid: Sight): boolean =>
     encloses(lid.element.getBoundingClientRect(), core) && encloses(lid.reach, core) && isUnder(lid, sight);
-  return lidsAround(sight, look).some(covers) || hasSunk(sight, core);
+  return lids.some(covers) || hasSunk(sight, core);
 }

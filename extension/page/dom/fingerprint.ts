@@ -1,5 +1,6 @@
 import { steadyNameOf } from './names.ts';
 import { roleOf } from './roles.ts';
+import { sameWhileStill } from './still.ts';
 import { type Surrounding, SurroundingsReader, stillSurrounded } from './surroundings.ts';
 
 /** What an element meant when it was observed. It may hold secrets and unseen text, so it is never shown. */
@@ -23,6 +24,9 @@ function formTarget(control: HTMLButtonElement | HTMLInputElement): string {
   return `${setting('method')} ${address} ${setting('target')}`;
 }
 
+/** With the attribute, it says what the slower `href` would. The page's own fragment is no part of where a link leads. */
+const linkBase = sameWhileStill(() => document.baseURI.split('#', 1)[0] ?? '');
+
 function purposeOf(element: Element): string {
   if (element instanceof HTMLButtonElement || element instanceof HTMLInputElement) {
     const { type, name } = element;
@@ -31,9 +35,7 @@ function purposeOf(element: Element): string {
   }
   const link = element.closest('a, area');
   if (!link) return '';
-  // Cheaper than `href`. The page's own fragment is no part of where a link leads.
-  const [base] = link.baseURI.split('#', 1);
-  return `${link.getAttribute('href')} ${base} ${link.getAttribute('download')}`;
+  return `${link.getAttribute('href')} ${linkBase()} ${link.getAttribute('download')}`;
 }
 
 export function ownPrint(element: Element, role: string, steadyName: string): string {

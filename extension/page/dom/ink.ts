@@ -27,18 +27,22 @@ function canvasColour({ style }: Sight): Colour | null {
   return dark ? DARK_CANVAS : backdrop;
 }
 
+/** By background colours alone. Null where the document around this one has a picture. */
+function colourBehind(sight: Sight): Colour | null {
+  if (sight.ground !== undefined) return sight.ground;
+  const own = parseColour(sight.style.backgroundColor);
+  const behind = own[3] === 1 ? own : sight.outer ? colourBehind(sight.outer) : canvasColour(sight);
+  sight.ground = behind && own[3] > 0 && own[3] < 1 ? blend(own, behind) : behind;
+  return sight.ground;
+}
+
 /** Null where a picture or gradient leaves it unknown. */
 export function groundOf(sight: Sight): Colour | null {
-  if (sight.ground !== undefined) return sight.ground;
-  const { style, outer } = sight;
-  const own = parseColour(style.backgroundColor);
-  if (style.backgroundImage !== 'none') sight.ground = null;
-  else if (own[3] === 1) sight.ground = own;
-  else {
-    const behind = outer ? groundOf(outer) : canvasColour(sight);
-    sight.ground = behind && own[3] > 0 ? blend(own, behind) : behind;
+  for (let at: Sight | undefined = sight; at; at = at.outer) {
+    if (at.style.backgroundImage !== 'none') return null;
+    if (parseColour(at.style.backgroundColor)[3] === 1) break;
   }
-  return sight.ground;
+  return colourBehind(sight);
 }
 
 function hasBackground({ backgroundImage, backgroundColor }: CSSStyleDeclaration, ink?: Colour): boolean {
@@ -105,9 +109,11 @@ export function isInkSeen(sight: Sight, box: Box): boolean {
   if (isSvg && style.stroke !== 'none') return true;
   const paint = isSvg ? style.fill.replace('none', 'transparent') : style.webkitTextFillColor;
   const ink = parseColour(paint);
-  const ground = groundOf(sight);
   const opaque = ink[3] * opacity > 0.05;
-  if (opaque && (!ground || standsOut(ink, opacity, ground))) return true;
+  const colour = colourBehind(sight);
+  if (opaque && colour && standsOut(ink, opacity, colour)) return true;
+  const ground = groundOf(sight);
+  if (opaque && !ground) return true;
   return isDrawnAnotherWay(sight, ground) || (opaque && liesOnSomethingElse(sight, box, ink));
 }
 

@@ -22,7 +22,7 @@ export interface Sight {
   readonly mayBeInert: boolean;
   /** Filled in on demand: where its own box lies. */
   box?: Box;
-  /** Filled in on demand: the colour behind its text, or null under a picture. */
+  /** Filled in on demand: the colour behind its text, leaving pictures aside. */
   ground?: Colour | null;
   /** Filled in on demand: opaque boxes that may lie over its text. */
   lids?: readonly Sight[];

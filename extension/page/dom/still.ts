@@ -14,7 +14,9 @@ export function whileStill<Result>(work: () => Result): Result {
 }
 
 /** Gives a function that remembers its answers until `whileStill` ends, and none outside it. */
-export function onceWhileStill<Key, Answer extends object | null>(ask: (key: Key) => Answer): (key: Key) => Answer {
+export function onceWhileStill<Key, Answer extends object | string | null>(
+  ask: (key: Key) => Answer,
+): (key: Key) => Answer {
   const memory = new Map<Key, Answer>();
   memories.push(memory);
   return (key) => {
@@ -29,6 +31,6 @@ export function onceWhileStill<Key, Answer extends object | null>(ask: (key: Key
 }
 
 /** As `onceWhileStill`, for a question about the whole page. */
-export function sameWhileStill<Answer extends object | null>(ask: () => Answer): () => Answer {
+export function sameWhileStill<Answer extends object | string | null>(ask: () => Answer): () => Answer {
   return onceWhileStill<void, Answer>(ask);
 }

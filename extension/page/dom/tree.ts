@@ -8,6 +8,7 @@ const SHADOW_HOSTS = new Set(
 const getterOf = (name: string): unknown => Object.getOwnPropertyDescriptor(Node.prototype, name)?.get;
 const firstChildOf = getterOf('firstChild') as () => ChildNode | null;
 const parentNodeOf = getterOf('parentNode') as () => ParentNode | null;
+const NO_CHILDREN: readonly Node[] = [];
 const knownRoots = new WeakMap<Element, ShadowRoot>();
 const rootRefs = new Set<WeakRef<ShadowRoot>>();
 const rootListeners = new Set<(root: ShadowRoot) => void>();
@@ -61,10 +62,10 @@ export const childrenOf = onceWhileStill((element: Element): readonly Node[] => 
     const assigned = element.assignedNodes();
     if (assigned.length > 0) return assigned;
   }
-  const children: Node[] = [];
-  for (let child = firstChildOf.call(shadowRootOf(element) ?? element); child; child = child.nextSibling) {
-    children.push(child);
-  }
+  const first = firstChildOf.call(shadowRootOf(element) ?? element);
+  if (!first) return NO_CHILDREN;
+  const children: Node[] = [first];
+  for (let child = first.nextSibling; child; child = child.nextSibling) children.push(child);
   return children;
 });
 

@@ -55,21 +55,23 @@ class Eye {
   /** Where the text lies, or nothing if a person could not read it. `sight` is its parent's. */
   textBox(text: Text, sight: Sight | undefined): Box | undefined {
     if (!sight) return undefined;
-    if (!this.#measured.has(text)) this.measure([[text, sight]]);
+    const known = this.#measured.get(text);
+    if (known !== undefined) return known ?? undefined;
+    this.measure([[text, sight]]);
     return this.#measured.get(text) ?? undefined;
   }
 
   /** Works out `textBox` for many texts at once. */
   measure(texts: readonly [Text, Sight][]): void {
-    const boxes = texts.map(([text]) => {
-      range.selectNodeContents(text);
+    const boxes = texts.map((each) => {
+      range.selectNodeContents(each[0]);
       return boxOf(range);
     });
     // A live range slows every later change to the text that it lies in.
     range.selectNodeContents(document);
-    texts.forEach(([text, sight], index) => {
+    texts.forEach((each, index) => {
       const box = boxes[index] as Box;
-      this.#measured.set(text, isLegible(box, sight) ? box : null);
+      this.#measured.set(each[0], isLegible(box, each[1]) ? box : null);
     });
   }
 

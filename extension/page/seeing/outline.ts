@@ -137,8 +137,9 @@ export class Outline implements Visitor<State> {
   text(text: Text, sight: Sight, { said }: State): void {
     if (said === true) return;
     const { data } = text;
-    if (!/\S/.test(data)) this.#run.push(' ');
-    else if (said.includes(data)) this.#run.push([text, sight]);
+    if (!/\S/.test(data)) {
+      if (this.#run.length > 0) this.#run.push(' ');
+    } else if (said.includes(data)) this.#run.push([text, sight]);
     else if (this.eye.canRead(text, sight)) {
       this.#run.push(data);
       this.#runStart ??= text;
@@ -179,6 +180,13 @@ export class Outline implements Visitor<State> {
     return line ? under(line, outer.said === true || (line.container ? outer.said : line.name), state) : state;
   }
 
+  #readRun(): string {
+    let text = '';
+    for (const piece of this.#run)
+      text += typeof piece === 'string' ? piece : this.eye.canRead(...piece) ? piece[0].data : '';
+    return text;
+  }
+
   #dropRun(): void {
     this.#run = [];
     this.#runStart = undefined;
@@ -187,9 +195,7 @@ export class Outline implements Visitor<State> {
   #endRun({ line: parent, said }: State): void {
     if (this.#run.length === 0) return;
     const node = this.#runStart;
-    const read = (piece: string | [Text, Sight]): string =>
-      typeof piece === 'string' ? piece : this.eye.canRead(...piece) ? piece[0].data : '';
-    const name = node && redact(collapse(this.#run.map(read).join('')));
+    const name = node && redact(collapse(this.#readRun()));
     this.#dropRun();
     if (!node || !name || said === true || said.includes(name)) return;
     this.#lines.push(lineUnder(parent, { node, role: '', name, states: NO_STATES }));

@@ -109,9 +109,10 @@ function run(output: Output, request: StretchRequest): Pick<Stretch, 'text' | 'b
       const size = byteLength(piece.text);
       const worthSplitting = (request.blank && bytes === 0) || (size > request.room && room > request.room / 2);
       if (size > room && !worthSplitting) return { text, bytes, stop: 'full' };
-      const [head, rest] = size > room ? piece.split(room) : [piece.text];
-      text += head;
-      bytes += size > room ? byteLength(head) : size;
+      const parts = size > room ? piece.split(room) : undefined;
+      const rest = parts?.[1];
+      text += parts ? parts[0] : piece.text;
+      bytes += parts ? byteLength(parts[0]) : size;
       piece.printed?.();
       if (!output.rest) source.advance();
       output.rest = rest;

@@ -83,13 +83,11 @@ export class Printer implements Source {
     const lines = [line];
     for (let above = line.parent; above && this.#path[above.depth]?.node !== above.node; above = above.parent)
       lines.unshift(above);
-    const refs: (string | undefined)[] = [];
+    const refs = lines.map((each) => this.#ref(each, found && each === line));
     let text = '';
     let own = '';
-    for (const each of lines) {
-      const ref = this.#ref(each, found && each === line);
-      refs.push(ref);
-      own = this.#print(each, ref);
+    for (let index = 0; index < lines.length; index++) {
+      own = this.#print(lines[index] as Line, refs[index]);
       text += own;
     }
     const frame = line.frame && this.#slot(line);
