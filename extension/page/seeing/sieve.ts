@@ -9,12 +9,15 @@ const LARGEST_ROW = 200;
 const BORROWS_WORDS = `iframe, frame, slot, textarea, [aria-labelledby], :is(input, button, select, meter, progress, output)[id],
   input:not([type=checkbox], [type=radio], [type=hidden], [type=submit], [type=button])`;
 
+/** Each element that a script touches costs an object, so the common ones that can have no shadow root are left out. */
+const MAY_HOST = ':not(a, b, button, i, img, input, li, path, svg, td, time)';
+
 const folded = (text: string): string => text.normalize('NFC').toLowerCase();
 
 function isUnreadable(row: Element): boolean {
   if (row.matches(BORROWS_WORDS) || row.querySelector(BORROWS_WORDS) || shadowRootOf(row)) return true;
-  const inner = row.querySelectorAll('*');
-  if (inner.length > LARGEST_ROW) return true;
+  if (row.querySelectorAll('*').length > LARGEST_ROW) return true;
+  const inner = row.querySelectorAll(MAY_HOST);
   for (let index = 0; index < inner.length; index++) if (shadowRootOf(inner[index] as Element)) return true;
   return false;
 }
