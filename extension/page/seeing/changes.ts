@@ -40,7 +40,8 @@ export class Changes extends OutlineSelection {
     const filled = new Set<Node | undefined>(this.#options.filled?.map(peekRef));
     this.#noteRemovedTexts();
     baseline.whole = false;
-    for (const line of this.linesOf(document.documentElement, { region: whole ? undefined : new Region(dirty) })) {
+    const region = whole ? undefined : new Region({ wanted: dirty, only: allIsNews ? undefined : this.#seenNodes() });
+    for (const line of this.linesOf(document.documentElement, { region })) {
       if (line) this.#met.add(line.node);
       const known = line && baseline.known.get(line.node);
       if (!line) yield;
@@ -55,7 +56,21 @@ export class Changes extends OutlineSelection {
     }
     yield* this.#gone(whole);
     baseline.whole = whole && baseline.known.size <= MAX_WHOLE_LINES;
+    if (allIsNews) baseline.noteViewport();
+  }
+
+  /** What an action has scrolled into view is no news, so the answer need not wait while it is taken in. */
+  afterAnswer(): void {
+    const { baseline } = this;
+    if (baseline.knowsViewport) return;
+    for (const line of this.linesOf(document.documentElement, { region: new Region() })) {
+      if (line && !line.container && !baseline.known.has(line.node)) baseline.note(line, undefined);
+    }
     baseline.noteViewport();
+  }
+
+  *#seenNodes(): Generator<Node> {
+    for (const [node, { line }] of this.baseline.known) yield line.surface ?? node;
   }
 
   #noteRemovedTexts(): void {

@@ -122,7 +122,7 @@ function run(output: Output, request: StretchRequest): Pick<Stretch, 'text' | 'b
   }
 }
 
-function stretchOf(request: StretchRequest): Stretch {
+function stretchOf(request: StretchRequest, answered: Promise<void>): Stretch {
   const { from, lease } = request;
   const minter = new Minter(lease);
   const id = typeof from === 'number' ? from : ++lastId;
@@ -134,11 +134,12 @@ function stretchOf(request: StretchRequest): Stretch {
   const done = run(output, request);
   outputs.delete(id);
   if (done.stop !== 'end') outputs.set(id, output);
+  else void answered.then(() => whileStill(() => output.source.afterAnswer?.()));
   if (outputs.size > MOST_OUTPUTS) outputs.delete(outputs.keys().next().value ?? id);
   const missesForeground = request.judge && done.stop === 'full' && output.source.missesForeground?.();
   return { id, ...done, missesForeground, nextSerial: minter.nextSerial };
 }
 
-export function nextStretch(request: StretchRequest): Stretch {
-  return whileStill(() => stretchOf(request));
+export function nextStretch(request: StretchRequest, _signal: AbortSignal, answered: Promise<void>): Stretch {
+  return whileStill(() => stretchOf(request, answered));
 }

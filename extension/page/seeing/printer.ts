@@ -24,6 +24,7 @@ export interface Selection {
   resume(minter: Minter): void;
   printed?(line: Line, ref: string | undefined): void;
   missesForeground?(): boolean;
+  afterAnswer?(): void;
 }
 
 export interface Setting {
@@ -63,6 +64,10 @@ export class Printer implements Source {
 
   missesForeground(): boolean {
     return this.#selection.missesForeground?.() ?? false;
+  }
+
+  afterAnswer(): void {
+    this.#selection.afterAnswer?.();
   }
 
   advance(): void {

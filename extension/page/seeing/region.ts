@@ -22,6 +22,19 @@ export function openDialogs(eye: Eye): Element[] {
   return [...new Set(all)].filter((dialog): dialog is Element => Boolean(dialog && eye.box(dialog)));
 }
 
+function addWithAncestors(set: Set<Node>, nodes: Iterable<Node>): void {
+  for (const start of nodes) for (let at: Node | undefined = start; at && !set.has(at); at = parentOf(at)) set.add(at);
+}
+
+interface Bounds {
+  /** Wanted whole, wherever they are. */
+  wanted?: ReadonlySet<Node>;
+  /** What comes before this node's block is left out. */
+  from?: Node;
+  /** Of the viewport, only the blocks that hold one of these are wanted. */
+  only?: Iterable<Node>;
+}
+
 /** The part of a page that is in the viewport, and any elements that are wanted wherever they are. */
 export class Region {
   readonly #wanted: ReadonlySet<Node>;
@@ -29,19 +42,21 @@ export class Region {
   readonly #leading = new Set<Node>();
   /** The siblings before each of these are left out. */
   readonly #firsts = new Set<Node>();
+  readonly #only?: Set<Node>;
   readonly #viewport = viewportBox();
 
-  /** With `from`, what comes before that node's block is left out. */
-  constructor(wanted: ReadonlySet<Node> = new Set(), from?: Node) {
+  constructor({ wanted = new Set(), from, only }: Bounds = {}) {
     this.#wanted = wanted;
     for (let at = from && closest(from, isBlock); at; at = parentOf(at)) this.#firsts.add(at);
-    for (const start of [...wanted, ...probed()]) {
-      for (let at: Node | undefined = start; at && !this.#leading.has(at); at = parentOf(at)) this.#leading.add(at);
-    }
+    addWithAncestors(this.#leading, [...wanted, ...probed()]);
+    if (!only) return;
+    this.#only = new Set();
+    addWithAncestors(this.#only, [...wanted, ...only]);
   }
 
   holds(element: Element, { window, outer, scrolls }: Sight): 'wholly' | 'partly' | undefined {
     if (this.#wanted.has(element)) return 'wholly';
+    if (this.#only?.has(element) === false) return undefined;
     if (!outer || this.#leading.has(element)) return 'partly';
     const { left, top, right, bottom, width, height } = element.getBoundingClientRect();
     if (width * height === 0 || overlaps({ left, top, right, bottom }, window)) return 'partly';

@@ -88,7 +88,7 @@ export class InOrder extends OutlineSelection {
 
   missesForeground(): boolean {
     if (scrollY > 0 || openDialogs(this.eye).length > 0) return true;
-    const region = new Region(undefined, this.#lastPrinted);
+    const region = new Region({ from: this.#lastPrinted });
     for (const line of this.linesOf(document.documentElement, { region })) {
       if (line && !line.container && !this.baseline.known.has(line.node)) return true;
     }

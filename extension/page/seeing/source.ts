@@ -32,6 +32,8 @@ export interface Source {
   advance(): void;
   /** Whether the output so far leaves out an open dialog or part of the viewport. */
   missesForeground?(): boolean;
+  /** Called once the end of the output has been sent, and before any script of the page can run. */
+  afterAnswer?(): void;
 }
 
 const encoder = new TextEncoder();
