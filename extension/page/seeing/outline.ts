@@ -13,9 +13,10 @@ import { contentBox, isFrameElement } from './frames.ts';
 import { iconOf } from './icons.ts';
 import { type Line, lineUnder } from './line.ts';
 import { looksOperable } from './operable.ts';
+import { ReadAhead } from './read-ahead.ts';
 import type { Region } from './region.ts';
 import { conditionOf } from './states.ts';
-import { type Position, type Visitor, Walk } from './walk.ts';
+import { type Visitor, Walk } from './walk.ts';
 
 interface State {
   line: Line | undefined;
@@ -26,12 +27,6 @@ interface State {
   breaks: boolean;
   /** All inside it is wanted, whatever the region. */
   whole: boolean;
-}
-
-/** The lines that one step of the walk made. It leaves no run of text open. */
-interface Step {
-  lines: Line[];
-  after: Position<State> | undefined;
 }
 
 interface Scope {
@@ -52,7 +47,6 @@ const GROUPS = words('banner contentinfo alert status tablist menubar toolbar ra
 const GROUPS_IF_NAMED = words('group list figure application');
 const STATEMENTS = words('heading image progressbar meter');
 const NATIVE_CONTROL = 'a[href], button, input, select, textarea';
-const STEPS_AHEAD = 512;
 const MAX_DEPTH = 24;
 const SMALLEST_FRAME = 4;
 const NO_STATES: string[] = [];
@@ -75,9 +69,7 @@ export class Outline implements Visitor<State> {
   readonly #walk: Walk<State>;
   readonly #region?: Region;
   readonly #sift?: Scope['sift'];
-  #lines: Line[] = [];
-  #ahead: Step[] = [];
-  #given?: Step;
+  readonly #ahead: ReadAhead<State>;
   /** A piece that a line above has said is not looked at unless its run turns out to say more. */
   #run: (string | [Text, Sight])[] = [];
   #runStart?: Text;
@@ -87,43 +79,21 @@ export class Outline implements Visitor<State> {
     this.#region = region;
     const cursor = root.parentElement ? getComputedStyle(root.parentElement).cursor : '';
     this.#walk = new Walk<State>(root, { line: parent, said: '', cursor, breaks: true, whole: !region }, this);
+    this.#ahead = new ReadAhead(this.#walk);
   }
 
   get eye(): Eye {
     return this.#walk.eye;
   }
 
-  /** What was read ahead may be out of date by now, so the walk goes back to the line that was given last. */
   resume(): void {
-    if (this.#given) {
-      this.#walk.position = this.#given.after;
-      this.#ahead.length = 0;
-      this.#dropRun();
-    }
+    // A step that makes a line leaves no run of text open.
+    if (this.#ahead.rewind()) this.#dropRun();
     this.#walk.resume();
   }
 
-  /** Yields nothing now and then, so that a long stretch with no lines can be paused too. */
-  *lines(): Generator<Line | undefined> {
-    while (this.#walk.position) {
-      this.#readAhead();
-      for (this.#given of this.#ahead) for (const line of this.#given.lines) yield line;
-      this.#given = undefined;
-      yield;
-    }
-  }
-
-  /** Reading many lines and then printing them is faster than taking turns, for the reason in `preview.ts`. */
-  #readAhead(): void {
-    this.#ahead = [];
-    for (let steps = 0; steps < STEPS_AHEAD && this.#walk.step(); steps++) {
-      const lines = this.#lines;
-      if (lines.length === 0) continue;
-      this.#lines = [];
-      this.#ahead.push({ lines, after: this.#walk.position });
-      // The output waits there for the frame's own document.
-      if (lines.some(({ frame }) => frame)) return;
-    }
+  lines(): Generator<Line | undefined> {
+    return this.#ahead.lines();
   }
 
   isChoosy({ whole }: State): boolean {
@@ -198,14 +168,14 @@ export class Outline implements Visitor<State> {
     const name = node && redact(collapse(this.#readRun()));
     this.#dropRun();
     if (!node || !name || said === true || said.includes(name)) return;
-    this.#lines.push(lineUnder(parent, { node, role: '', name, states: NO_STATES }));
+    this.#ahead.add(lineUnder(parent, { node, role: '', name, states: NO_STATES }));
   }
 
   #add(outer: State, parts: Omit<Line, 'parent' | 'depth'>): Line {
     this.#endRun(outer);
     const parent = outer.line?.depth === MAX_DEPTH ? outer.line.parent : outer.line;
     const line = lineUnder(parent, parts);
-    this.#lines.push(line);
+    this.#ahead.add(line);
     return line;
   }
 

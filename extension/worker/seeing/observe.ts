@@ -3,7 +3,7 @@ import type { ReplyTo } from '../../../actions/reply.ts';
 import type { View } from '../../page/seeing/pager.ts';
 import type { TabContext } from '../context.ts';
 import { type Frame, frameOfRef, topFrame } from '../frames/frames.ts';
-import { DocumentGone } from '../frames/port.ts';
+import { DocumentGone, isConnected } from '../frames/port.ts';
 import { outputWithoutSecrets } from '../frames/secrets.ts';
 import { forgetRefs, nextRevision, withLease } from '../frames/serials.ts';
 import { tabReleased } from '../tabs/held.ts';
@@ -42,12 +42,13 @@ function finish(context: TabContext, top: Frame, traversal: Traversal, { text, s
 interface Scope {
   /** A ref. */
   within?: string;
-  /** The tab's document, where the caller has just had to do with it. */
+  /** The tab's document, as the caller knows it. Chrome is asked if that one has gone. */
   top?: Frame;
 }
 
 async function observeOnce(context: TabContext, view: View, bytes: number, scope: Scope): Promise<Observation> {
-  const { within, top = await topFrame(context) } = scope;
+  const { within } = scope;
+  const top = scope.top && isConnected(scope.top.documentId) ? scope.top : await topFrame(context);
   const traversal = new Traversal(within ? await frameOfRef(context, within) : top, view, within);
   const mayReorder = view.kind === 'snapshot' && !within && !view.foregroundFirst;
   const portion = await portionOf(context, traversal, bytes, mayReorder);
@@ -58,13 +59,12 @@ async function observeOnce(context: TabContext, view: View, bytes: number, scope
 
 /** Begins an output. A page that moves on meanwhile is looked at again. */
 export async function observe(context: TabContext, view: View, bytes: number, scope: Scope = {}): Promise<Observation> {
-  const { within } = scope;
   for (let attempt = 1; ; attempt++) {
     try {
-      return await observeOnce(context, view, bytes, attempt === 1 ? scope : { within });
+      return await observeOnce(context, view, bytes, attempt === 1 ? scope : {});
     } catch (thrown) {
       const movedOn = thrown instanceof DocumentGone || (thrown instanceof PosternError && thrown.code === 'stale_ref');
-      if (!movedOn || within) throw thrown;
+      if (!movedOn || scope.within) throw thrown;
       if (attempt === ATTEMPTS)
         throw new PosternError('not_reachable', 'The page keeps loading new content in place of itself.', {
           next: 'Call again.',
