@@ -7,8 +7,6 @@ import { FRAME_BYTES } from './channel/frames.ts';
 
 /** A megabyte. */
 const LARGE_FRAMES = 16;
-/** For the message to be passed on, so that the collection finds it garbage. */
-const SETTLE_MS = 30;
 
 let collect: (() => void) | undefined;
 
@@ -29,8 +27,8 @@ export function collectAfterLargeMessages(socket: WebSocket): void {
     if (frame.length === FRAME_BYTES) fullFrames++;
     else if (fullFrames >= LARGE_FRAMES) {
       fullFrames = 0;
-      // The message is handled in this turn, and the wait starts after it.
-      setImmediate(() => setTimeout(collectNow, SETTLE_MS).unref());
+      // The message is passed on in this turn. Collecting while the next process reads it holds up no later call.
+      setImmediate(() => setTimeout(collectNow).unref());
     }
   });
 }
