@@ -1,3 +1,4 @@
+import { clickAt, type Point } from './click.ts';
 import type { Page } from './page.ts';
 import { until } from './until.ts';
 
@@ -56,11 +57,10 @@ export class Controls {
 
   /** `nth` chooses among the enabled controls of that name. */
   async click(name: string, nth = 0): Promise<void> {
-    const point = await until(async () => this.#aim(await this.#find(name, nth)), `"${name}" to be clickable`);
-    const press = { ...point, button: 'left', clickCount: 1 };
-    await this.page.send('Input.dispatchMouseEvent', { type: 'mousePressed', ...press });
-    // The click may close the page.
-    await this.page.send('Input.dispatchMouseEvent', { type: 'mouseReleased', ...press }).catch(() => {});
+    await until(async () => {
+      const point = await this.#aim(await this.#find(name, nth));
+      return point && clickAt(this.page, point);
+    }, `"${name}" to be clickable`);
   }
 
   /** Replaces a field's text. */
@@ -108,9 +108,9 @@ export class Controls {
     await this.page.send('DOM.focus', { backendNodeId: (await this.#find(name)).backendDOMNodeId });
   }
 
-  async #aim({ backendDOMNodeId: backendNodeId }: AxNode): Promise<object | undefined> {
+  async #aim({ backendDOMNodeId: backendNodeId }: AxNode): Promise<Point | undefined> {
     const { object } = await this.page.send<{ object: { objectId: string } }>('DOM.resolveNode', { backendNodeId });
-    const { result } = await this.page.send<{ result: { value?: object } }>('Runtime.callFunctionOn', {
+    const { result } = await this.page.send<{ result: { value?: Point } }>('Runtime.callFunctionOn', {
       objectId: object.objectId,
       functionDeclaration: AIM,
       awaitPromise: true,

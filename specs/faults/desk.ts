@@ -1,4 +1,5 @@
 import { type Browser, extensionUrl } from '../../cli/browser/browser.ts';
+import { clickAt, type Point } from '../../cli/browser/click.ts';
 import type { Page } from '../../cli/browser/page.ts';
 import type { Seal, Send } from '../../extension/worker/sends/ledger.ts';
 
@@ -42,12 +43,8 @@ export class Desk {
 
   /** Clicks the button if it is there now, and says whether it was. */
   async press(name: string): Promise<boolean> {
-    const point = await this.#page.eval<object | undefined>(FIND_BUTTON, name);
-    if (!point) return false;
-    for (const type of ['mousePressed', 'mouseReleased']) {
-      await this.#page.send('Input.dispatchMouseEvent', { type, ...point, button: 'left', clickCount: 1 });
-    }
-    return true;
+    const point = await this.#page.eval<Point | undefined>(FIND_BUTTON, name);
+    return point !== undefined && clickAt(this.#page, point);
   }
 
   /** What the extension has on disk of a seal's first send. It only reads. */
