@@ -15,7 +15,7 @@ import { figure, markdownTable } from './table.ts';
 type Agent = Awaited<ReturnType<typeof posternAgent>>;
 type Row = [work: string, result: string];
 
-const ROUNDS = 3;
+const ROUNDS = 7;
 const AGENTS = 8;
 const REST_MS = 10_000;
 
