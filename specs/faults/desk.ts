@@ -41,7 +41,7 @@ export class Desk {
     return this.#page.eval(`() => [...document.querySelectorAll('article:not(.gone)')].map((c) => c.innerText).join()`);
   }
 
-  /** Clicks the button if it is there now, and says whether it was. */
+  /** Clicks the button if it is there now. False if it was not, or if the click fell below the viewport. */
   async press(name: string): Promise<boolean> {
     const point = await this.#page.eval<Point | undefined>(FIND_BUTTON, name);
     return point !== undefined && clickAt(this.#page, point);
