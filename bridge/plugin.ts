@@ -26,8 +26,6 @@ export interface Plugin<FromAgent extends Methods, FromBrowser extends Methods, 
   fromAgent(agent: Agent): Handlers<FromAgent>;
   /** Called once for each connection, as it opens. Handlers run only after its first `state`. */
   fromBrowser(browser: Browser): Handlers<FromBrowser>;
-  /** After `hello`. */
-  agentConnected?(agent: Agent): void;
   /** After the first `state`. Listen to `browser.closed` for the end. */
   browserConnected?(browser: Browser): void;
   /** The pairing has ended, so this browser will never return. */

@@ -2,11 +2,11 @@ import type { RequestListener } from 'node:http';
 import { isDeepStrictEqual } from 'node:util';
 import { failureOf, messageOf, PosternError } from '../actions/errors.ts';
 import { explainFault, openDatabase } from '../receipts/database.ts';
-import { connect } from './client.ts';
+import { connect } from './client/client.ts';
+import type { StartReport } from './client/launch.ts';
 import { Daemon } from './daemon/daemon.ts';
-import { guardDoor } from './daemon/door.ts';
 import { listen } from './daemon/listen.ts';
-import type { StartReport } from './launch.ts';
+import { acceptUpgrades } from './daemon/upgrade.ts';
 import { bulkAead } from './native-aead.ts';
 import { prepareFolder, readKeys, readPort, writeNewKeys } from './state-files.ts';
 import { type StatePaths, statePaths } from './state-folder.ts';
@@ -16,8 +16,8 @@ const EXIT_DELAY_MS = 20;
 const FOLDER_CHECK_MS = 2000;
 
 /** Most bridges never pair a browser, so hono and the web platform under it load only for one that does. */
-function httpListener({ port, proofs, gate }: Daemon): RequestListener {
-  const means = { port, proofs, bridgeKey: () => gate.keys.bridge.public };
+function httpListener({ port, proofs, authenticator }: Daemon): RequestListener {
+  const means = { port, proofs, bridgeKey: () => authenticator.keys.bridge.public };
   let routes: Promise<RequestListener> | undefined;
   return (request, response) => {
     // The extension's way of asking whether anything listens.
@@ -41,7 +41,7 @@ async function start(paths: StatePaths): Promise<Daemon> {
     const daemon = new Daemon({ paths, port, keys, database: openDatabase(paths.database), bulk, onStopped });
     server.on('request', httpListener(daemon));
     server.on('error', (error) => console.error(messageOf(error)));
-    guardDoor(server, (wire, trust) => daemon.gate.welcome(wire, trust));
+    acceptUpgrades(server, (wire, trust) => daemon.authenticator.accept(wire, trust));
     return daemon;
   } catch (error) {
     server.close();
@@ -61,9 +61,9 @@ async function explainToPerson(error: unknown): Promise<unknown> {
 }
 
 /** With its port or keys deleted or replaced, no command could reach this bridge to stop it. */
-function isStranded({ paths, port, gate }: Daemon): boolean {
+function isStranded({ paths, port, authenticator }: Daemon): boolean {
   try {
-    return readPort(paths) !== port || !isDeepStrictEqual(readKeys(paths), gate.keys);
+    return readPort(paths) !== port || !isDeepStrictEqual(readKeys(paths), authenticator.keys);
   } catch {
     // A file that cannot be read just now may be as it was.
     return false;

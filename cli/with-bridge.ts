@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PosternError } from '../actions/errors.ts';
 import type { Status } from '../actions/wire/agent.ts';
-import { type BridgeClient, connect } from '../bridge/client.ts';
+import { type BridgeClient, connect } from '../bridge/client/client.ts';
 
 const POLL_MS = 200;
 

@@ -7,10 +7,10 @@ import type { Reply } from '../../actions/reply.ts';
 import type { Answer } from '../../actions/wire/agent.ts';
 import type { Exchange } from '../../actions/wire/method.ts';
 import { checkSpoken } from '../../actions/wire/versions.ts';
+import type { Binding } from '../copilot/binding.ts';
 import type { Core } from '../daemon/core.ts';
 import type { ToolContext, Tools } from '../plugin.ts';
 import type { Agent } from '../services.ts';
-import type { Binding } from '../sharing/binding.ts';
 import { Route } from './router.ts';
 
 /** As the bridge stops, calls get this long to finish, then are cancelled and get as long again to say how it went. */

@@ -1,4 +1,5 @@
 import { concatBytes } from '@noble/hashes/utils.js';
+import { base64urlnopad } from '@scure/base';
 import { KEY_BYTES } from './handshake.ts';
 
 export interface PairingCode {
@@ -8,16 +9,15 @@ export interface PairingCode {
 
 /** The two keys in base64url, with no padding. */
 export function formatCode({ bridgeKey, psk }: PairingCode): string {
-  const base64 = btoa(String.fromCharCode(...concatBytes(bridgeKey, psk)));
-  return base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
+  return base64urlnopad.encode(concatBytes(bridgeKey, psk));
 }
 
 /** Nothing unless the text is a code exactly as `formatCode` writes it. */
 export function parseCode(text: string): PairingCode | undefined {
-  if (!/^[\w-]{86}$/.test(text)) return undefined;
-  const bytes = Uint8Array.from(atob(text.replaceAll('-', '+').replaceAll('_', '/')), (char) => char.charCodeAt(0));
-  const code = { bridgeKey: bytes.slice(0, KEY_BYTES), psk: bytes.slice(KEY_BYTES) };
-  return formatCode(code) === text ? code : undefined;
+  // The last character holds two bits of the key, and four that must be zero.
+  if (!/^[\w-]{85}[AQgw]$/.test(text)) return undefined;
+  const bytes = base64urlnopad.decode(text);
+  return { bridgeKey: bytes.slice(0, KEY_BYTES), psk: bytes.slice(KEY_BYTES) };
 }
 
 /** The origin, if the text is exactly a loopback bridge address. A bridge listens on 127.0.0.1 alone. */

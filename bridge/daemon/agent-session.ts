@@ -3,11 +3,11 @@ import { PosternError } from '../../actions/errors.ts';
 import { VERSION } from '../../actions/version.ts';
 import type { coreFromAgent, Status } from '../../actions/wire/agent.ts';
 import type { Handlers } from '../../actions/wire/method.ts';
-import { createPeer } from '../../actions/wire/peer.ts';
 import { FROM_AGENT, TO_AGENT } from '../../actions/wire/tables.ts';
 import type { Channel } from '../channel/channel.ts';
+import type { Binding } from '../copilot/binding.ts';
+import { createPeer } from '../rpc/peer.ts';
 import type { Agent } from '../services.ts';
-import type { Binding } from '../sharing/binding.ts';
 import type { Core } from './core.ts';
 import type { Daemon } from './daemon.ts';
 
@@ -61,7 +61,6 @@ export function serveAgent(daemon: Daemon, channel: Channel, authenticate: () =>
       Object.assign(agent, { name: binding?.agent ?? hello.agent, binding: hello.binding });
       greeted = true;
       enrol(core, agent);
-      for (const plugin of plugins) core.attempt(() => plugin.agentConnected?.(agent));
       return { version: VERSION, actions: ACTION_VERSIONS };
     },
     call: (request, exchange) => daemon.calls.answer(agent, binding, request, exchange),

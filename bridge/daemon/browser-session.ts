@@ -3,10 +3,10 @@ import { PosternError } from '../../actions/errors.ts';
 import { VERSION } from '../../actions/version.ts';
 import type { BrowserState, coreFromBrowser } from '../../actions/wire/browser.ts';
 import type { Handlers } from '../../actions/wire/method.ts';
-import { createPeer } from '../../actions/wire/peer.ts';
 import { FROM_BROWSER, TO_BROWSER } from '../../actions/wire/tables.ts';
 import type { Pairing } from '../../receipts/pairings.ts';
 import type { Channel } from '../channel/channel.ts';
+import { createPeer } from '../rpc/peer.ts';
 import type { LinkedBrowser } from './browsers.ts';
 import type { Daemon } from './daemon.ts';
 

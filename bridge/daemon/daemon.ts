@@ -8,12 +8,12 @@ import { Proofs } from '../pairing/proofs.ts';
 import type { Plugin, Tools } from '../plugin.ts';
 import { createSends } from '../sends/coordinator.ts';
 import type { Services } from '../services.ts';
-import { createSharing, type Sharing } from '../sharing/sharing.ts';
+import { createSharing, type Sharing } from '../sharing.ts';
 import { createSiteCheck } from '../site-check.ts';
 import type { Keys } from '../state-files.ts';
 import type { StatePaths } from '../state-folder.ts';
+import { Authenticator } from './authenticate.ts';
 import { Core } from './core.ts';
-import { Gate } from './gate.ts';
 import { OwnerCommands } from './owner.ts';
 
 interface Means {
@@ -31,7 +31,7 @@ export class Daemon {
   readonly paths: StatePaths;
   readonly port: number;
   readonly core: Core;
-  readonly gate: Gate;
+  readonly authenticator: Authenticator;
   readonly calls: Calls;
   readonly sharing: Sharing;
   readonly plugins: Plugin<Record<never, never>, Record<never, never>>[];
@@ -58,7 +58,7 @@ export class Daemon {
     this.plugins = [createSends(services), this.sharing, createSiteCheck(services)];
     const tools: Partial<Tools<ActionName>> = Object.assign({}, ...this.plugins.map((plugin) => plugin.tools));
     this.calls = new Calls(core, tools, `http://127.0.0.1:${port}`);
-    this.gate = new Gate(this, keys, bulk);
+    this.authenticator = new Authenticator(this, keys, bulk);
   }
 
   /** A send that is dispatched gets its receipt first. Browsers stay connected until then. */
@@ -70,7 +70,7 @@ export class Daemon {
   async #drain(): Promise<void> {
     const drained = Promise.allSettled(this.plugins.map(async (plugin) => plugin.drain?.()));
     await this.calls.drain(Promise.race([drained, sleep(LIMITS.callMs)]));
-    this.gate.disconnectBrowsers();
+    this.authenticator.disconnectBrowsers();
     // Whatever waited on a browser has just failed, and stores that.
     await nextTurn();
     this.core.database.close();

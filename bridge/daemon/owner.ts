@@ -35,9 +35,9 @@ export class OwnerCommands {
   }
 
   endPairing({ id, name }: { id: number; name: string }, action: 'unpair' | 'rotate'): void {
-    const { core, plugins, gate } = this.#daemon;
+    const { core, plugins, authenticator } = this.#daemon;
     core.pairings.remove(id);
-    gate.disconnect(id);
+    authenticator.disconnect(id);
     core.record({ browser: name, action, outcome: 'ok' });
     for (const plugin of plugins) core.attempt(() => plugin.browserUnpaired?.(id));
   }
@@ -59,7 +59,7 @@ export class OwnerCommands {
 
   rotate(): string[] {
     const names = this.unpair(undefined, 'rotate');
-    this.#daemon.gate.replaceKeys();
+    this.#daemon.authenticator.replaceKeys();
     return names;
   }
 }

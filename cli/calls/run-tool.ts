@@ -3,7 +3,7 @@ import { failureOf } from '../../actions/errors.ts';
 import type { FileArgument } from '../../actions/files.ts';
 import type { Answer } from '../../actions/wire/agent.ts';
 import type { Exchange } from '../../actions/wire/method.ts';
-import type { BridgeClient } from '../../bridge/client.ts';
+import type { BridgeClient } from '../../bridge/client/client.ts';
 import type { ArtifactFolder } from './artifact-folder.ts';
 
 interface Means extends Partial<Exchange> {

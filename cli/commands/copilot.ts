@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Entry } from '../../actions/wire/copilot.ts';
-import { forgetAgentCommand, readAgentCommand, writeAgentCommand } from '../../bridge/sharing/agent-command.ts';
+import { forgetAgentCommand, readAgentCommand, writeAgentCommand } from '../../bridge/copilot/agent-command.ts';
 import { stateFolder } from '../../bridge/state-folder.ts';
 import { CommandError } from '../command-error.ts';
 import { examples } from '../help.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Finding } from '../../bridge/diagnose.ts';
+import type { Finding } from '../../bridge/client/diagnose.ts';
 import { CommandError } from '../command-error.ts';
 import { examples } from '../help.ts';
 import { print, printJson, type ReportOptions } from '../output.ts';

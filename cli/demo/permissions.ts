@@ -1,6 +1,6 @@
 // What the owner does before the demo, on pages in tabs: the real popup closes when a person clicks on another window.
 import * as z from 'zod';
-import type { BridgeClient } from '../../bridge/client.ts';
+import type { BridgeClient } from '../../bridge/client/client.ts';
 import type { Browser } from '../browser/browser.ts';
 import { enterPairing, type Owner } from '../browser/owner.ts';
 import { CommandError } from '../command-error.ts';

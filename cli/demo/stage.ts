@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { log } from '@clack/prompts';
-import { connect } from '../../bridge/client.ts';
+import { connect } from '../../bridge/client/client.ts';
 import type { Browser } from '../browser/browser.ts';
 import { launchBrowser } from '../browser/launch.ts';
 import { Owner } from '../browser/owner.ts';

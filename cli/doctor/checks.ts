@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { VERSION } from '../../actions/version.ts';
 import type { Status } from '../../actions/wire/agent.ts';
 import { isNewer } from '../../actions/wire/versions.ts';
-import type { Finding } from '../../bridge/diagnose.ts';
+import type { Finding } from '../../bridge/client/diagnose.ts';
 import { stateFolder } from '../../bridge/state-folder.ts';
 import { engines } from '../../package.json';
 import { BUILT_EXTENSION } from '../installation.ts';

@@ -1,5 +1,5 @@
-import { type BridgeClient, connect } from '../../bridge/client.ts';
-import type { Finding } from '../../bridge/diagnose.ts';
+import { type BridgeClient, connect } from '../../bridge/client/client.ts';
+import type { Finding } from '../../bridge/client/diagnose.ts';
 import { explain } from '../output.ts';
 import { runningBridge, waitForBrowser } from '../with-bridge.ts';
 import {
@@ -18,7 +18,7 @@ const RECONNECT_MS = { afterStart: 10_000, otherwise: 1000 };
 
 /** What the bridge needs in order to start. That code cannot even load if SQLite's package is gone. */
 function examineGround(): Promise<Finding[]> {
-  return import('../../bridge/diagnose.ts').then(
+  return import('../../bridge/client/diagnose.ts').then(
     ({ diagnose }) => diagnose(),
     (error) => [broken('SQLite', `SQLite does not load: ${explain(error).message}`, 'Install Postern again.')],
   );

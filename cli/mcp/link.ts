@@ -1,5 +1,5 @@
-import type { BridgeClient } from '../../bridge/client.ts';
-import { type ConnectOptions, connect } from '../../bridge/client.ts';
+import type { BridgeClient } from '../../bridge/client/client.ts';
+import { type ConnectOptions, connect } from '../../bridge/client/client.ts';
 import { closedOf } from '../with-bridge.ts';
 
 const WATCH_MS = 3000;

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { ErrorCode, ListToolsRequestSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { VERSION } from '../../actions/version.ts';
-import type { BridgeClient } from '../../bridge/client.ts';
+import type { BridgeClient } from '../../bridge/client/client.ts';
 import type { ArtifactFolder } from '../calls/artifact-folder.ts';
 import { renderAnswer } from '../calls/render.ts';
 import { runTool } from '../calls/run-tool.ts';

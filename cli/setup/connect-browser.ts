@@ -1,6 +1,6 @@
 import { confirm, log, select, spinner } from '@clack/prompts';
 import type { Status } from '../../actions/wire/agent.ts';
-import type { BridgeClient } from '../../bridge/client.ts';
+import type { BridgeClient } from '../../bridge/client/client.ts';
 import { hasDisplay } from '../browser/find.ts';
 import { explain } from '../output.ts';
 import { printableLine } from '../text.ts';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '../../actions/limits.ts';
-import { connect } from '../../bridge/client.ts';
+import { connect } from '../../bridge/client/client.ts';
 import { until } from '../../cli/browser/until.ts';
 import type { TestAgent } from '../support/agent.ts';
 import { stopWorker, type TestBrowser } from '../support/browser.ts';

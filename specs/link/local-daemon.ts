@@ -1,10 +1,10 @@
 // The real daemon inside the test's process, where the test can move its clock.
 import { once } from 'node:events';
 import { formatCode } from '../../bridge/channel/pairing-code.ts';
-import { type BridgeClient, connect } from '../../bridge/client.ts';
+import { type BridgeClient, connect } from '../../bridge/client/client.ts';
 import { Daemon } from '../../bridge/daemon/daemon.ts';
-import { guardDoor } from '../../bridge/daemon/door.ts';
 import { listen } from '../../bridge/daemon/listen.ts';
+import { guardDoor } from '../../bridge/daemon/upgrade.ts';
 import { readKeys, writeNewKeys } from '../../bridge/state-files.ts';
 import { statePaths } from '../../bridge/state-folder.ts';
 import { openDatabase } from '../../receipts/database.ts';

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { LIMITS } from '../../actions/limits.ts';
-import { createPeer } from '../../actions/wire/peer.ts';
 import { FROM_AGENT, FROM_BROWSER } from '../../actions/wire/tables.ts';
 import { decodeMessage, encodeMessage } from '../../bridge/channel/cbor.ts';
 import { chunkJoiner } from '../../bridge/channel/frames.ts';
+import { createPeer } from '../../bridge/rpc/peer.ts';
 
 const { plainData } = fc.letrec((tie) => ({
   plainData: fc.oneof(

@@ -8,7 +8,6 @@ import type { Reply } from '../../actions/reply.ts';
 import { VERSION } from '../../actions/version.ts';
 import type { BrowserState, Command } from '../../actions/wire/browser.ts';
 import type { Exchange, Handlers, Remote } from '../../actions/wire/method.ts';
-import { createPeer } from '../../actions/wire/peer.ts';
 import { FROM_BROWSER, type FromBrowser, TO_BROWSER, type ToBrowser } from '../../actions/wire/tables.ts';
 import type { Channel } from '../../bridge/channel/channel.ts';
 import { keyPair } from '../../bridge/channel/handshake.ts';
@@ -16,6 +15,7 @@ import { CHANNEL_PATH, type Dialing, dial } from '../../bridge/channel/opening.t
 import { type PairingCode, parseCode } from '../../bridge/channel/pairing-code.ts';
 import { wireOf } from '../../bridge/channel/wire.ts';
 import { bulkAead } from '../../bridge/native-aead.ts';
+import { createPeer } from '../../bridge/rpc/peer.ts';
 import { defer } from '../support/cleanup.ts';
 
 const bulk = await bulkAead();

@@ -3,11 +3,11 @@ import { messageOf, PosternError } from '../../../actions/errors.ts';
 import { LIMITS } from '../../../actions/limits.ts';
 import { VERSION } from '../../../actions/version.ts';
 import type { Handlers, Remote } from '../../../actions/wire/method.ts';
-import { createPeer } from '../../../actions/wire/peer.ts';
 import { FROM_BROWSER, type FromBrowser, TO_BROWSER, type ToBrowser } from '../../../actions/wire/tables.ts';
 import type { KeyPair } from '../../../bridge/channel/handshake.ts';
 import { CHANNEL_PATH, dial, OpeningError } from '../../../bridge/channel/opening.ts';
 import { wireOf } from '../../../bridge/channel/wire.ts';
+import { createPeer } from '../../../bridge/rpc/peer.ts';
 import type { Pairing } from './store.ts';
 import { bulkAead } from './web-aead.ts';
 

@@ -2,12 +2,12 @@ import { once } from 'node:events';
 import { setImmediate as settled } from 'node:timers/promises';
 import { afterEach, expect, test, vi } from 'vitest';
 import * as z from 'zod';
+import { PosternError } from '../../actions/errors.ts';
+import { LIMITS } from '../../actions/limits.ts';
+import type { Handlers } from '../../actions/wire/method.ts';
+import { checkSpoken, isNewer } from '../../actions/wire/versions.ts';
 import { channelPair } from '../../specs/link/memory-wire.ts';
-import { PosternError } from '../errors.ts';
-import { LIMITS } from '../limits.ts';
-import type { Handlers } from './method.ts';
 import { createPeer } from './peer.ts';
-import { checkSpoken, isNewer } from './versions.ts';
 
 const METHODS = { echo: { params: z.strictObject({ text: z.string() }), result: z.string() } };
 const never = () => new Promise<string>(() => {});

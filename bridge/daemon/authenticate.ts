@@ -13,7 +13,7 @@ import { serveBrowser } from './browser-session.ts';
 import type { Daemon } from './daemon.ts';
 
 /** Decides from its key who may connect, and as what. */
-export class Gate {
+export class Authenticator {
   keys: Keys;
   readonly #daemon: Daemon;
   readonly #bulk: AeadMaker | undefined;
@@ -26,7 +26,7 @@ export class Gate {
     this.#bulk = bulk;
   }
 
-  welcome(wire: Wire, trust: () => void): void {
+  accept(wire: Wire, trust: () => void): void {
     answerCalls(wire, {
       own: this.keys.bridge,
       limits: LIMITS,
@@ -81,13 +81,13 @@ export class Gate {
     else {
       serveBrowser(daemon, channel, () => {
         authenticate();
-        return this.#seat(caller, channel);
+        return this.#register(caller, channel);
       });
     }
   }
 
   /** Pairs the browser if it is new. Its earlier connection, if any, closes. */
-  #seat({ role, key, codeId }: Caller, channel: Channel): Pairing {
+  #register({ role, key, codeId }: Caller, channel: Channel): Pairing {
     const { core, proofs } = this.#daemon;
     const pairing = core.pairings.add(key, Date.now());
     if (role === 'pairing') {

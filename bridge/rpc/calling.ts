@@ -1,8 +1,8 @@
-import { describeIssues } from '../catalog.ts';
-import { messageOf, PosternError } from '../errors.ts';
-import { LIMITS } from '../limits.ts';
-import type { Envelope, MessagePipe, Sent } from './envelope.ts';
-import type { Exchange, Method, Methods, Remote } from './method.ts';
+import { describeIssues } from '../../actions/catalog.ts';
+import { messageOf, PosternError } from '../../actions/errors.ts';
+import { LIMITS } from '../../actions/limits.ts';
+import type { Envelope, MessagePipe, Sent } from '../../actions/wire/envelope.ts';
+import type { Exchange, Method, Methods, Remote } from '../../actions/wire/method.ts';
 
 /** An answer that took longer says too little about the other end's clock. */
 const QUICK_ANSWER_MS = 1000;

@@ -1,9 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
-import { failureOf, PosternError } from '../actions/errors.ts';
-import { inspectDatabase, loadSqlite } from '../receipts/database.ts';
+import { failureOf, PosternError } from '../../actions/errors.ts';
+import { inspectDatabase, loadSqlite } from '../../receipts/database.ts';
+import { readKeys, readPort } from '../state-files.ts';
+import { type StatePaths, statePaths } from '../state-folder.ts';
 import { connect } from './client.ts';
-import { readKeys, readPort } from './state-files.ts';
-import { type StatePaths, statePaths } from './state-folder.ts';
 
 export interface Finding {
   name: string;

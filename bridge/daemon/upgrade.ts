@@ -10,7 +10,7 @@ import { CLOSE, type Wire, wireOf } from '../channel/wire.ts';
 import { collectAfterLargeMessages } from '../footprint.ts';
 
 /** Takes a new connection. It calls `trust` once the other end has proved who it is. */
-type Welcome = (wire: Wire, trust: () => void) => void;
+type OnConnection = (wire: Wire, trust: () => void) => void;
 
 /** Any port, since an SSH forward may use another. Only the handshake grants anything. */
 function mayUpgrade({ url, headers: { host = '', origin } }: IncomingMessage): boolean {
@@ -19,7 +19,7 @@ function mayUpgrade({ url, headers: { host = '', origin } }: IncomingMessage): b
 }
 
 /** Keeps connections that have proved nothing few, brief, small and cheap. */
-export function guardDoor(server: Server, welcome: Welcome): void {
+export function acceptUpgrades(server: Server, onConnection: OnConnection): void {
   const options = {
     noServer: true,
     maxPayload: FRAME_BYTES,
@@ -28,23 +28,23 @@ export function guardDoor(server: Server, welcome: Welcome): void {
     closeTimeout: 1000,
   };
   const sockets = new WebSocketServer(options);
-  const strangers = new Map<Socket, NodeJS.Timeout>();
+  const unauthenticated = new Map<Socket, NodeJS.Timeout>();
   let handshakes: Promise<void> = Promise.resolve();
 
   function forget(socket: Socket): void {
-    clearTimeout(strangers.get(socket));
-    strangers.delete(socket);
+    clearTimeout(unauthenticated.get(socket));
+    unauthenticated.delete(socket);
   }
 
   // Closing the oldest, where refusing the newest would let idle connections shut the browser out.
   server.on('connection', (socket) => {
-    strangers.set(
+    unauthenticated.set(
       socket,
       setTimeout(() => socket.destroy(), LIMITS.handshakeMs),
     );
     socket.once('close', () => forget(socket));
-    const [oldest] = strangers.keys();
-    if (strangers.size <= LIMITS.strangers || !oldest) return;
+    const [oldest] = unauthenticated.keys();
+    if (unauthenticated.size <= LIMITS.strangers || !oldest) return;
     forget(oldest);
     oldest.destroy();
   });
@@ -57,12 +57,12 @@ export function guardDoor(server: Server, welcome: Welcome): void {
       wire.onFrame = () => wire.close(CLOSE.badFrame);
       handshakes = handshakes.then(async () => {
         if (webSocket.readyState !== webSocket.OPEN) return;
-        welcome(wire, () => forget(socket));
+        onConnection(wire, () => forget(socket));
         wire.onFrame(frame);
         await nextTurn();
       });
     };
-    socket.on('data', () => strangers.has(socket) && socket.bytesRead > 2 * FRAME_BYTES && socket.destroy());
+    socket.on('data', () => unauthenticated.has(socket) && socket.bytesRead > 2 * FRAME_BYTES && socket.destroy());
   }
 
   server.on('upgrade', (request, _socket, head) => {

@@ -1,12 +1,12 @@
-import { messageOf } from '../../actions/errors.ts';
-import type { sharingFromAgent, sharingFromBrowser } from '../../actions/wire/sharing.ts';
-import { ConversationStore } from '../../receipts/sharing-conversations.ts';
-import { ShareStore } from '../../receipts/sharing-shares.ts';
-import type { Plugin } from '../plugin.ts';
-import type { Services } from '../services.ts';
-import type { Binding } from './binding.ts';
-import { Copilots } from './copilots.ts';
-import { Shares } from './shares.ts';
+import { messageOf } from '../actions/errors.ts';
+import type { sharingFromAgent, sharingFromBrowser } from '../actions/wire/sharing.ts';
+import { ConversationStore } from '../receipts/sharing-conversations.ts';
+import { ShareStore } from '../receipts/sharing-shares.ts';
+import type { Binding } from './copilot/binding.ts';
+import { Copilots } from './copilot/copilots.ts';
+import type { Plugin } from './plugin.ts';
+import type { Services } from './services.ts';
+import { Shares } from './shares/shares.ts';
 
 const PRUNE_EVERY_MS = 10 * 60_000;
 

@@ -2,11 +2,11 @@ import { spawn } from 'node:child_process';
 import { closeSync, openSync, statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import * as z from 'zod';
-import { type Failure, PosternError } from '../actions/errors.ts';
-import { failureSchema } from '../actions/failure.ts';
-import { LIMITS } from '../actions/limits.ts';
-import { prepareFolder } from './state-files.ts';
-import type { StatePaths } from './state-folder.ts';
+import { type Failure, PosternError } from '../../actions/errors.ts';
+import { failureSchema } from '../../actions/failure.ts';
+import { LIMITS } from '../../actions/limits.ts';
+import { prepareFolder } from '../state-files.ts';
+import type { StatePaths } from '../state-folder.ts';
 
 const LOG_BYTES = 1024 * 1024;
 /** Fixed, since glibc would raise it after the first large message and then keep what such messages freed. */

@@ -1,9 +1,9 @@
-import { describeIssues } from '../catalog.ts';
-import { type Failure, failureOf, PosternError } from '../errors.ts';
-import { LIMITS } from '../limits.ts';
+import { describeIssues } from '../../actions/catalog.ts';
+import { type Failure, failureOf, PosternError } from '../../actions/errors.ts';
+import { LIMITS } from '../../actions/limits.ts';
+import { envelopeSchema, type MessagePipe, type Sent } from '../../actions/wire/envelope.ts';
+import type { Exchange, Handlers, Method, Methods, Remote } from '../../actions/wire/method.ts';
 import { Calling, type CallingOptions, post } from './calling.ts';
-import { envelopeSchema, type MessagePipe, type Sent } from './envelope.ts';
-import type { Exchange, Handlers, Method, Methods, Remote } from './method.ts';
 
 export interface PeerOptions<Ours extends Methods, Theirs extends Methods> extends CallingOptions<Theirs> {
   ours: Ours;
