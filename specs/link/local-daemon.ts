@@ -4,7 +4,7 @@ import { formatCode } from '../../bridge/channel/pairing-code.ts';
 import { type BridgeClient, connect } from '../../bridge/client/client.ts';
 import { Daemon } from '../../bridge/daemon/daemon.ts';
 import { listen } from '../../bridge/daemon/listen.ts';
-import { guardDoor } from '../../bridge/daemon/upgrade.ts';
+import { acceptUpgrades } from '../../bridge/daemon/upgrade.ts';
 import { readKeys, writeNewKeys } from '../../bridge/state-files.ts';
 import { statePaths } from '../../bridge/state-folder.ts';
 import { openDatabase } from '../../receipts/database.ts';
@@ -33,13 +33,13 @@ export async function startDaemon(folder = temporaryFolder('daemon')) {
   const { server, port } = await listen(paths);
   const database = openDatabase(paths.database);
   const daemon = new Daemon({ paths, port, keys, database, bulk: undefined, onStopped: () => server.close() });
-  guardDoor(server, (wire, trust) => daemon.gate.welcome(wire, trust));
+  acceptUpgrades(server, (wire, trust) => daemon.authenticator.accept(wire, trust));
   defer(() => daemon.stop());
   const url = `http://127.0.0.1:${port}`;
 
   function code(): { url: string; code: string } {
     const { psk } = daemon.proofs.redeem(daemon.proofs.issue(Date.now()).proof, Date.now()) as { psk: Uint8Array };
-    return { url, code: formatCode({ bridgeKey: daemon.gate.keys.bridge.public, psk }) };
+    return { url, code: formatCode({ bridgeKey: daemon.authenticator.keys.bridge.public, psk }) };
   }
   return {
     ...{ daemon, paths, port, url, code },

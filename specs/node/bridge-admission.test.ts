@@ -34,7 +34,7 @@ test("a WebSocket is refused from a web page's Origin, another extension's, or a
 
 test('the key decides the role', async () => {
   const { daemon, url, browser, code } = await startWithTab();
-  const { agent, bridge } = daemon.gate.keys;
+  const { agent, bridge } = daemon.authenticator.keys;
   const { psk } = new StandIn(code()).code;
   for (const who of [
     { role: 'agent', own: keyPair() },
@@ -49,7 +49,7 @@ test('the key decides the role', async () => {
 
 test('an agent can make no request of the browser role, nor any before hello', async () => {
   const { daemon, url, browser } = await startWithTab();
-  const { agent, bridge } = daemon.gate.keys;
+  const { agent, bridge } = daemon.authenticator.keys;
   const channel = await dialAs(url, { role: 'agent', own: agent, bridgeKey: bridge.public });
   const theirs = { ...FROM_BROWSER, ...FROM_AGENT };
   const remote = createPeer(channel, { ours: {}, theirs, other: 'bridge', handlers: () => ({}) });
