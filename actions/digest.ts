@@ -1,27 +1,16 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
+import { canonicalJson, type JsonValue } from './canonical-json.ts';
 import type { Payload, SendExternal } from './payload.ts';
 
-type Value = string | number | boolean | null | readonly Value[] | { readonly [key: string]: Value | undefined };
 type Domain = 'seal' | 'intent' | 'audience' | 'concealed';
 
-/** JSON with sorted keys and no spaces. It escapes lone surrogates, which UTF-8 alone would merge. */
-function canonical(value: Value): string {
-  if (value === null || typeof value !== 'object') return JSON.stringify(value);
-  if (Array.isArray(value)) return `[${value.map(canonical).join(',')}]`;
-  const members = Object.entries(value)
-    .filter((entry): entry is [string, Value] => entry[1] !== undefined)
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([key, member]) => `${JSON.stringify(key)}:${canonical(member)}`);
-  return `{${members.join(',')}}`;
-}
-
 /** The bytes that a digest covers. No value in one domain encodes like a value in another. */
-export function encodeForDigest(domain: Domain, value: Value): Uint8Array<ArrayBuffer> {
-  return new TextEncoder().encode(`postern/${domain}/1\n${canonical(value)}`) as Uint8Array<ArrayBuffer>;
+export function encodeForDigest(domain: Domain, value: JsonValue): Uint8Array<ArrayBuffer> {
+  return new TextEncoder().encode(`postern/${domain}/1\n${canonicalJson(value)}`) as Uint8Array<ArrayBuffer>;
 }
 
-function digestOf(domain: Domain, value: Value): string {
+function digestOf(domain: Domain, value: JsonValue): string {
   return bytesToHex(sha256(encodeForDigest(domain, value)));
 }
 
@@ -50,7 +39,7 @@ function recipientsOf({ to = [], cc = [], bcc = [] }: SendExternal): string[] {
   return [...new Set(addresses.map((address) => address.trim().toLowerCase()))].sort();
 }
 
-function audienceOf(payload: Payload): Value {
+function audienceOf(payload: Payload): JsonValue {
   const { site } = payload;
   if (payload.type === 'SubmitForm') return { site, endpoint: endpointOf(payload.target) };
   return { site, recipients: recipientsOf(payload), channel: payload.channel };
@@ -65,7 +54,7 @@ function wordsOf(text = ''): string {
   return text.normalize('NFC').replace(/\s+/g, ' ').trim();
 }
 
-function contentOf(payload: Payload): Value {
+function contentOf(payload: Payload): JsonValue {
   if (payload.type === 'SubmitForm') {
     const fields = payload.fields.map(({ label, value, files }) => ({ label, value: wordsOf(value), files }));
     return { control: payload.control, fields };

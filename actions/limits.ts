@@ -4,12 +4,17 @@ const SECOND = 1000;
 const MINUTE = 60 * SECOND;
 const HOUR = 60 * MINUTE;
 
-/** Every limit on size, nesting, time, rate and queue length. `docs/limits.md` is generated from the comments. */
+/**
+ * The limits that a caller or the owner can run into. `docs/limits.md` is generated from the comments. Timings that
+ * only tune one module stay in that module.
+ */
 export const LIMITS = {
   /** A command's whole life. Past it the browser's connection closes. */
   commandMs: 32 * SECOND,
   /** The longest that a call waits. No input starts after it. */
   callMs: 25 * SECOND,
+  /** `wait`, unless `timeout_ms` says otherwise. */
+  waitMs: 10 * SECOND,
   /** How much sooner the extension ends a call, so that its answer arrives in time. */
   replyMarginMs: 500,
   /** How long a call waits for a paired browser, after the bridge starts or the link drops. */

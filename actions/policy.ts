@@ -39,3 +39,15 @@ export type Policy = z.infer<typeof policySchema>;
 
 /** How a site profile sorts a control. */
 export type ControlClass = 'browsing' | 'housekeeping' | 'sending' | 'unknown';
+
+/** What an action does to an element. */
+export type Interaction =
+  'click' | 'double' | 'context' | 'hover' | 'fill' | 'upload' | 'drag' | 'drop' | { key: string };
+
+/** All of a change to one element that a decision rests on. */
+export interface Risk {
+  /** Set on a site with a profile. */
+  control?: ControlClass;
+  /** Set when it would submit a form. */
+  submits?: { method: string; target: string };
+}

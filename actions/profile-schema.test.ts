@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { gmail } from '../extension/sites/gmail.ts';
-import { slack } from '../extension/sites/slack.ts';
+import { gmail } from '../extension/shared/sites/gmail.ts';
+import { slack } from '../extension/shared/sites/slack.ts';
 import { hooksOf, profileJsonSchema } from './profile-schema.ts';
 
 // After a change to the profile's schema: npx vitest run --project unit actions/profile-schema --update

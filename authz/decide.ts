@@ -1,5 +1,7 @@
+// The whole policy: a request and the time give allow, ask or deny. Both the bridge and the extension ask it.
 import type { Effect } from '../actions/action.ts';
 import type { ErrorCode } from '../actions/errors.ts';
+import { PosternError } from '../actions/errors.ts';
 import type { ControlClass, Policy, Site, Switches } from '../actions/policy.ts';
 
 export interface AccessRequest {
@@ -12,17 +14,21 @@ export interface AccessRequest {
   submitsPost?: boolean;
   /** A `move` through the tab's history, which may start anywhere. The extension judges where it would land. */
   throughHistory?: boolean;
+  /** A send in this tab is waiting for the owner. */
+  sendWaiting?: boolean;
+  /** It could repeat a sealed submit that is not settled. */
+  unsettledSubmit?: boolean;
 }
 
 export type Decision =
   | { verdict: 'allow'; reason: string }
   /** `hour` says whether "Allow for 1 hour" would cover this. */
   | { verdict: 'ask'; reason: string; hour: boolean }
-  | { verdict: 'deny'; reason: string; code: ErrorCode };
+  | { verdict: 'deny'; reason: string; code: ErrorCode; next?: string };
 
 const allow = (reason: string): Decision => ({ verdict: 'allow', reason });
 const askEachTime = (reason: string): Decision => ({ verdict: 'ask', reason, hour: false });
-const deny = (code: ErrorCode, reason: string): Decision => ({ verdict: 'deny', code, reason });
+const deny = (code: ErrorCode, reason: string, next?: string): Decision => ({ verdict: 'deny', code, reason, next });
 
 /** The site with exactly this origin, unless it has lapsed. */
 export function allowedSite(policy: Policy, origin: string, now: number): Site | undefined {
@@ -50,8 +56,7 @@ function decideChange(policy: Policy, site: Site, request: AccessRequest, now: n
   return granted ? allow('hour grant') : { verdict: 'ask', reason: 'mode ask', hour: true };
 }
 
-/** A refusal is a `deny` decision, never an exception. */
-export function decide(policy: Policy, request: AccessRequest, now: number): Decision {
+function decideBySettings(policy: Policy, request: AccessRequest, now: number): Decision {
   const { effect, origin } = request;
   const refusal = refusalBySwitch(policy.switches, effect);
   if (refusal) return refusal;
@@ -65,4 +70,27 @@ export function decide(policy: Policy, request: AccessRequest, now: number): Dec
   if (effect === 'send') return askEachTime('every send is approved');
   if (effect === 'prepare') return allow('sends nothing');
   return decideChange(policy, site, request, now);
+}
+
+function refusalBySends({ effect, sendWaiting, unsettledSubmit }: AccessRequest): Decision | undefined {
+  if (unsettledSubmit) return deny('unresolved_send', 'A sealed submit to the same target is not settled yet.');
+  if (!sendWaiting) return undefined;
+  const [which, next] =
+    effect === 'send'
+      ? ['Another', 'Wait for its outcome, or prepare this one in a tab of its own.']
+      : ['A', 'Wait for it with `send`, work in another tab, or withdraw it with a new `draft` or `seal`.'];
+  return deny('approval_pending', `${which} send in this tab is waiting for the owner.`, next);
+}
+
+/** A refusal is a `deny` decision, never an exception. */
+export function decide(policy: Policy, request: AccessRequest, now: number): Decision {
+  const decision = decideBySettings(policy, request, now);
+  return decision.verdict === 'deny' ? decision : (refusalBySends(request) ?? decision);
+}
+
+/** As `decide`, but a refusal is thrown. */
+export function permit(policy: Policy, request: AccessRequest, now: number): Exclude<Decision, { verdict: 'deny' }> {
+  const decision = decide(policy, request, now);
+  if (decision.verdict === 'deny') throw new PosternError(decision.code, decision.reason, { next: decision.next });
+  return decision;
 }

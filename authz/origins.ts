@@ -25,6 +25,11 @@ export function isAllowable(origin: string, bridgeOrigins: readonly string[]): b
   return url.protocol.startsWith('http') && !bridgeOrigins.some((bridge) => parse(bridge)?.port === url.port);
 }
 
+/** The owner may send a page of plain HTTP too. The bridge's own page, with its pairing code, never leaves. */
+export function isSendable(origin: string, bridgeOrigins: readonly string[]): boolean {
+  return (origin.startsWith('http:') && !isLoopback(origin)) || isAllowable(origin, bridgeOrigins);
+}
+
 /** An address that an agent asked for. Throws unless its origin is one that the owner could allow. */
 export function parseDestination(address: string, bridgeOrigins: readonly string[]): URL {
   const url = parse(address.trim());

@@ -36,6 +36,7 @@ export type OpenSend = z.infer<typeof openSendSchema>;
 
 const settlementSchema = z.strictObject({
   outcome: receiptSchema.shape.outcome.exclude(['pending']),
+  /** One of `actions/reasons.ts`. It is not checked here, since the other end may be of another release. */
   reason: shortName.optional(),
   /** The text that the page showed in place of an acknowledgement. */
   appeared: z.string().max(LIMITS.phraseChars).optional(),

@@ -1,6 +1,7 @@
 import { type Call, refsOf } from '../../actions/catalog.ts';
 import { PosternError } from '../../actions/errors.ts';
 import { addressOf } from '../../actions/ids.ts';
+import { mayUseTab } from '../../authz/tabs.ts';
 import type { LinkedBrowser } from '../daemon/browsers.ts';
 import type { Core } from '../daemon/core.ts';
 
@@ -33,7 +34,7 @@ function addressIn(call: Call): string | undefined {
 async function onlyTab({ browsers }: Core, agent: string): Promise<string> {
   const connected = await browsers.awaitAll();
   if (connected.length === 0) throw browsers.absence();
-  const tabs = connected.flatMap(({ state }) => state.tabs).filter(({ owner }) => owner === agent || owner === null);
+  const tabs = connected.flatMap(({ state }) => state.tabs).filter((tab) => mayUseTab(agent, tab));
   if (tabs[0] && tabs.length === 1) return tabs[0].tab;
   if (tabs.length === 0) throw new PosternError('tab_not_found', 'You have no tab yet.', { next: '`open` one.' });
   throw new PosternError('tab_not_found', 'You have several tabs, and have used none yet.', {
@@ -51,6 +52,6 @@ export async function findTarget(core: Core, agent: string, call: Call): Promise
   }
   const browser = await core.browsers.awaitOne(address.browser);
   const held = browser.state.tabs.find(({ tab }) => tab === address.tab);
-  if (!held || (held.owner !== agent && held.owner !== null)) throw notYours(id);
+  if (!held || !mayUseTab(agent, held)) throw notYours(id);
   return { browser, tab: held.tab, origin: held.origin };
 }

@@ -45,13 +45,8 @@ export function refuseDuplicate(store: SendStore, seal: StoredSeal, agent: strin
   }
 }
 
-export function refuseCrowding(store: SendStore, seal: StoredSeal, agent: string): void {
+export function refuseCrowding(store: SendStore, agent: string): void {
   const waiting = store.unsettled().filter(({ state }) => state === 'pending');
-  if (waiting.some(({ tab }) => tab === seal.tab)) {
-    throw new PosternError('approval_pending', 'Another send in this tab is waiting for the owner.', {
-      next: 'Wait for its outcome, or prepare this one in a tab of its own.',
-    });
-  }
   if (waiting.filter((send) => send.agent === agent).length >= LIMITS.waitingSendsPerAgent) {
     throw new PosternError('too_large', `${LIMITS.waitingSendsPerAgent} of your sends are waiting for the owner.`, {
       next: 'Ask the owner to answer them, then repeat this call.',

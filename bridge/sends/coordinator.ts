@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { Args } from '../../actions/catalog.ts';
-import { failureOf, PosternError } from '../../actions/errors.ts';
+import { failureOf } from '../../actions/errors.ts';
 import { LIMITS } from '../../actions/limits.ts';
 import type { Reply } from '../../actions/reply.ts';
 import type { sendsFromAgent, sendsFromBrowser } from '../../actions/wire/sends.ts';
-import { decide } from '../../authz/decide.ts';
+import { permit } from '../../authz/decide.ts';
 import { SendStore, type StoredSend } from '../../receipts/sends.ts';
 import type { Plugin, ToolContext } from '../plugin.ts';
 import type { Services } from '../services.ts';
@@ -40,9 +40,13 @@ export function createSends(
     // Others ran during the wait. From here to the insert, nothing else does.
     if (repeatedSend(store, args)) return;
     refuseDuplicate(store, seal, agent);
-    const decision = decide(browser.state.policy, { effect: 'send', agent, origin: seal.site }, Date.now());
-    if (decision.verdict === 'deny') throw new PosternError(decision.code, decision.reason);
-    refuseCrowding(store, seal, agent);
+    const sendWaiting = store.unsettled().some(({ state, tab }) => state === 'pending' && tab === seal.tab);
+    const decision = permit(
+      browser.state.policy,
+      { effect: 'send', agent, origin: seal.site, sendWaiting },
+      Date.now(),
+    );
+    refuseCrowding(store, agent);
     const request = { ...seal, agent, id: randomUUID(), key: args.idempotency_key, requestedAt: Date.now() };
     store.add(request);
     lifecycle.journal(request, { decision: `ask: ${decision.reason}`, outcome: 'pending' });

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { messageOf } from '../../actions/errors.ts';
 import type { JournalEntry } from '../../actions/journal.ts';
 import { LIMITS } from '../../actions/limits.ts';
+import { type NotSentReason, notSentFor, type UnknownReason } from '../../actions/reasons.ts';
 import type { OpenSend, Settlement } from '../../actions/wire/sends.ts';
 import { decide } from '../../authz/decide.ts';
 import type { SendStore, StoredSend } from '../../receipts/sends.ts';
@@ -74,7 +75,7 @@ export class Lifecycle {
     const request = { effect: 'send', agent: send.agent, origin: send.site } as const;
     const decision = decide(browser.state.policy, request, Date.now());
     if (decision.verdict === 'deny') {
-      this.#settle(send, { outcome: 'not_sent', reason: decision.code }, `deny: ${decision.reason}`);
+      this.#settle(send, notSentFor(decision.code), `deny: ${decision.reason}`);
       this.refresh(browser);
     } else this.#dispatch(browser, send);
   }
@@ -131,14 +132,14 @@ export class Lifecycle {
     this.#changes.emit(id);
   }
 
-  #giveUpDispatched(reason: string): void {
+  #giveUpDispatched(reason: UnknownReason): void {
     for (const send of this.#store.unsettled()) {
       if (send.state === 'dispatched' && !this.#inFlight.has(send.id))
         this.#settle(send, { outcome: 'unknown', reason });
     }
   }
 
-  #abandon(matches: (send: StoredSend) => boolean, reason: string): void {
+  #abandon(matches: (send: StoredSend) => boolean, reason: NotSentReason): void {
     for (const send of this.#store.unsettled()) {
       if (send.state === 'pending' && matches(send)) this.#settle(send, { outcome: 'not_sent', reason });
     }

@@ -1,21 +1,30 @@
-import { actingCalls } from './acting/calls.ts';
-import { formCalls } from './forms/calls.ts';
-import { seeingCalls } from './seeing/calls.ts';
-import { sharingCalls } from './sharing/calls.ts';
-import { siteCheckCalls } from './site-check/calls.ts';
-import { siteCalls } from './sites/calls.ts';
-
-/**
- * All that the worker can ask of a document. Each takes one JSON value, a signal that aborts when the worker gives up,
- * and a promise that settles once its answer has left.
- */
-export const pageCalls = {
-  ...seeingCalls,
-  ...actingCalls,
-  ...siteCalls,
-  ...formCalls,
-  ...siteCheckCalls,
-  ...sharingCalls,
-};
-
-export type PageCalls = typeof pageCalls;
+// The page's side of `shared/page-protocol.ts`: each export answers the call of that name.
+export { attachFile, keepAttachments } from './draft/attach-files.ts';
+export { awaitComposer, chooseComposer, clickOpener, composerToSeal } from './draft/choose-composer.ts';
+export { composerContents, reportDraft, writeDraft } from './draft/write-draft.ts';
+export { heading, selection, specialText } from './features/share-page/share-page.ts';
+export { checkProfile } from './features/site-check/check-profile.ts';
+export { describeAction } from './input/action-facts.ts';
+export { awaitPaint, startMonitor, stopMonitor } from './input/activity-monitor.ts';
+export { waitForDomIdle } from './input/dom-idle.ts';
+export { endDrop, locateDrop, watchDrop } from './input/drop.ts';
+export { queueField, recallFields } from './input/field-queue.ts';
+export { receiveChunk } from './input/files.ts';
+export { describeFields } from './input/fill.ts';
+export { parkForeignFrames } from './input/foreign-frames.ts';
+export { prepareAndIntercept, prepareGesture, prepareKey } from './input/gestures.ts';
+export { awaitVerdict, installInterceptor, removeInterceptor } from './input/hit-target-interceptor.ts';
+export { commitField, readBack } from './input/read-back.ts';
+export { revealRef, revealRef as scrollToRef, scrollBy } from './input/scroll.ts';
+export { dropOn, offerFiles, uploadDirectly } from './input/upload.ts';
+export { readAccount } from './profile/account.ts';
+export { recogniseSite } from './profile/recognise.ts';
+export { incarnation } from './refs/refs.ts';
+export { armForm, findFormControl, readForm } from './seal/form.ts';
+export { scanText, watchText } from './seal/form-confirmation.ts';
+export { armSend, awaitClosing, awaitConfirmation, disarmSend, readSealed } from './seal/message.ts';
+export { frameAtIndex, frameThatGreets, greetParent, indexInParent, ownOrigin } from './snapshot/frame-holders.ts';
+export { frameContentBox, frameTargets, pointThroughFrame, revealFrame } from './snapshot/frames.ts';
+export { boxInView, survey } from './snapshot/masks.ts';
+export { nextChunk } from './snapshot/pager.ts';
+export { isInState, nextChange } from './snapshot/waiting.ts';

@@ -1,11 +1,25 @@
 // Runs in the extension's isolated world, and only in documents that the worker injects it into.
 import { failureOf } from '../../actions/errors.ts';
-import { pageCalls } from './calls.ts';
-import { enterEpoch, watchDocument } from './dom/refs.ts';
+import {
+  PAGE_PORT,
+  type PageCalls,
+  type PageRequest,
+  type PageResponse,
+  type ParamsOf,
+  type ResultOf,
+} from '../shared/page-protocol.ts';
+import * as calls from './calls.ts';
 import { onSecret, watchSecrets } from './dom/secrets.ts';
-import { PAGE_PORT, type PageRequest, type PageResponse } from './protocol.ts';
+import { enterEpoch, watchDocument } from './refs/refs.ts';
 
-type PageCall = (params: unknown, signal: AbortSignal, answered: Promise<void>) => unknown;
+/** `signal` aborts when the worker gives up, and `answered` settles once the answer has left. */
+type Handler<Params, Result> = (
+  params: Params,
+  signal: AbortSignal,
+  answered: Promise<void>,
+) => Result | Promise<Result>;
+
+const handlers: { [Name in keyof PageCalls]: Handler<ParamsOf<Name>, ResultOf<Name>> } = calls;
 
 async function answer(id: number, run: () => unknown): Promise<PageResponse> {
   try {
@@ -35,7 +49,7 @@ function serve(port: chrome.runtime.Port): void {
     const controller = new AbortController();
     running.set(request.id, controller);
     if (request.epoch !== undefined) enterEpoch(request.epoch);
-    const call = pageCalls[request.name as keyof typeof pageCalls] as PageCall;
+    const call = handlers[request.name] as Handler<unknown, unknown>;
     const answered = Promise.withResolvers<void>();
     const response = await answer(request.id, () => call(request.params, controller.signal, answered.promise));
     running.delete(request.id);

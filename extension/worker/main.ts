@@ -1,44 +1,57 @@
-import { greet, mirrorState, setConnectedAgents } from './bridge-state.ts';
-import { run } from './commands/run.ts';
-import { loadPolicy, pause } from './consent/policy.ts';
-import { requestSite } from './consent/site-requests.ts';
-import { loadSiteWish, watchSites } from './consent/sites.ts';
-import { startDebugger } from './debugger/session.ts';
-import { startLink } from './link/link.ts';
+// Builds the worker and wires its parts together. Chrome wakes a stopped worker only for listeners that it added in its
+// first turn, so nothing here awaits.
+import { matchBridge } from '../../authz/send.ts';
+import { Dispatcher } from './core/dispatch.ts';
+import { SendReporter } from './core/send-reporter.ts';
+import { Copilot } from './features/copilot.ts';
+import { offerSendPage } from './features/send-page-menu.ts';
+import { checkLatestTab } from './features/site-check.ts';
+import { Link } from './link/link.ts';
+import { watchLapses } from './owner/allow-sites.ts';
 import { showBadge } from './owner/badge.ts';
-import { viewChanged } from './owner/changed.ts';
-import { serveOwnerPages } from './owner/pages.ts';
-import { loadProfiles } from './profiles/store.ts';
-import { ready, readyAfter } from './ready.ts';
-import { loadSends, sendWireHandlers, startSends } from './sends/sends.ts';
-import { sharingWireHandlers, startSharing } from './sharing/sharing.ts';
-import { siteCheckHandlers } from './site-check/handlers.ts';
-import { loadGroups } from './tabs/group.ts';
-import { loadHeldTabs } from './tabs/held.ts';
-import { watchTabs } from './tabs/watch.ts';
+import { ownerHandlers } from './owner/handlers.ts';
+import { serveRequests, serveView } from './owner/ui-server.ts';
+import { Browser } from './platform/browser.ts';
+import { SEALERS } from './send/seal.ts';
+import { createState } from './state/state.ts';
+import { Foreground } from './tab-strip/foreground.ts';
+import { showActivity } from './tab-strip/group-title.ts';
+import { adoptPopups } from './tab-strip/popups.ts';
+import { watchTabStrip } from './tab-strip/watch.ts';
+import { createRunner } from './tools/run.ts';
 
-// Chrome wakes a stopped worker only for listeners that it added in its first turn, so nothing here awaits.
-readyAfter(Promise.all([loadPolicy(), loadSiteWish(), loadGroups(), loadHeldTabs(), loadProfiles(), loadSends()]));
+const SWEEP_MS = 5000;
 
-mirrorState();
-watchSites();
-watchTabs();
-startDebugger();
-startSends();
-startSharing();
-serveOwnerPages();
-showBadge();
+const state = createState(new Browser());
+const { bridge, policy, tabs, ledger, siteRequests, viewChanged, ready } = state;
+const dispatcher = new Dispatcher(state, SEALERS, new SendReporter(state));
+const copilot = new Copilot(state);
 
-startLink({
-  handlers: {
-    run,
-    requestSite: ({ agent, origin }) => requestSite(agent, origin),
-    pause: () => ready.then(pause),
-    agents: ({ agents }) => setConnectedAgents(agents),
-    ...sendWireHandlers,
-    ...sharingWireHandlers,
-    ...siteCheckHandlers,
+// All that the bridge can ask. None of it approves or widens anything.
+const link = new Link(state, {
+  run: createRunner(state),
+  openSends: ({ sends }) => ready.then(() => ledger.update((draft, now) => matchBridge(draft, sends, now))),
+  dispatchSend: ({ id, digest }) => ready.then(() => dispatcher.dispatch(id, digest)),
+  requestSite: ({ agent, origin }) => siteRequests.add(agent, origin),
+  pause: () => ready.then(() => policy.pause()),
+  siteCheck: ({ origin }) => ready.then(() => checkLatestTab(state, origin)),
+  copilotUpdate: (update) => copilot.show(update),
+  agents({ agents }) {
+    bridge.agents = agents;
+    viewChanged.emit();
   },
-  onConnected: greet,
-  onStatus: () => viewChanged.emit(),
 });
+
+serveRequests(copilot.ready, ownerHandlers(state, link, copilot));
+serveView(state);
+showBadge(state);
+watchLapses(state);
+offerSendPage(state);
+watchTabStrip(state);
+showActivity(state);
+adoptPopups(state, new Foreground(state));
+
+// Every update applies what time and closed tabs have done, and reports again what the bridge has not stored.
+const sweepLedger = (): void => void ready.then(() => ledger.update(() => {}));
+tabs.released.on(sweepLedger);
+setInterval(sweepLedger, SWEEP_MS);

@@ -1,7 +1,7 @@
+import type { Seal, Send } from '../../actions/ledger.ts';
 import { type Browser, extensionUrl } from '../../cli/browser/browser.ts';
 import { clickAt, type Point } from '../../cli/browser/click.ts';
 import type { Page } from '../../cli/browser/page.ts';
-import type { Seal, Send } from '../../extension/worker/sends/ledger.ts';
 
 const READ_STORE = `(name) => new Promise((resolve, reject) => {
   const opening = indexedDB.open('postern-sends');

@@ -9,7 +9,7 @@ import { EXTENSION_FOLDER, servePages, temporaryFolder } from '../support/index.
 
 const VECTORS = process.env.POSTERN_VECTORS;
 
-const PROBE = `import { nameOf } from './names.ts'; import { roleOf } from './roles.ts';
+const PROBE = `import { nameOf } from './elements/names.ts'; import { roleOf } from './dom/roles.ts';
   const results = [...document.querySelectorAll('[data-expectedlabel], [data-expectedrole]')].map((element) => {
     const { testname, expectedlabel, expectedrole } = element.dataset;
     return { testname, expected: expectedlabel ?? expectedrole, got: expectedlabel === undefined ? roleOf(element) : nameOf(element) };
@@ -18,7 +18,7 @@ const PROBE = `import { nameOf } from './names.ts'; import { roleOf } from './ro
 
 async function buildProbe() {
   const folder = temporaryFolder('probe');
-  const resolveDir = fileURLToPath(new URL('../../extension/page/dom', import.meta.url));
+  const resolveDir = fileURLToPath(new URL('../../extension/page', import.meta.url));
   await build({ stdin: { contents: PROBE, resolveDir }, bundle: true, outfile: join(folder, 'probe.js') });
   const scripts = [{ matches: ['http://127.0.0.1/*'], js: ['probe.js'] }];
   writeFileSync(

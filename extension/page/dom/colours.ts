@@ -1,6 +1,6 @@
-/** Channels from 0 to 255, and alpha from 0 to 1. */
-export type Colour = readonly [red: number, green: number, blue: number, alpha: number];
+import type { Colour } from '../../shared/geometry.ts';
 
+export const WHITE: Colour = [255, 255, 255, 1];
 const RGB = /^rgba?\(([\d.]+), ([\d.]+), ([\d.]+)(?:, ([\d.]+))?\)$/;
 const MAX_REMEMBERED = 2000;
 /** The greatest difference in any channel that the eye still misses. */
@@ -28,13 +28,17 @@ export function parseColour(css: string): Colour {
   return colour;
 }
 
-/** `top` painted over an opaque `ground`. */
-export function blend(top: Colour, ground: Colour): Colour {
-  const mix = (channel: 0 | 1 | 2): number => top[channel] * top[3] + ground[channel] * (1 - top[3]);
+/** `top` painted over an opaque `background`. */
+export function blend(top: Colour, background: Colour): Colour {
+  const mix = (channel: 0 | 1 | 2): number => top[channel] * top[3] + background[channel] * (1 - top[3]);
   return [mix(0), mix(1), mix(2), 1];
 }
 
-export function standsOut(ink: Colour, opacity: number, ground: Colour): boolean {
-  const difference = Math.max(Math.abs(ink[0] - ground[0]), Math.abs(ink[1] - ground[1]), Math.abs(ink[2] - ground[2]));
-  return difference * ink[3] * opacity > UNSEEN_DIFFERENCE;
+export function standsOut(foreground: Colour, opacity: number, background: Colour): boolean {
+  const difference = Math.max(
+    Math.abs(foreground[0] - background[0]),
+    Math.abs(foreground[1] - background[1]),
+    Math.abs(foreground[2] - background[2]),
+  );
+  return difference * foreground[3] * opacity > UNSEEN_DIFFERENCE;
 }

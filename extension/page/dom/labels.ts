@@ -1,5 +1,5 @@
 // A control's own `labels` searches the whole document, which makes a page of many controls quadratic.
-import { onceWhileStill } from './still.ts';
+import { domCached } from './dom-cache.ts';
 import { inDocumentOrder } from './tree.ts';
 
 type Root = Document | ShadowRoot;
@@ -7,7 +7,7 @@ type Root = Document | ShadowRoot;
 const LABELABLE = new Set(['button', 'input', 'meter', 'output', 'progress', 'select', 'textarea']);
 const NONE: readonly HTMLLabelElement[] = [];
 
-const labelsByTarget = onceWhileStill((root: Root) =>
+const labelsByTarget = domCached((root: Root) =>
   Map.groupBy(root.querySelectorAll<HTMLLabelElement>('label[for]'), (label) => label.htmlFor),
 );
 

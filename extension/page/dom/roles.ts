@@ -140,3 +140,16 @@ export function roleOf(element: Element, tag = element.localName): string {
   const native = nativeRole(element, tag);
   return role && !CONTROL_ROLES.has(native) && !element.hasAttribute('aria-label') ? 'none' : native;
 }
+
+export const DIALOG = 'dialog, [role=dialog], [role=alertdialog]';
+
+const NOT_TYPED = /^(button|submit|reset|image|checkbox|radio|file|range|color|hidden)$/;
+
+/** A native field whose value is typed, dates and numbers included. */
+export function isTextField(element: Element): element is TextField {
+  return (
+    element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && !NOT_TYPED.test(element.type))
+  );
+}
+
+export type TextField = HTMLInputElement | HTMLTextAreaElement;

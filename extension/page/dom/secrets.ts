@@ -1,25 +1,20 @@
+import { withoutInvisible } from '../../shared/invisible.ts';
+import { masked, withSecret } from '../../shared/masking.ts';
 import { labelsOf } from './labels.ts';
-import { masked, withoutUnseen, withSecret } from './masking.ts';
 import { watchMutations } from './mutations.ts';
+import { isTextField, type TextField } from './roles.ts';
 
 const SECRET_AUTOCOMPLETE = /(^|\s)((current|new)-password|one-time-code|cc-(number|csc|exp(-month|-year)?))(\s|$)/i;
 /** Tested on a field's `name` and `id`, split into words, and on its label. */
 const SECRET_WORDS =
   /\b(pass ?(word|wd|phrase|code)|pwd|t?otp|(one[ -]time|verification|security|2fa|mfa|authenticator) code|cv[vc] ?2?|csc|(card|cc) ?(number|num|no))\b(?! ?(hint|reminder|policy|length|name))/i;
 const CARD_NUMBER = /^(\d[ -]?){13,19}$/;
-const UNTYPED = /^(button|submit|reset|image|checkbox|radio|file|range|color|hidden)$/;
-
-type Field = HTMLInputElement | HTMLTextAreaElement;
 
 /** Once a secret, always one: a "Show password" toggle changes nothing. */
 const secretFields = new WeakSet<Element>();
-const tracked = new Set<WeakRef<Field>>();
+const tracked = new Set<WeakRef<TextField>>();
 const listeners = new Set<(value: string) => void>();
 let values: readonly string[] = [];
-
-function isField(element: Element): element is Field {
-  return element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && !UNTYPED.test(element.type));
-}
 
 function remember(value: string): void {
   const before = values;
@@ -35,7 +30,7 @@ export function onSecret(listener: (value: string) => void): () => void {
 }
 
 function mark(element: Element): true {
-  if (isField(element)) {
+  if (isTextField(element)) {
     if (!secretFields.has(element)) tracked.add(new WeakRef(element));
     remember(element.value);
   }
@@ -64,7 +59,7 @@ function isBoxOfCode(field: HTMLInputElement): boolean {
 
 function looksSecret(element: Element): boolean {
   if (SECRET_AUTOCOMPLETE.test(element.getAttribute('autocomplete') ?? '')) return true;
-  if (!isField(element))
+  if (!isTextField(element))
     return element instanceof HTMLElement && element.isContentEditable && isDrawnAsDots(getComputedStyle(element));
   if (element.type === 'password' || isDrawnAsDots(getComputedStyle(element))) return true;
   // Some toggles swap the password field for a plain one that holds the same value.
@@ -81,7 +76,7 @@ export function isSecret(element: Element): boolean {
 /** Reads the secret fields again, so that `redact` knows what they hold now. Call before a round of output. */
 export function noteSecrets(): void {
   for (const field of document.querySelectorAll('input:not([type=checkbox], [type=radio], [type=hidden])')) {
-    if ((field as Field).value) isSecret(field);
+    if ((field as TextField).value) isSecret(field);
   }
   for (const ref of tracked) {
     const field = ref.deref();
@@ -116,5 +111,10 @@ export function holdsSecret(text: string): boolean {
  * a message, mends broken surrogate pairs, and masks the values of secret fields where the page repeats them.
  */
 export function redact(text: string): string {
-  return masked(withoutUnseen(text), values);
+  return masked(withoutInvisible(text), values);
+}
+
+/** For a walk over all elements: only one with `autocomplete` can be a secret without being a field. */
+export function isMarkedSecret(element: Element): boolean {
+  return element.hasAttribute('autocomplete') && isSecret(element);
 }

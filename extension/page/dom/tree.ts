@@ -1,5 +1,5 @@
 // The flat tree: the document as it is drawn, with shadow roots opened and slots filled.
-import { onceWhileStill } from './still.ts';
+import { domCached } from './dom-cache.ts';
 
 const SHADOW_HOSTS = new Set(
   'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '),
@@ -13,7 +13,7 @@ const knownRoots = new WeakMap<Element, ShadowRoot>();
 const rootRefs = new Set<WeakRef<ShadowRoot>>();
 const rootListeners = new Set<(root: ShadowRoot) => void>();
 
-const askForRoot = onceWhileStill((element: Element): ShadowRoot | null => {
+const askForRoot = domCached((element: Element): ShadowRoot | null => {
   // Chrome throws for SVG.
   if (!(element instanceof HTMLElement)) return null;
   const root = element.shadowRoot ?? chrome.dom.openOrClosedShadowRoot(element) ?? null;
@@ -57,7 +57,7 @@ export function parentOf(node: Node): Element | undefined {
   return (root && slotOf(node, root)) ?? parent;
 }
 
-export const childrenOf = onceWhileStill((element: Element): readonly Node[] => {
+export const childrenOf = domCached((element: Element): readonly Node[] => {
   if (element.localName === 'slot' && element instanceof HTMLSlotElement) {
     const assigned = element.assignedNodes();
     if (assigned.length > 0) return assigned;
@@ -83,6 +83,7 @@ export function contains(ancestor: Element, node: Node): boolean {
 }
 
 export function inDocumentOrder(a: Node, b: Node): number {
+  if (a.getRootNode() !== b.getRootNode()) return 0;
   return a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
 }
 
@@ -136,4 +137,9 @@ export function activeElement(): Element | undefined {
 /** What a click at this point of the viewport would hit. */
 export function elementAt(x: number, y: number): Element | undefined {
   return innermost((root) => root.elementFromPoint(x, y));
+}
+
+/** An inline block counts as part of its line. */
+export function isBlock(element: Element): boolean {
+  return !/^(inline|contents|ruby)/.test(getComputedStyle(element).display);
 }

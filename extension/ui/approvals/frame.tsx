@@ -1,13 +1,13 @@
 import { ExternalLink, type LucideIcon } from 'lucide-preact';
 import { type ComponentChildren, createContext, type VNode } from 'preact';
 import { useContext, useId, useState } from 'preact/hooks';
-import { order } from '../../worker/owner/protocol.ts';
-import type { TabView } from '../../worker/owner/view.ts';
+import type { TabView } from '../../shared/view.ts';
 import { useArmed } from '../common/armed.ts';
 import { headlineOf } from '../common/headline.ts';
 import { oneLine } from '../common/reveal.ts';
 import { attempt } from '../common/toast.tsx';
 import { clockTime } from '../common/words.ts';
+import { request } from '../common/worker.ts';
 import type { Slot } from './slots.ts';
 
 export interface Place {
@@ -94,7 +94,7 @@ export function Frame({ icon: Icon, where, answers, children }: FrameProps): VNo
                 type="button"
                 class="quiet"
                 title={oneLine(tab.title)}
-                onClick={() => attempt(order('revealTab', { tab: tab.id }))}
+                onClick={() => attempt(request('revealTab', { tab: tab.id }))}
               >
                 <ExternalLink />
                 Show tab

@@ -2,7 +2,7 @@ import './approvals.css';
 import { Settings, ShieldCheck } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
-import type { Card, OwnerView } from '../../worker/owner/view.ts';
+import type { Card, OwnerView } from '../../shared/view.ts';
 import { showPage } from '../common/chrome.ts';
 import { Masthead, mount } from '../common/screen.tsx';
 import { Notice } from '../common/text.tsx';

@@ -1,13 +1,13 @@
+import { base64 } from '@scure/base';
 import { FileUp, Hand, MousePointerClick } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { LIMITS } from '../../../actions/limits.ts';
-import { order } from '../../worker/owner/protocol.ts';
-import type { ActionCard, FileCard, HandoffCard } from '../../worker/owner/view.ts';
-import { base64Of } from '../common/files.ts';
+import type { ActionCard, FileCard, HandoffCard } from '../../shared/view.ts';
 import { Exact, Host } from '../common/text.tsx';
 import { toast } from '../common/toast.tsx';
 import { fileSize } from '../common/words.ts';
+import { request } from '../common/worker.ts';
 import { Bounded, Destination, Fact, Value } from './facts.tsx';
 import { type Answer, Frame } from './frame.tsx';
 
@@ -18,7 +18,7 @@ const WHY_ASKED: Record<string, string> = {
 };
 
 function denial(id: string): Answer {
-  return { label: 'Deny', give: () => order('answer', { id, answer: 'deny' }), told: 'Denied.' };
+  return { label: 'Deny', give: () => request('answer', { id, answer: 'deny' }), told: 'Denied.' };
 }
 
 function AgentsWords({ text }: { text: string }): VNode {
@@ -31,7 +31,7 @@ function AgentsWords({ text }: { text: string }): VNode {
 }
 
 export function ActionRequest({ card: { id, origin, values, submits, reason, hour } }: { card: ActionCard }): VNode {
-  const allow = (answer: 'once' | 'hour') => (): Promise<void> => order('answer', { id, answer });
+  const allow = (answer: 'once' | 'hour') => (): Promise<void> => request('answer', { id, answer });
   const answers: Answer[] = [
     denial(id),
     ...(hour ? [{ label: 'Allow for 1 hour', give: allow('hour'), told: 'Allowed on this site for an hour.' }] : []),
@@ -66,7 +66,7 @@ export function ActionRequest({ card: { id, origin, values, submits, reason, hou
 }
 
 export function HandoffRequest({ card: { id, origin, reason } }: { card: HandoffCard }): VNode {
-  const give = (): Promise<void> => order('answer', { id, answer: 'once' });
+  const give = (): Promise<void> => request('answer', { id, answer: 'once' });
   const where = (
     <>
       on <Host origin={origin} />
@@ -105,8 +105,10 @@ export function FileRequest({ card: { id, reason } }: { card: FileCard }): VNode
   }
 
   async function give(): Promise<void> {
-    const loaded = await Promise.all(files.map(async (file) => ({ name: file.name, base64: await base64Of(file) })));
-    await order('answerFile', { id, files: loaded });
+    const loaded = await Promise.all(
+      files.map(async (file) => ({ name: file.name, data: base64.encode(new Uint8Array(await file.arrayBuffer())) })),
+    );
+    await request('answerFile', { id, files: loaded });
   }
 
   const handOver = { label: 'Give file', isPrimary: true, isUnavailable: files.length === 0, give, told: 'Given.' };

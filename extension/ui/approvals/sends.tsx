@@ -1,27 +1,14 @@
 import { CircleQuestionMark, ClipboardCheck, type LucideIcon, Mail, MessageSquare } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Payload } from '../../../actions/payload.ts';
-import { order } from '../../worker/owner/protocol.ts';
-import type { SendCard, UnsettledCard } from '../../worker/sends/cards.ts';
+import { UNKNOWN_REASONS } from '../../../actions/reasons.ts';
+import type { SendCard, UnsettledCard } from '../../shared/view.ts';
 import { Exact, Host, Notice } from '../common/text.tsx';
+import { request } from '../common/worker.ts';
 import { cautionsFor } from './cautions.ts';
 import { Fact } from './facts.tsx';
 import { type Answer, Frame } from './frame.tsx';
 import { ReadBack } from './read-back.tsx';
-
-const DOUBTS: Record<string, string> = {
-  no_acknowledgement: 'No confirmation appeared in time.',
-  nothing_expected: 'The agent named no confirmation to look for.',
-  text_was_there: 'The expected confirmation was on the page before the click.',
-  ambiguous_notice: 'A confirmation appeared, but it could be for another message.',
-  site_error: 'The site showed an error, which can also follow a delivery.',
-  account_changed: 'The signed-in account changed after the click.',
-  dialog_open: 'The page opened a dialog.',
-  page_left: 'The tab left the page.',
-  page_failed: "The site's answer did not load.",
-  tab_closed: 'The tab was closed.',
-  interrupted: 'Postern was interrupted after the click.',
-};
 
 function iconOf(payload: Payload): LucideIcon {
   if (payload.type === 'SubmitForm') return ClipboardCheck;
@@ -54,7 +41,7 @@ function Sender({ payload }: { payload: Payload }): VNode {
 
 export function SendRequest({ card: { id, digest, payload, notes, warnings } }: { card: SendCard }): VNode {
   const cautions = [...warnings, ...cautionsFor(payload, notes)];
-  const answer = (approve: boolean) => (): Promise<void> => order('answerSend', { id, digest, approve });
+  const answer = (approve: boolean) => (): Promise<void> => request('answerSend', { id, digest, approve });
   const answers: Answer[] = [
     { label: 'Deny', give: answer(false), told: 'Denied. Nothing was sent.' },
     {
@@ -81,7 +68,7 @@ export function SendRequest({ card: { id, digest, payload, notes, warnings } }: 
 }
 
 export function UnsettledSend({ card: { id, payload, notes, reason, appeared } }: { card: UnsettledCard }): VNode {
-  const settle = (sent: boolean) => (): Promise<void> => order('settleSend', { id, sent });
+  const settle = (sent: boolean) => (): Promise<void> => request('settleSend', { id, sent });
   const answers: Answer[] = [
     { label: 'It was not sent', give: settle(false), told: 'Recorded as not sent. The agent may ask again.' },
     { label: 'It was sent', give: settle(true), told: 'Recorded as sent.' },
@@ -94,7 +81,7 @@ export function UnsettledSend({ card: { id, payload, notes, reason, appeared } }
       </Notice>
       <dl class="facts">
         <Fact label="Cause">
-          <Exact text={DOUBTS[reason] ?? reason.replaceAll('_', ' ')} />
+          <Exact text={UNKNOWN_REASONS[reason] ?? reason.replaceAll('_', ' ')} />
         </Fact>
         {appeared && (
           <Fact label="Page showed">

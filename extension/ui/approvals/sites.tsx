@@ -1,10 +1,10 @@
 import { Globe } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { order } from '../../worker/owner/protocol.ts';
-import type { SitesCard } from '../../worker/owner/view.ts';
+import type { SitesCard } from '../../shared/view.ts';
 import { allowSites } from '../common/chrome.ts';
 import { Host, Name } from '../common/text.tsx';
+import { request } from '../common/worker.ts';
 import { type Answer, Frame } from './frame.tsx';
 
 export function SitesRequest({ card: { sites } }: { card: SitesCard }): VNode {
@@ -18,7 +18,7 @@ export function SitesRequest({ card: { sites } }: { card: SitesCard }): VNode {
   const origins = sites.map(({ origin }) => origin).filter((origin) => ticks.get(origin));
   const isUnavailable = origins.length === 0;
   const allow = (hour: boolean) => (): Promise<void> => allowSites(origins, { hour });
-  const decline = (): Promise<void> => order('declineSites', { origins: sites.map(({ origin }) => origin) });
+  const decline = (): Promise<void> => request('declineSites', { origins: sites.map(({ origin }) => origin) });
   const answers: Answer[] = [
     { label: 'Decline all', give: decline, told: 'Declined.' },
     { label: 'Read for 1 hour', isUnavailable, give: allow(true), told: 'Agents can read there for an hour.' },

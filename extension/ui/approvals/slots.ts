@@ -1,4 +1,4 @@
-import type { Card } from '../../worker/owner/view.ts';
+import type { Card } from '../../shared/view.ts';
 
 /** A card's place on the page. */
 export interface Slot {

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Card } from '../../worker/owner/view.ts';
+import type { Card } from '../../shared/view.ts';
 import { arrange, firstSlots, type Slot, shaken } from './slots.ts';
 
 interface Layout {

@@ -1,9 +1,10 @@
-import { hostPattern, order } from '../../worker/owner/protocol.ts';
+import { hostPattern } from '../../shared/ui-protocol.ts';
+import { request } from './worker.ts';
 
 /** Call straight from a click: Chrome raises its prompt only during one. */
 export async function allowSites(origins: string[], options: { hour: boolean; chromeId?: number }): Promise<void> {
   const [, isGranted] = await Promise.all([
-    order('allowSites', { origins, ...options }),
+    request('allowSites', { origins, ...options }),
     chrome.permissions.request({ origins: origins.map(hostPattern) }),
   ]);
   if (!isGranted) throw new Error("Chrome's own prompt was declined, so nothing changed.");

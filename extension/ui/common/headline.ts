@@ -1,5 +1,5 @@
 import type { Payload } from '../../../actions/payload.ts';
-import type { Card } from '../../worker/owner/view.ts';
+import type { Card } from '../../shared/view.ts';
 import { oneLine } from './reveal.ts';
 import { counted } from './words.ts';
 

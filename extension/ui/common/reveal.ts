@@ -1,7 +1,8 @@
+import { INVISIBLE } from '../../shared/invisible.ts';
+
 /** Text as it is, or a label that stands for characters a reader would miss. */
 export type Piece = { text: string } | { label: string };
 
-const INVISIBLE = String.raw`[[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]--[\n\t]]`;
 const MOST_NAMED = 4;
 const MOST_PIECES = 2000;
 

@@ -1,8 +1,8 @@
 import { type ComponentChildren, type FunctionComponent, render, type VNode } from 'preact';
-import { watchView } from '../../worker/owner/protocol.ts';
-import type { LinkStatus, OwnerView } from '../../worker/owner/view.ts';
+import type { LinkStatus, OwnerView } from '../../shared/view.ts';
 import { Store, useStore } from './store.ts';
 import { Toasts } from './toast.tsx';
+import { watchView } from './worker.ts';
 
 const LINK_STATES: Record<LinkStatus['state'], { label: string; tone: string }> = {
   connected: { label: 'Connected', tone: 'good' },

@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useId, useState } from 'preact/hooks';
 import type { Mode, Site } from '../../../actions/policy.ts';
-import { order } from '../../worker/owner/protocol.ts';
 import { attempt } from './toast.tsx';
+import { request } from './worker.ts';
 
 const CATCH_UP_MS = 1000;
 
@@ -63,7 +63,7 @@ export function Switch({ label, hint, on, save }: SwitchProps): VNode {
 }
 
 export function ModeSelect({ site, ...naming }: { site: Site; id?: string; 'aria-label'?: string }): VNode {
-  const [mode, choose] = useSetting(site.mode, (chosen) => order('setMode', { origin: site.origin, mode: chosen }));
+  const [mode, choose] = useSetting(site.mode, (chosen) => request('setMode', { origin: site.origin, mode: chosen }));
   return (
     <select {...naming} value={mode} onChange={(event) => choose(event.currentTarget.value as Mode)}>
       {Object.entries(MODES).map(([value, { label }]) => (

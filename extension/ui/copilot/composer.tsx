@@ -2,8 +2,8 @@ import { ArrowUp, Square } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { LIMITS } from '../../../actions/limits.ts';
-import { orderSharing } from '../../worker/sharing/protocol.ts';
 import { attempt, toast } from '../common/toast.tsx';
+import { request } from '../common/worker.ts';
 
 interface ComposerProps {
   chromeId: number;
@@ -27,7 +27,7 @@ export function Composer({ chromeId, isUsable, isRunning }: ComposerProps): VNod
     }
     setSending(true);
     box.current?.focus();
-    if (await attempt(orderSharing({ sharing: 'prompt', chromeId, text }))) {
+    if (await attempt(request('copilotPrompt', { chromeId, text }))) {
       setTyped((latest) => (latest.startsWith(typed) ? latest.slice(typed.length) : latest));
     }
     setSending(false);
@@ -35,7 +35,7 @@ export function Composer({ chromeId, isUsable, isRunning }: ComposerProps): VNod
 
   function stop(): void {
     box.current?.focus();
-    attempt(orderSharing({ sharing: 'stop', chromeId }));
+    attempt(request('copilotStop', { chromeId }));
   }
 
   function onKeyDown(event: KeyboardEvent): void {

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../actions/limits.ts';
 import type { Placed } from '../../../actions/wire/copilot.ts';
-import { PANEL_PORT, type PanelNews } from '../../worker/sharing/protocol.ts';
+import { PANEL_PORT, type PanelNews } from '../../shared/ui-protocol.ts';
 
 const RECONNECT_MS = 100;
 

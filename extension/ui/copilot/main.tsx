@@ -1,11 +1,12 @@
+import { tabOfPanel } from '../../shared/ui-protocol.ts';
+import { request } from '../common/worker.ts';
 import './copilot.css';
 import { LoaderCircle, SquarePen } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { copilotName } from '../../../actions/wire/copilot.ts';
 import { originOf } from '../../../authz/origins.ts';
-import type { OwnerView } from '../../worker/owner/view.ts';
-import { orderSharing, tabOfPanel } from '../../worker/sharing/protocol.ts';
+import type { OwnerView } from '../../shared/view.ts';
 import { mount } from '../common/screen.tsx';
 import { Store, useStore } from '../common/store.ts';
 import { Name, Notice, Sentence } from '../common/text.tsx';
@@ -32,7 +33,7 @@ function NoAgent(): VNode {
       <pre>
         <span>postern copilot use --</span> <span>gemini --acp --skip-trust</span>
       </pre>
-      <button type="button" onClick={() => attempt(orderSharing({ sharing: 'refresh', chromeId }))}>
+      <button type="button" onClick={() => attempt(request('copilotRefresh', { chromeId }))}>
         Check again
       </button>
     </div>
@@ -68,7 +69,7 @@ function Transcript({ conversation }: { conversation: Conversation }): VNode {
           key={position}
           entry={entry}
           revision={revision}
-          onAnswer={(option) => attempt(orderSharing({ sharing: 'answer', chromeId, position, option }))}
+          onAnswer={(option) => attempt(request('copilotAnswer', { chromeId, position, option }))}
         />
       ))}
       {running && (
@@ -104,7 +105,7 @@ function Panel({ view }: { view: OwnerView }): VNode | null {
           aria-label="New conversation"
           title="New conversation"
           disabled={entries.length === 0 && away === undefined}
-          onClick={() => attempt(orderSharing({ sharing: 'restart', chromeId }))}
+          onClick={() => attempt(request('copilotRestart', { chromeId }))}
         >
           <SquarePen />
         </button>

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { isAllowable } from '../../../authz/origins.ts';
-import type { OwnerView } from '../../worker/owner/view.ts';
+import type { OwnerView } from '../../shared/view.ts';
 import { allowSites, showPage } from '../common/chrome.ts';
 import { Host, Name, Notice } from '../common/text.tsx';
 import { attempt } from '../common/toast.tsx';

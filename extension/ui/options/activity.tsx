@@ -2,9 +2,9 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../../actions/errors.ts';
 import type { JournalEntry } from '../../../actions/journal.ts';
-import { order } from '../../worker/owner/protocol.ts';
 import { Name, Sentence } from '../common/text.tsx';
 import { clockTime, hostOf } from '../common/words.ts';
+import { request } from '../common/worker.ts';
 import { outcomeTag, tell } from './activity-words.ts';
 import { Empty, Section } from './section.tsx';
 
@@ -40,7 +40,7 @@ function useActivity(isConnected: boolean): JournalEntry[] | string {
   const [loaded, setLoaded] = useState<JournalEntry[] | string>('Loading…');
   useEffect(() => {
     if (!isConnected) return undefined;
-    const load = (): Promise<void> => order('activity', {}).then(setLoaded, (error) => setLoaded(messageOf(error)));
+    const load = (): Promise<void> => request('activity', {}).then(setLoaded, (error) => setLoaded(messageOf(error)));
     const timer = setInterval(() => document.hidden || load(), REFRESH_MS);
     load();
     return () => clearInterval(timer);

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { LIMITS } from '../../../actions/limits.ts';
-import { order } from '../../worker/owner/protocol.ts';
-import type { OwnerView } from '../../worker/owner/view.ts';
+import type { OwnerView } from '../../shared/view.ts';
 import { Sentence } from '../common/text.tsx';
 import { attempt } from '../common/toast.tsx';
+import { request } from '../common/worker.ts';
 import { Section } from './section.tsx';
 
 export function ThisBrowser({ view: { browserName, link } }: { view: OwnerView }): VNode {
@@ -13,7 +13,7 @@ export function ThisBrowser({ view: { browserName, link } }: { view: OwnerView }
 
   async function rename(event: Event): Promise<void> {
     event.preventDefault();
-    await attempt(order('rename', { name }), 'Renamed.');
+    await attempt(request('rename', { name }), 'Renamed.');
   }
 
   return (
@@ -46,7 +46,7 @@ export function ThisBrowser({ view: { browserName, link } }: { view: OwnerView }
           </p>
         </div>
         {link.state !== 'unpaired' && (
-          <button type="button" class="danger" onClick={() => attempt(order('unpair', {}), 'Unpaired.')}>
+          <button type="button" class="danger" onClick={() => attempt(request('unpair', {}), 'Unpaired.')}>
             Unpair
           </button>
         )}

@@ -1,7 +1,7 @@
 import './options.css';
 import { Inbox } from 'lucide-preact';
 import type { VNode } from 'preact';
-import type { OwnerView } from '../../worker/owner/view.ts';
+import type { OwnerView } from '../../shared/view.ts';
 import { showPage } from '../common/chrome.ts';
 import { Masthead, mount } from '../common/screen.tsx';
 import { attempt } from '../common/toast.tsx';

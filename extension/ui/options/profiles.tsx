@@ -1,13 +1,12 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { ImportVerdict, ProfileSummary } from '../../../actions/profile-orders.ts';
-import { order } from '../../worker/owner/protocol.ts';
-import { previewProfile } from '../../worker/profiles/in-page.ts';
-import { base64Of } from '../common/files.ts';
+import type { ImportVerdict, ProfileSummary } from '../../../actions/ui.ts';
 import { oneLine } from '../common/reveal.ts';
 import { Exact, Name, Notice } from '../common/text.tsx';
 import { attempt } from '../common/toast.tsx';
 import { hostOf } from '../common/words.ts';
+import { request } from '../common/worker.ts';
+import { previewProfile } from './profile-file.ts';
 import { Section } from './section.tsx';
 
 const SOURCES: Record<ProfileSummary['source'], string> = {
@@ -18,12 +17,12 @@ const SOURCES: Record<ProfileSummary['source'], string> = {
 
 interface Candidate {
   fileName: string;
-  base64: string;
+  text: string;
   verdict: ImportVerdict;
 }
 
 async function download(id: string): Promise<void> {
-  const { fileName, text } = await order('exportProfile', { id });
+  const { fileName, text } = await request('exportProfile', { id });
   const link = document.createElement('a');
   link.href = `data:application/json;charset=utf-8,${encodeURIComponent(text)}`;
   link.download = fileName;
@@ -103,20 +102,19 @@ export function Profiles(): VNode {
   const [profiles, setProfiles] = useState<ProfileSummary[]>([]);
   const [candidate, setCandidate] = useState<Candidate>();
   const picker = useRef<HTMLInputElement>(null);
-  const refresh = (): Promise<void> => order('listProfiles', {}).then(setProfiles);
-  useEffect(() => void attempt(order('listProfiles', {}).then(setProfiles)), []);
+  const refresh = (): Promise<void> => request('listProfiles', {}).then(setProfiles);
+  useEffect(() => void attempt(request('listProfiles', {}).then(setProfiles)), []);
 
   async function preview(input: HTMLInputElement): Promise<void> {
     const file = input.files?.[0];
     if (!file) return;
     // Cleared so that choosing the same file again, once mended, counts as a change.
-    const base64 = await base64Of(file).finally(() => input.form?.reset());
-    setCandidate({ fileName: file.name, base64, verdict: await previewProfile(base64) });
+    setCandidate({ fileName: file.name, ...(await previewProfile(file).finally(() => input.form?.reset())) });
   }
 
-  async function accept({ fileName, base64 }: Candidate): Promise<void> {
-    const verdict = await order('importProfile', { base64 });
-    setCandidate('problems' in verdict ? { fileName, base64, verdict } : undefined);
+  async function accept({ fileName, text }: Candidate): Promise<void> {
+    const verdict = await request('importProfile', { text });
+    setCandidate('problems' in verdict ? { fileName, text, verdict } : undefined);
     await refresh();
   }
 
@@ -164,7 +162,7 @@ export function Profiles(): VNode {
                   <button
                     type="button"
                     aria-label={`Remove ${name}`}
-                    onClick={() => attempt(order('removeProfile', { id }).then(refresh), 'Removed the profile.')}
+                    onClick={() => attempt(request('removeProfile', { id }).then(refresh), 'Removed the profile.')}
                   >
                     Remove
                   </button>

@@ -1,8 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { isAllowable, originOf } from '../../../authz/origins.ts';
-import { order } from '../../worker/owner/protocol.ts';
-import type { OwnerView } from '../../worker/owner/view.ts';
+import type { OwnerView } from '../../shared/view.ts';
 import { allowSites } from '../common/chrome.ts';
 import { useNow } from '../common/now.ts';
 import { oneLine } from '../common/reveal.ts';
@@ -10,6 +9,7 @@ import { MODES, ModeSelect } from '../common/settings.tsx';
 import { Host, Name } from '../common/text.tsx';
 import { attempt, toast } from '../common/toast.tsx';
 import { hostOf, timeLeft } from '../common/words.ts';
+import { request } from '../common/worker.ts';
 import { Empty, Section } from './section.tsx';
 
 function AddSite({ bridgeUrl }: { bridgeUrl?: string }): VNode {
@@ -71,7 +71,7 @@ export function Sites({ view: { sites, link } }: { view: OwnerView }): VNode {
               <button
                 type="button"
                 aria-label={`Remove ${hostOf(origin)}`}
-                onClick={() => attempt(order('removeSite', { origin }), `Removed ${hostOf(origin)}.`)}
+                onClick={() => attempt(request('removeSite', { origin }), `Removed ${hostOf(origin)}.`)}
               >
                 Remove
               </button>
@@ -103,7 +103,7 @@ export function Grants({ view }: { view: OwnerView }): VNode {
             <button
               type="button"
               aria-label={`Revoke ${oneLine(agent)} on ${hostOf(origin)}`}
-              onClick={() => attempt(order('removeGrant', { id }), 'Revoked.')}
+              onClick={() => attempt(request('removeGrant', { id }), 'Revoked.')}
             >
               Revoke
             </button>

@@ -1,12 +1,12 @@
 import { AppWindow, ArrowRightLeft, Bot, Check, CircleAlert, LoaderCircle, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { order } from '../../worker/owner/protocol.ts';
-import type { OwnerView, TabView } from '../../worker/owner/view.ts';
+import type { OwnerView, TabView } from '../../shared/view.ts';
 import { oneLine } from '../common/reveal.ts';
 import { Name } from '../common/text.tsx';
 import { attempt } from '../common/toast.tsx';
 import { counted, hostOf } from '../common/words.ts';
+import { request } from '../common/worker.ts';
 
 const ACTIVITY_ICONS = { running: LoaderCircle, done: Check, failed: CircleAlert, idle: AppWindow };
 
@@ -19,7 +19,7 @@ function TabRow({ tab, agents }: { tab: TabView; agents: string[] }): VNode {
   return (
     <li>
       <div class="row tab">
-        <button type="button" class="reveal" onClick={() => attempt(order('revealTab', { tab: tab.id }))}>
+        <button type="button" class="reveal" onClick={() => attempt(request('revealTab', { tab: tab.id }))}>
           <Icon class={activity === 'running' ? 'spin' : activity} />
           <span class="grow">
             <bdi class="clip">{title}</bdi>
@@ -45,7 +45,7 @@ function TabRow({ tab, agents }: { tab: TabView; agents: string[] }): VNode {
           class="icon"
           title="Take back"
           aria-label={`Take back ${title}`}
-          onClick={() => attempt(order('takeBackTab', { tab: tab.id }))}
+          onClick={() => attempt(request('takeBackTab', { tab: tab.id }))}
         >
           <X />
         </button>
@@ -53,7 +53,7 @@ function TabRow({ tab, agents }: { tab: TabView; agents: string[] }): VNode {
       {isHanding && (
         <div class="handing">
           {others.map((agent) => (
-            <button key={agent} type="button" onClick={() => attempt(order('handTab', { tab: tab.id, agent }))}>
+            <button key={agent} type="button" onClick={() => attempt(request('handTab', { tab: tab.id, agent }))}>
               <span class="clip">
                 Hand to <Name text={agent} />
               </span>

@@ -2,13 +2,13 @@ import { PanelRight, Send } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { LIMITS } from '../../../actions/limits.ts';
-import { orderSharing, panelPath } from '../../worker/sharing/protocol.ts';
 import { attempt, toast } from '../common/toast.tsx';
+import { request } from '../common/worker.ts';
 
 /** Chrome opens a side panel only during a click, so nothing is awaited before `open`. */
 async function openCopilot(tabId: number): Promise<void> {
   await Promise.all([
-    chrome.sidePanel.setOptions({ tabId, path: panelPath(tabId), enabled: true }),
+    chrome.sidePanel.setOptions({ tabId, path: `copilot.html?tab=${tabId}`, enabled: true }),
     chrome.sidePanel.open({ tabId }),
   ]);
   window.close();
@@ -28,7 +28,7 @@ export function SendPage({ chromeId }: { chromeId: number }): VNode {
   const [isBusy, setBusy] = useState(false);
 
   async function send(): Promise<void> {
-    const said = await orderSharing({ sharing: 'sendPage', chromeId, note });
+    const said = await request('sendPage', { chromeId, note });
     toast('good', said ?? 'Sent.');
     setNote('');
   }

@@ -2,7 +2,7 @@ import './popup.css';
 import { Settings } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import type { OwnerView } from '../../worker/owner/view.ts';
+import type { OwnerView } from '../../shared/view.ts';
 import { showPage } from '../common/chrome.ts';
 import { Masthead, mount } from '../common/screen.tsx';
 import { Notice, Sentence } from '../common/text.tsx';

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../../actions/errors.ts';
-import { order } from '../../worker/owner/protocol.ts';
-import type { LinkStatus } from '../../worker/owner/view.ts';
+import type { LinkStatus } from '../../shared/view.ts';
 import { Notice, Sentence } from '../common/text.tsx';
+import { request } from '../common/worker.ts';
 
 const BOTH = /^\s*([a-z]+:\/\/\S+)\s+(\S+)\s*$/i;
 const BLANK = { url: '', code: '' };
@@ -35,7 +35,7 @@ export function usePairing(link: LinkStatus): Pairing {
   async function submit(): Promise<void> {
     setBusy(true);
     setRefusal(undefined);
-    await order('pair', { url: fields.url.trim(), code: fields.code.trim() }).catch((error) =>
+    await request('pair', { url: fields.url.trim(), code: fields.code.trim() }).catch((error) =>
       setRefusal(messageOf(error)),
     );
     setBusy(false);

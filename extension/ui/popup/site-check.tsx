@@ -1,10 +1,10 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { HookCheck, SiteReport } from '../../../actions/wire/site-check.ts';
-import { order } from '../../worker/owner/protocol.ts';
 import { Notice, type Tone } from '../common/text.tsx';
 import { attempt } from '../common/toast.tsx';
 import { counted } from '../common/words.ts';
+import { request } from '../common/worker.ts';
 
 const VERDICTS: Record<SiteReport['verdict'], { tone: Tone; text: string }> = {
   fits: { tone: 'good', text: 'The profile fits this page.' },
@@ -59,7 +59,7 @@ export function SiteCheck({ chromeId, children }: { chromeId: number; children: 
     <>
       <div class="row profile">
         <p class="hint grow clip">{children}</p>
-        <button type="button" class="quiet" onClick={() => attempt(order('checkSite', { chromeId }).then(setReport))}>
+        <button type="button" class="quiet" onClick={() => attempt(request('checkSite', { chromeId }).then(setReport))}>
           Check site
         </button>
       </div>

@@ -1,14 +1,14 @@
 import { Globe, Lock, Share2, Undo2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { isAllowable, isLoopback, originOf } from '../../../authz/origins.ts';
-import { order } from '../../worker/owner/protocol.ts';
-import type { OwnerView } from '../../worker/owner/view.ts';
+import type { OwnerView } from '../../shared/view.ts';
 import { allowSites } from '../common/chrome.ts';
 import { useNow } from '../common/now.ts';
 import { MODES, ModeSelect, Switch } from '../common/settings.tsx';
 import { Host, Name } from '../common/text.tsx';
 import { attempt } from '../common/toast.tsx';
 import { timeLeft } from '../common/words.ts';
+import { request } from '../common/worker.ts';
 import { CopilotButton, SendPage } from './ask.tsx';
 import { SiteCheck } from './site-check.tsx';
 
@@ -30,7 +30,7 @@ function AllowedSite({ site, chromeId }: { site: SiteView; chromeId: number }): 
           label="Development site"
           hint="Agents can fill secret fields, still unseen."
           on={site.development ?? false}
-          save={(on) => order('setDevelopment', { origin, on })}
+          save={(on) => request('setDevelopment', { origin, on })}
         />
       )}
       <SiteCheck chromeId={chromeId}>
@@ -45,7 +45,7 @@ function AllowedSite({ site, chromeId }: { site: SiteView; chromeId: number }): 
       {site.gateOnly && (
         <div class="row">
           <p class="hint grow">Recognised after you allowed the site, so for now it only guards sending.</p>
-          <button type="button" onClick={() => attempt(order('confirmProfile', { origin }))}>
+          <button type="button" onClick={() => attempt(request('confirmProfile', { origin }))}>
             Use profile
           </button>
         </div>
@@ -56,7 +56,8 @@ function AllowedSite({ site, chromeId }: { site: SiteView; chromeId: number }): 
 
 function ShareButton({ view, chromeId }: { view: OwnerView; chromeId: number }): VNode {
   const held = view.tabs.find((tab) => tab.chromeId === chromeId);
-  const toggle = (): Promise<void> => (held ? order('takeBackTab', { tab: held.id }) : order('shareTab', { chromeId }));
+  const toggle = (): Promise<void> =>
+    held ? request('takeBackTab', { tab: held.id }) : request('shareTab', { chromeId });
   return (
     <button type="button" onClick={() => attempt(toggle())}>
       {held ? <Undo2 /> : <Share2 />}

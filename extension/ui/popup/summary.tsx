@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { OwnerView } from '../../worker/owner/view.ts';
+import type { OwnerView } from '../../shared/view.ts';
 import { showPage } from '../common/chrome.ts';
 import { headlineOf } from '../common/headline.ts';
 import { Sentence } from '../common/text.tsx';

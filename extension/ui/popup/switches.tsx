@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import type { Switches as SwitchStates } from '../../../actions/policy.ts';
-import { order } from '../../worker/owner/protocol.ts';
-import type { OwnerView } from '../../worker/owner/view.ts';
+import type { OwnerView } from '../../shared/view.ts';
 import { Switch } from '../common/settings.tsx';
 import { Sentence } from '../common/text.tsx';
+import { request } from '../common/worker.ts';
 
 function masterHint({ switches, paused }: OwnerView): string {
   if (switches.enabled) return 'Agents work in the tabs and sites you allow.';
@@ -17,7 +17,7 @@ export function Switches({ view }: { view: OwnerView }): VNode {
       label={label}
       hint={<Sentence text={hint} />}
       on={view.switches[name]}
-      save={(on) => order('setSwitch', { name, on })}
+      save={(on) => request('setSwitch', { name, on })}
     />
   );
   return (

@@ -1,30 +1,19 @@
+// Opens one authenticated connection to the bridge.
 import { ACTION_VERSIONS } from '../../../actions/catalog.ts';
 import { messageOf, PosternError } from '../../../actions/errors.ts';
 import { LIMITS } from '../../../actions/limits.ts';
 import { VERSION } from '../../../actions/version.ts';
-import type { Handlers, Remote } from '../../../actions/wire/method.ts';
-import { FROM_BROWSER, type FromBrowser, TO_BROWSER, type ToBrowser } from '../../../actions/wire/tables.ts';
+import type { Handlers } from '../../../actions/wire/method.ts';
+import { FROM_BROWSER, TO_BROWSER, type ToBrowser } from '../../../actions/wire/tables.ts';
 import type { KeyPair } from '../../../bridge/channel/handshake.ts';
 import { CHANNEL_PATH, dial, OpeningError } from '../../../bridge/channel/opening.ts';
 import { wireOf } from '../../../bridge/channel/wire.ts';
 import { createPeer } from '../../../bridge/rpc/peer.ts';
+import type { Connection } from '../state/bridge.ts';
 import type { Pairing } from './store.ts';
 import { bulkAead } from './web-aead.ts';
 
-export interface Connection {
-  remote: Remote<FromBrowser>;
-  /** Differs for each connection, across worker restarts too. */
-  epoch: string;
-  /** The number that the bridge gave this pairing. */
-  browser: number;
-  /** Where this browser reaches the bridge, which behind SSH can be another port than the bridge's own. */
-  bridgeOrigin: string;
-  /** `postern pause` ran while this browser was away. */
-  pause: boolean;
-  closed: AbortSignal;
-}
-
-interface Attempt {
+interface ConnectOptions {
   own: KeyPair;
   pairing: Pairing;
   /** Set on the first connection. */
@@ -42,7 +31,7 @@ function lessDelay(_method: string, params: unknown, delayMs: number): unknown {
 }
 
 /** Resolves once the bridge has answered `hello`. */
-export async function openConnection({ own, pairing, psk, handlers, signal }: Attempt): Promise<Connection> {
+export async function openConnection({ own, pairing, psk, handlers, signal }: ConnectOptions): Promise<Connection> {
   const bulk = await bulkAead();
   const socket = new WebSocket(pairing.url.replace('http', 'ws') + CHANNEL_PATH);
   socket.binaryType = 'arraybuffer';

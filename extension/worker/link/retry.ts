@@ -1,4 +1,5 @@
 import { LIMITS } from '../../../actions/limits.ts';
+import { sleep } from '../lib/wait.ts';
 
 const ALARM = 'link';
 const FIRST_PAUSE_MS = 100;
@@ -21,9 +22,9 @@ export async function isListening(url: string): Promise<boolean> {
   );
 }
 
-export async function pauseAfter(failures: number, refused: boolean): Promise<void> {
+export async function backOff(failures: number, refused: boolean): Promise<void> {
   const pauseMs = refused ? REFUSED_PAUSE_MS : Math.min(FIRST_PAUSE_MS * (failures + 1), LONGEST_PAUSE_MS);
-  await new Promise((resolve) => setTimeout(resolve, pauseMs));
+  await sleep(pauseMs);
   // Any call to Chrome restarts the worker's idle timer. A browser that was refused can sleep until the alarm.
   if (!refused) await chrome.runtime.getPlatformInfo();
 }

@@ -1,42 +1,22 @@
-import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
+// This browser's key and its pairing.
 import { type KeyPair, keyPair } from '../../../bridge/channel/handshake.ts';
+import type { State } from '../state/state.ts';
 
 export interface Pairing {
   url: string;
   bridgeKey: Uint8Array;
 }
 
-export interface Stored {
+export interface StoredLink {
   /** Kept from one pairing to the next, so that a bridge knows this browser again. */
   own: KeyPair;
   pairing?: Pairing;
 }
 
-interface Schema extends DBSchema {
-  link: { key: 'link'; value: Stored };
+export async function loadLink({ browser }: State): Promise<StoredLink> {
+  return ((await browser.stores.database('link').get('link', 'link')) as StoredLink | undefined) ?? { own: keyPair() };
 }
 
-const FORMAT_VERSION = 1;
-
-// IndexedDB, because content scripts can read `chrome.storage` and cannot read this.
-async function withDatabase<Value>(work: (database: IDBPDatabase<Schema>) => Promise<Value>): Promise<Value> {
-  const database = await openDB<Schema>('link', FORMAT_VERSION, {
-    upgrade: (fresh) => fresh.createObjectStore('link'),
-  });
-  try {
-    return await work(database);
-  } finally {
-    database.close();
-  }
-}
-
-export async function loadLink(): Promise<Stored> {
-  return (await withDatabase((database) => database.get('link', 'link'))) ?? { own: keyPair() };
-}
-
-export function saveLink(stored: Stored): Promise<void> {
-  return withDatabase(async (database) => {
-    const transaction = database.transaction('link', 'readwrite', { durability: 'strict' });
-    await Promise.all([transaction.store.put(stored, 'link'), transaction.done]);
-  });
+export function saveLink({ browser }: State, value: StoredLink): Promise<void> {
+  return browser.stores.database('link').write([{ store: 'link', key: 'link', value }]);
 }

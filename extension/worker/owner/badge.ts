@@ -1,8 +1,6 @@
-import { currentPolicy } from '../consent/policy.ts';
-import { linkStatus } from '../link/link.ts';
-import { ready } from '../ready.ts';
-import { viewChanged } from './changed.ts';
-import { currentCards } from './current-view.ts';
+// Keeps the badge and the notification in step with what waits for the owner.
+import type { State } from '../state/state.ts';
+import { cardsOf } from './view.ts';
 
 const NOTIFICATION = 'waiting';
 /** However many requests come, the owner is interrupted no more often than this. */
@@ -13,10 +11,6 @@ interface Badge {
   color: string;
   title: string;
 }
-
-let shown = '';
-let announced = new Set<string>();
-let notifiedAt = 0;
 
 function waitingWords(count: number): string {
   return count === 1 ? '1 request is waiting for you' : `${count} requests are waiting for you`;
@@ -29,37 +23,6 @@ function badgeFor(waiting: number, on: boolean): Badge {
     : { text: 'OFF', color: '#57606a', title: 'Postern is off' };
 }
 
-/** The notification has no word of a page's or an agent's in it: it shows on a locked screen too. */
-function announce(ids: string[]): void {
-  const fresh = ids.some((id) => !announced.has(id));
-  if (ids.length === 0 && announced.size > 0) void chrome.notifications.clear(NOTIFICATION);
-  announced = new Set(ids);
-  if (!fresh || Date.now() - notifiedAt < NOTIFY_EVERY_MS) return;
-  notifiedAt = Date.now();
-  const message = `${waitingWords(ids.length)}.`;
-  void chrome.notifications.create(NOTIFICATION, {
-    type: 'basic',
-    iconUrl: 'icons/128.png',
-    title: 'Postern',
-    message,
-  });
-}
-
-function redraw(): void {
-  const ids = currentCards().map(({ id }) => id);
-  announce(ids);
-  const on = linkStatus().state === 'connected' && currentPolicy().switches.enabled;
-  const { text, color, title } = badgeFor(ids.length, on);
-  if (shown === `${text} ${on}`) return;
-  shown = `${text} ${on}`;
-  const prefix = on ? 'icons/' : 'icons/off-';
-  void chrome.action.setBadgeText({ text });
-  void chrome.action.setBadgeBackgroundColor({ color });
-  void chrome.action.setBadgeTextColor({ color: '#ffffff' });
-  void chrome.action.setTitle({ title });
-  void chrome.action.setIcon({ path: { 16: `${prefix}16.png`, 32: `${prefix}32.png` } });
-}
-
 async function openApprovals(): Promise<void> {
   const url = chrome.runtime.getURL('approvals.html');
   const [open] = await chrome.tabs.query({ url });
@@ -68,11 +31,45 @@ async function openApprovals(): Promise<void> {
   if (tab) await chrome.windows.update(tab.windowId, { focused: true });
 }
 
-/** Keeps the badge and the notification in step with what waits. */
-export function showBadge(): void {
-  viewChanged.on(() => void ready.then(redraw));
+export function showBadge(state: State): void {
+  let shown = '';
+  let announced = new Set<string>();
+  let notifiedAt = 0;
+
+  /** The notification has no word of a page's or an agent's in it: it shows on a locked screen too. */
+  function announce(ids: string[]): void {
+    const fresh = ids.some((id) => !announced.has(id));
+    if (ids.length === 0 && announced.size > 0) void chrome.notifications.clear(NOTIFICATION);
+    announced = new Set(ids);
+    if (!fresh || Date.now() - notifiedAt < NOTIFY_EVERY_MS) return;
+    notifiedAt = Date.now();
+    const message = `${waitingWords(ids.length)}.`;
+    void chrome.notifications.create(NOTIFICATION, {
+      type: 'basic',
+      iconUrl: 'icons/128.png',
+      title: 'Postern',
+      message,
+    });
+  }
+
+  function redraw(): void {
+    const ids = cardsOf(state).map(({ id }) => id);
+    announce(ids);
+    const on = state.bridge.status.state === 'connected' && state.policy.isEnabled;
+    const { text, color, title } = badgeFor(ids.length, on);
+    if (shown === `${text} ${on}`) return;
+    shown = `${text} ${on}`;
+    const prefix = on ? 'icons/' : 'icons/off-';
+    void chrome.action.setBadgeText({ text });
+    void chrome.action.setBadgeBackgroundColor({ color });
+    void chrome.action.setBadgeTextColor({ color: '#ffffff' });
+    void chrome.action.setTitle({ title });
+    void chrome.action.setIcon({ path: { 16: `${prefix}16.png`, 32: `${prefix}32.png` } });
+  }
+
+  state.viewChanged.on(() => void state.ready.then(redraw));
   chrome.notifications.onClicked.addListener((id) => {
     if (id === NOTIFICATION) void openApprovals();
   });
-  void ready.then(redraw);
+  void state.ready.then(redraw);
 }

@@ -1,0 +1,50 @@
+// The extension's own record of seals, approvals and attempts, as it is stored. `authz/send.ts` has its rules.
+import type { MarkupNotes, Payload } from './payload.ts';
+import type { SendResult } from './reasons.ts';
+import type { OpenSend } from './wire/sends.ts';
+
+/** Which composer or form a seal is about. Plain data, so that it outlives the worker and the connection. */
+export interface SealTarget {
+  kind: 'message' | 'form';
+  frameId: number;
+  documentId: string;
+  /** Names the node inside that document. */
+  handle: string;
+  expect?: string;
+}
+
+export interface Seal {
+  snapshotId: string;
+  digest: string;
+  agent: string;
+  tab: string;
+  site: string;
+  at: number;
+  target: SealTarget;
+  payload: Payload;
+  notes?: MarkupNotes;
+  /** The attempt marker. It is stored before the activation, and never cleared. */
+  attempted?: true;
+}
+
+export type Stage =
+  /** `problem` says why an earlier approval came to nothing. */
+  | { name: 'waiting'; problem?: string }
+  | { name: 'approved'; at: number }
+  | { name: 'attempting' }
+  | { name: 'settled'; at: number; settlement: SendResult; reported: boolean };
+
+export interface Send extends OpenSend {
+  stage: Stage;
+}
+
+/** Entries are replaced, never altered in place. */
+export interface Ledger {
+  seals: Map<string, Seal>;
+  sends: Map<string, Send>;
+}
+
+export interface ReadonlyLedger {
+  seals: ReadonlyMap<string, Seal>;
+  sends: ReadonlyMap<string, Send>;
+}

@@ -1,0 +1,58 @@
+// What a page's script answers on the path of a send. It shares a process with the site, so the worker parses these.
+import * as z from 'zod';
+import { markupNotesSchema, sendExternalSchema, submitFormSchema } from './payload.ts';
+import { type Confirmation, UNKNOWN_REASONS, type UnknownReason } from './reasons.ts';
+
+const point = z.object({ x: z.number(), y: z.number() });
+const actionPoint = point.extend({
+  id: z.number(),
+  /** Holding the new-tab key is the only way to keep what this opens in the background. */
+  withNewTabKey: z.boolean().optional(),
+  /** Set when the interceptor is already installed, under this ID. */
+  inputId: z.string().optional(),
+});
+const inputFault = z.object({ code: z.enum(['element_changed', 'not_reachable']), cause: z.string() });
+/** How much of a gesture the element got, and why the rest was blocked. */
+const verdict = z.object({ got: z.enum(['nothing', 'part', 'all']), fault: inputFault.optional() });
+
+/** What a digest must cover and an agent may not see: hidden and secret values, attachment rows. */
+const concealed = z.array(z.string());
+const messageReading = z.object({ payload: sendExternalSchema, notes: markupNotesSchema.optional(), concealed });
+const formReading = submitFormSchema.omit({ type: true, site: true, expect: true }).extend({ concealed });
+/** The page's readable lines, and whether they say what was expected. */
+const textScan = z.object({ found: z.boolean(), lines: z.array(z.string()) });
+const armedForm = z.object({ actionPoint, reading: formReading, before: textScan });
+const unknownReason = z.enum(Object.keys(UNKNOWN_REASONS) as UnknownReason[]);
+const confirmation: z.ZodType<Confirmation> = z.discriminatedUnion('outcome', [
+  z.object({ outcome: z.literal('sent') }),
+  z.object({ outcome: z.literal('unknown'), reason: unknownReason, appeared: z.string().optional() }),
+]);
+
+/** Where to send trusted input, in the viewport of the element's frame. */
+export type ActionPoint = z.infer<typeof actionPoint>;
+export type InputFault = z.infer<typeof inputFault>;
+export type Verdict = z.infer<typeof verdict>;
+export type MessageReading = z.infer<typeof messageReading>;
+export type FormReading = z.infer<typeof formReading>;
+export type TextScan = z.infer<typeof textScan>;
+export type ArmedForm = z.infer<typeof armedForm>;
+
+/** By the name of the call. */
+export const PAGE_ANSWERS = {
+  ownOrigin: z.string(),
+  pointThroughFrame: point,
+  awaitVerdict: verdict,
+  removeInterceptor: verdict,
+  recogniseSite: z.string().optional(),
+  readAccount: z.string(),
+  composerToSeal: z.string().optional(),
+  readSealed: messageReading,
+  armSend: actionPoint,
+  awaitConfirmation: confirmation.optional(),
+  awaitClosing: confirmation.optional(),
+  findFormControl: z.string(),
+  readForm: formReading,
+  armForm: armedForm,
+  scanText: textScan,
+  watchText: textScan,
+};

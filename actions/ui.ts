@@ -1,0 +1,107 @@
+// The RPC from the extension's own pages to its worker. None of it is on the channel.
+import * as z from 'zod';
+import { sha256Hex, shortName } from './action.ts';
+import { tabIdSchema } from './ids.ts';
+import { journalEntrySchema } from './journal.ts';
+import { LIMITS } from './limits.ts';
+import { modeSchema, switchesSchema } from './policy.ts';
+import { promptSchema } from './wire/copilot.ts';
+import { siteReportSchema } from './wire/site-check.ts';
+
+export type UiPage = 'popup' | 'approvals' | 'options' | 'copilot';
+
+const profileSummarySchema = z.strictObject({
+  id: z.string(),
+  name: z.string(),
+  /** A `replacement` is an imported profile with a built-in's ID. Removing it brings the built-in back. */
+  source: z.enum(['built-in', 'imported', 'replacement']),
+  /** The origins that it names, and those that it is bound to. */
+  origins: z.array(z.string()),
+  /** What it would allow, in whole sentences, each with the selectors behind it. */
+  allows: z.array(z.strictObject({ text: z.string(), selectors: z.array(z.string()) })),
+  /** Whole sentences to read before importing, such as what it replaces. */
+  warnings: z.array(z.string()),
+});
+
+export type ProfileSummary = z.infer<typeof profileSummarySchema>;
+
+/** Each problem is one line with place and cause: `Line 4, column 13 (composer.send): …`. */
+const importVerdict = z.union([
+  z.strictObject({ profile: profileSummarySchema }),
+  z.strictObject({ problems: z.array(z.string()).min(1) }),
+]);
+export type ImportVerdict = z.infer<typeof importVerdict>;
+
+function from<Shape extends z.ZodRawShape>(
+  pages: UiPage[],
+  shape: Shape,
+): { pages: UiPage[]; params: z.ZodObject<Shape, z.core.$strict>; result: z.ZodVoid } {
+  return { pages, params: z.strictObject(shape), result: z.void() };
+}
+
+const id = z.string();
+const origin = z.string();
+const origins = z.array(origin);
+const chromeId = z.number().int();
+const index = z.number().int().min(0);
+const pickedFiles = z
+  .array(z.strictObject({ name: shortName, data: z.string() }))
+  .min(1)
+  .max(LIMITS.files);
+
+/** Each request names the pages that may make it. */
+export const UI_REQUESTS = {
+  answerSend: from(['approvals'], { id, digest: sha256Hex, approve: z.boolean() }),
+  settleSend: from(['approvals'], { id, sent: z.boolean() }),
+  /** `once` is also a handoff's "Done". */
+  answer: from(['approvals'], { id, answer: z.enum(['once', 'hour', 'deny']) }),
+  /** Each file's `data` is base64. */
+  answerFile: from(['approvals'], { id, files: pickedFiles }),
+  declineSites: from(['approvals'], { origins }),
+
+  /**
+   * Send this first, then call `permissions.request` for `ORIGIN/*` in the same gesture. Chrome's prompt can close the
+   * page, so the worker finishes once the permission is there. `chromeId` is the tab in which to recognise a profile.
+   */
+  allowSites: from(['popup', 'approvals', 'options', 'copilot'], {
+    origins,
+    hour: z.boolean(),
+    chromeId: chromeId.optional(),
+  }),
+  setMode: from(['popup', 'options'], { origin, mode: modeSchema }),
+  revealTab: from(['popup', 'approvals'], { tab: tabIdSchema }),
+
+  pair: from(['popup'], { url: z.string(), code: z.string() }),
+  setSwitch: from(['popup'], { name: switchesSchema.keyof(), on: z.boolean() }),
+  setDevelopment: from(['popup'], { origin, on: z.boolean() }),
+  /** Lets a profile that was recognised late free browsing and drafting too. */
+  confirmProfile: from(['popup'], { origin }),
+  shareTab: from(['popup'], { chromeId }),
+  takeBackTab: from(['popup'], { tab: tabIdSchema }),
+  handTab: from(['popup'], { tab: tabIdSchema, agent: shortName }),
+  checkSite: { ...from(['popup'], { chromeId }), result: siteReportSchema },
+  /** Returns a sentence for the owner. */
+  sendPage: { ...from(['popup'], { chromeId, note: z.string().max(LIMITS.phraseChars) }), result: z.string() },
+
+  unpair: from(['options'], {}),
+  rename: from(['options'], { name: shortName }),
+  removeSite: from(['options'], { origin }),
+  removeGrant: from(['options'], { id }),
+  activity: { ...from(['options'], {}), result: z.array(journalEntrySchema) },
+  listProfiles: { ...from(['options'], {}), result: z.array(profileSummarySchema) },
+  /** Says what a file would allow. Stores nothing. */
+  previewProfile: { ...from(['options'], { text: z.string() }), result: importVerdict },
+  /** Stores it, in place of any profile with the same ID. */
+  importProfile: { ...from(['options'], { text: z.string() }), result: importVerdict },
+  exportProfile: { ...from(['options'], { id }), result: z.strictObject({ fileName: z.string(), text: z.string() }) },
+  removeProfile: from(['options'], { id }),
+
+  copilotPrompt: from(['copilot'], { chromeId, text: promptSchema }),
+  /** Answers a question of the copilot's own agent, never one of Postern's. */
+  copilotAnswer: from(['copilot'], { chromeId, position: index, option: index }),
+  copilotStop: from(['copilot'], { chromeId }),
+  copilotRefresh: from(['copilot'], { chromeId }),
+  copilotRestart: from(['copilot'], { chromeId }),
+};
+
+export type UiRequests = typeof UI_REQUESTS;

@@ -1,0 +1,34 @@
+const caches: Map<unknown, unknown>[] = [];
+let isCaching = false;
+
+/** For work that only reads and never yields. No script of the page can run meanwhile, so the tree is asked once. */
+export function withDomCache<Result>(work: () => Result): Result {
+  if (isCaching) return work();
+  isCaching = true;
+  try {
+    return work();
+  } finally {
+    isCaching = false;
+    for (const cache of caches) cache.clear();
+  }
+}
+
+/** Gives a function that remembers its answers until `withDomCache` ends, and none outside it. */
+export function domCached<Key, Answer extends object | string | null>(ask: (key: Key) => Answer): (key: Key) => Answer {
+  const cache = new Map<Key, Answer>();
+  caches.push(cache);
+  return (key) => {
+    if (!isCaching) return ask(key);
+    let answer = cache.get(key);
+    if (answer === undefined) {
+      answer = ask(key);
+      cache.set(key, answer);
+    }
+    return answer;
+  };
+}
+
+/** As `domCached`, for a question about the whole page. */
+export function domCachedValue<Answer extends object | string | null>(ask: () => Answer): () => Answer {
+  return domCached<void, Answer>(ask);
+}

@@ -1,0 +1,155 @@
+import { PosternError } from '../../../actions/errors.ts';
+import { plainText } from '../dom/plain-text.ts';
+import { setText } from '../input/text-editing.ts';
+import { type Authorship, authorshipOf } from '../profile/authorship.ts';
+import { bodyText, type Composer, isPlain } from '../profile/composers.ts';
+import { normalizeBody } from '../profile/markup.ts';
+import { typeText } from './mentions.ts';
+
+/** In plain mail: a signature's dashes, a forward's rule, or a quote and the line that introduces it. */
+const KEPT_LINES = /^(?:-- $|-{4,} .* -{4,}$|(?:.*[:：]\s*\n)?>)/m;
+
+/** Where the text will go, decided before anything is changed. */
+export interface BodyPlan {
+  /** The owner's own words are in the body, and the text goes after them. */
+  afterOwner: boolean;
+  /** Gives the names after an "@" that did not become mentions. */
+  write(text: string, signal: AbortSignal): Promise<string[]>;
+}
+
+function isTemplate(composer: Composer): boolean {
+  return authorshipOf(composer).opened?.body === bodyText(composer);
+}
+
+function offsetOfOwnLines(value: string, { body }: Authorship, headEnd: number): number | undefined {
+  if (!body?.text) return undefined;
+  const lines = `\n${value}\n`;
+  const own = `\n${body.text}\n`;
+  if (lines.startsWith(own, body.offset)) return body.offset;
+  const offset = lines.indexOf(own);
+  return offset >= 0 && offset < headEnd && offset === lines.lastIndexOf(own) ? offset : undefined;
+}
+
+function planPlain(composer: Composer, value: string): BodyPlan | undefined {
+  const authorship = authorshipOf(composer);
+  const isMail = composer.profile.composer.to !== undefined;
+  const headEnd = isTemplate(composer) ? 0 : ((isMail ? KEPT_LINES.exec(value)?.index : undefined) ?? value.length);
+  const between = (before: string, after: string): BodyPlan => ({
+    afterOwner: before.trim() !== '',
+    async write(text) {
+      await setText(composer.surface, before + text + after);
+      authorship.body = { text, offset: before.length };
+      return [];
+    },
+  });
+  const offset = offsetOfOwnLines(value, authorship, headEnd);
+  if (offset !== undefined)
+    return between(value.slice(0, offset), value.slice(offset + (authorship.body?.text.length ?? 0)));
+
+  const head = value.slice(0, headEnd).trimEnd();
+  if (head && authorship.body?.text) return undefined;
+  const kept = value.slice(headEnd).replace(/^\n+/, '');
+  return between(head && head + (isMail ? '\n\n' : '\n'), kept.trim() && `\n\n${kept}`);
+}
+
+function lineNodes(page: Document, text: string): HTMLElement[] {
+  return text.split('\n').map((line) => {
+    const node = page.createElement('div');
+    node.append(line || page.createElement('br'));
+    if (/^\s|\s\s|\t/.test(line)) node.style.whiteSpace = 'pre-wrap';
+    return node;
+  });
+}
+
+/** Everything above the signature and the quote. */
+function headOf({ profile, surface }: Composer): { head: Range; hasKept: boolean } {
+  const head = surface.ownerDocument.createRange();
+  const { kept } = profile.composer.body;
+  const firstKept = kept && surface.querySelector(kept);
+  head.selectNodeContents(surface);
+  if (firstKept) head.setEndBefore(firstKept);
+  return { head, hasKept: Boolean(firstKept) };
+}
+
+function isBlank(content: DocumentFragment): boolean {
+  return !plainText(content.childNodes) && !content.querySelector('img, video, svg');
+}
+
+function planNodes(composer: Composer, range: Range, afterOwner: boolean): BodyPlan {
+  const { surface } = composer;
+  return {
+    afterOwner,
+    async write(text) {
+      const nodes = lineNodes(surface.ownerDocument, text);
+      range.deleteContents();
+      for (const node of nodes.toReversed()) range.insertNode(node);
+      surface.dispatchEvent(new InputEvent('input', { bubbles: true, inputType: 'insertText' }));
+      authorshipOf(composer).body = { text, nodes };
+      return [];
+    },
+  };
+}
+
+function planTyping(composer: Composer, range: Range, before: Node[], lead = ''): BodyPlan {
+  const { surface } = composer;
+  return {
+    afterOwner: before.length > 0,
+    async write(text, signal) {
+      const plainMentions = await typeText(composer, lead + text, range, signal);
+      const { head } = headOf(composer);
+      const nodes = [...surface.childNodes].slice(before.length).filter((node) => head.intersectsNode(node));
+      authorshipOf(composer).body = { text, nodes };
+      return plainMentions;
+    },
+  };
+}
+
+function planRich(composer: Composer): BodyPlan | undefined {
+  const { surface, profile } = composer;
+  const byNodes = profile.composer.body.insert === 'nodes';
+  const { text = '', nodes = [] } = authorshipOf(composer).body ?? {};
+  const { head, hasKept } = headOf(composer);
+  const children = [...surface.childNodes];
+  const isOwn = (content: DocumentFragment): boolean =>
+    normalizeBody(plainText(content.childNodes)) === normalizeBody(text);
+
+  const [first, last] = [nodes[0], nodes.at(-1)];
+  if (first && last && nodes.every((node) => surface.contains(node))) {
+    const own = surface.ownerDocument.createRange();
+    own.setStartBefore(first);
+    own.setEndAfter(last);
+    const before = children.slice(0, Math.max(children.indexOf(first), 0));
+    const hasNewImage = byNodes && own.cloneContents().querySelector('img');
+    if (isOwn(own.cloneContents()) && !hasNewImage) {
+      return byNodes ? planNodes(composer, own, plainText(before) !== '') : planTyping(composer, own, before);
+    }
+  }
+
+  const content = head.cloneContents();
+  const blank = isBlank(content);
+  if (blank || isTemplate(composer) || (text && isOwn(content) && !content.querySelector('img'))) {
+    // The blank lines above a signature or quote stay, as the gap between them and the text.
+    if (blank ? hasKept : isTemplate(composer)) head.collapse(true);
+    return byNodes ? planNodes(composer, head, false) : planTyping(composer, head, []);
+  }
+  if (text) return undefined;
+  head.collapse(false);
+  return byNodes ? planNodes(composer, head, true) : planTyping(composer, head, children, '\n');
+}
+
+function tryPlan(composer: Composer): BodyPlan | undefined {
+  return isPlain(composer.surface) ? planPlain(composer, composer.surface.value) : planRich(composer);
+}
+
+export function holdsOwnersWords(composer: Composer): boolean {
+  return tryPlan(composer)?.afterOwner ?? true;
+}
+
+/** Throws where the last draft's text was edited since, so that replacing it would lose the edit. */
+export function planBody(composer: Composer): BodyPlan {
+  const plan = tryPlan(composer);
+  if (plan) return plan;
+  throw new PosternError('not_editable', 'The body was edited after the last `draft`, so nothing was overwritten.', {
+    next: 'Read it with `seal` and keep it, or ask the owner to clear it.',
+  });
+}

@@ -1,0 +1,48 @@
+import { isEditor, isTextField } from '../dom/roles.ts';
+import { isMarkedSecret, isSecret, redact } from '../dom/secrets.ts';
+import { readableText } from '../visibility/index.ts';
+
+export function isDisabled(element: Element): boolean {
+  return element.matches(':disabled') || element.closest('[aria-disabled=true]') !== null;
+}
+
+export function isReadOnly(element: Element): boolean {
+  return (isTextField(element) && element.readOnly) || element.getAttribute('aria-readonly') === 'true';
+}
+
+/** Nothing for an element that cannot be checked. */
+export function checkedOf(element: Element): boolean | 'mixed' | undefined {
+  if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
+    return element.indeterminate && element.type === 'checkbox' ? 'mixed' : element.checked;
+  }
+  const stated = element.getAttribute('aria-checked');
+  if (stated === null) return undefined;
+  return stated === 'mixed' ? 'mixed' : stated === 'true';
+}
+
+function rawValue(element: Element): string | undefined {
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(', ');
+  if (isTextField(element)) return element.value;
+  if (element instanceof HTMLInputElement) {
+    if (element.type === 'file') return [...(element.files ?? [])].map(({ name }) => name).join(', ');
+    return element.type === 'range' || element.type === 'color' ? element.value : undefined;
+  }
+  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
+  if (isEditor(element)) return readableText(element);
+  return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? undefined;
+}
+
+export function isFilled(element: Element): boolean {
+  return Boolean(rawValue(element));
+}
+
+/** A field's value as an agent may see it. Nothing for a secret field, or for an element that has no value. */
+export function shownValue(element: Element): string | undefined {
+  const value = rawValue(element);
+  return value === undefined || isSecret(element) ? undefined : redact(value);
+}
+
+/** What is typed into a field is its value, and not something that the page says. */
+export function holdsValue(element: Element): boolean {
+  return element.matches('textarea, select') || isEditor(element) || isMarkedSecret(element);
+}

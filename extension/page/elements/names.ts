@@ -1,0 +1,57 @@
+import { withDomCache } from '../dom/dom-cache.ts';
+import { CONTROL_ROLES, roleOf } from '../dom/roles.ts';
+import { redact } from '../dom/secrets.ts';
+import { collapse, shorten } from '../dom/strings.ts';
+import { drawsSomething, type LayoutCache, layoutCache, readableText } from '../visibility/index.ts';
+import { type NamePart, namePartsOf } from './accname.ts';
+
+const LONGEST_NAME = 300;
+/** A label for screen readers is a few words. Anything longer that nobody can see is a message for someone else. */
+const LONGEST_UNSEEN_NAME = 60;
+/** Roles that have no name in ARIA, though a page may make them clickable. */
+const NAMELESS = new Set(['generic', 'none', 'listitem', 'paragraph', 'strong', 'emphasis', 'time', 'term', 'code']);
+
+export interface Names {
+  /** For an agent or the owner to read. */
+  shown: string;
+  /** For a fingerprint: scrolling, or filling another field, does not alter it. */
+  steady: string;
+}
+
+function joined(parts: NamePart[], without?: NamePart['kind']): string {
+  let text = '';
+  for (const part of parts) if (part.kind !== without) text += part.text;
+  return collapse(text);
+}
+
+export function namesOf(element: Element, role: string, layouts: LayoutCache): Names {
+  const parts = namePartsOf(element, layouts, NAMELESS.has(role));
+  let shown = joined(parts, 'unseen');
+  const steady = parts.some(({ kind }) => kind !== 'plain') ? joined(parts, 'value') : shown;
+  if (!shown && steady && drawsSomething(element)) shown = shorten(redact(steady), LONGEST_UNSEEN_NAME);
+  if (!shown && !steady && CONTROL_ROLES.has(role) && !role.endsWith('box') && element.textContent?.trim()) {
+    // All its text is hidden from screen readers, but not from a person.
+    const text = collapse(readableText(element));
+    return { shown: shorten(text, LONGEST_NAME), steady: text };
+  }
+  return { shown: shorten(redact(shown), LONGEST_NAME), steady };
+}
+
+/** The `steady` of `namesOf`. It has unseen text too, so nothing need be measured unless the element has no name. */
+export function steadyNameOf(element: Element, role: string): string {
+  const parts = namePartsOf(element, undefined, NAMELESS.has(role));
+  return joined(parts, 'value') || namesOf(element, role, layoutCache()).steady;
+}
+
+/** The accessible name, without secrets. Text that a person cannot see is used only for an icon that has no other. */
+export function nameOf(element: Element): string {
+  return withDomCache(() => namesOf(element, roleOf(element), layoutCache()).shown);
+}
+
+/** For a message: `button "Save"`. */
+export function describe(element: Element, ownName = nameOf(element)): string {
+  const role = roleOf(element);
+  const name = shorten(ownName || collapse(readableText(element)), 80);
+  const kind = NAMELESS.has(role) ? 'element' : role;
+  return name ? `${kind} ${JSON.stringify(name)}` : `an unnamed ${kind}`;
+}

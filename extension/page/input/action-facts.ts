@@ -1,0 +1,124 @@
+// What an action would do to an element, as the owner's policy judges it, and whether that still holds as it happens.
+import { PosternError } from '../../../actions/errors.ts';
+import type { Interaction, Risk } from '../../../actions/policy.ts';
+import { isCoveredBy, mayTouchSecret } from '../../../authz/controls.ts';
+import type { ActionFacts, ActionRequest, AllowedAction } from '../../shared/page-calls/input.ts';
+import { withDomCache } from '../dom/dom-cache.ts';
+import { handleOf } from '../dom/handles.ts';
+import { DIALOG } from '../dom/roles.ts';
+import { isSecret } from '../dom/secrets.ts';
+import { fieldsOf, formAround, type Submission, submissionOf } from '../dom/submission.ts';
+import { closest, contains } from '../dom/tree.ts';
+import { checkedOf, isFilled, shownValue } from '../elements/field-state.ts';
+import { describe, nameOf } from '../elements/names.ts';
+import { classify } from '../profile/gate.ts';
+import { fingerprintOf } from '../refs/fingerprint.ts';
+import { resolveRef } from '../refs/refs.ts';
+import type { ActionTarget } from './actionability.ts';
+import { kindOf } from './fields.ts';
+
+const HOLDS_STATE =
+  'input:not([type=checkbox], [type=radio]), :checked, textarea, [contenteditable], [aria-checked=true], [aria-selected=true]';
+
+function submissionBy(element: Element, interaction: Interaction): Submission | undefined {
+  if (typeof interaction === 'object') {
+    const { key } = interaction;
+    return key === 'Enter' || key === 'Space' ? submissionOf(element, key) : undefined;
+  }
+  return ['click', 'double', 'upload'].includes(interaction) ? submissionOf(element, 'click') : undefined;
+}
+
+function mayPress(element: Element, interaction: Interaction): boolean {
+  const how = typeof interaction === 'object' ? interaction.key : interaction;
+  const link = closest(element, (each) => each.matches('a[href]'));
+  if (link && !/^(#?$|javascript:)/i.test(link.getAttribute('href')?.trim() ?? '')) return false;
+  return how === 'Enter' || (['click', 'double', 'Space'].includes(how) && !kindOf(element));
+}
+
+function riskOf(element: Element, { interaction, sitePolicy: { profile } }: ActionRequest): Risk {
+  const submission = submissionBy(element, interaction);
+  const submits = submission && { method: submission.method, target: submission.target };
+  return { control: profile && classify(profile, element, interaction), submits };
+}
+
+function touchesSecret(element: Element, { interaction, sitePolicy }: ActionRequest): boolean {
+  return !mayTouchSecret(interaction, sitePolicy) && isSecret(element);
+}
+
+function refuseSecret(element: Element, action: ActionRequest): void {
+  if (!touchesSecret(element, action)) return;
+  throw new PosternError('secret_field', `The ${describe(element)} holds a secret, which only the owner may enter.`);
+}
+
+function contentOf(field: Element): string {
+  if (isSecret(field)) return isFilled(field) ? '[secret, filled]' : '[secret, empty]';
+  const checked = checkedOf(field);
+  return checked === undefined ? (shownValue(field) ?? '') : checked ? 'checked' : 'not checked';
+}
+
+function carriedBy({ form }: Submission): ActionFacts['carried'] {
+  return fieldsOf(form)
+    .filter((field) => field.matches('input, select, textarea'))
+    .filter(
+      (field) => !field.matches(':disabled, [type=hidden], [type=submit], [type=button], [type=reset], [type=image]'),
+    )
+    .filter((field) => !field.matches('[type=radio]:not(:checked)'))
+    .map((field) => ({
+      label: nameOf(field) || field.getAttribute('name') || 'Unnamed field',
+      value: contentOf(field),
+    }));
+}
+
+function fieldsAround(element: Element): string[] {
+  const form = formAround(element);
+  const scope = form ?? closest(element, (each) => each.matches(DIALOG)) ?? (element.getRootNode() as Document);
+  const fields = new Set([...scope.querySelectorAll(HOLDS_STATE), ...(form ? fieldsOf(form) : [])]);
+  return [...fields].map(
+    (field) => `${handleOf(field)} ${field.matches('[type=hidden]') ? field.getAttribute('value') : contentOf(field)}`,
+  );
+}
+
+/** `element` is the ref's, or the field inside it that the action really works. */
+export function factsOf(action: ActionRequest, element: Element): ActionFacts {
+  refuseSecret(element, action);
+  const { mayAsk } = action.sitePolicy;
+  const submission = mayAsk ? submissionBy(element, action.interaction) : undefined;
+  const name = nameOf(element);
+  const subject = describe(element, name);
+  return {
+    risk: riskOf(element, action),
+    presses: mayPress(element, action.interaction) ? { page: location.href, control: name } : undefined,
+    subject,
+    label: name || subject,
+    isSecret: isSecret(element),
+    carried: submission ? carriedBy(submission) : [],
+    binding: mayAsk ? JSON.stringify([fingerprintOf(element), fieldsAround(element)]) : '',
+  };
+}
+
+export function describeAction(action: ActionRequest): ActionFacts {
+  return withDomCache(() => factsOf(action, resolveRef(action.ref)));
+}
+
+/** Holds while the ref does, and while neither the element nor what receives the event raises the stakes. */
+export function validityOf(action: AllowedAction, element: Element): ActionTarget['stillValid'] {
+  return (receiver) => {
+    resolveRef(action.ref);
+    const isCovered = !touchesSecret(element, action) && isCoveredBy(action.risk, riskOf(element, action));
+    if (!isCovered || receiver === element) return isCovered;
+    // The button that Enter in a field clicks is covered by the field's own class, unless it sends.
+    const isImplicit = typeof action.interaction === 'object' && !contains(element, receiver);
+    const received = riskOf(receiver, action);
+    if (isImplicit && received.control !== 'sending') received.control = undefined;
+    return !touchesSecret(receiver, action) && isCoveredBy(action.risk, received);
+  };
+}
+
+/** Throws unless the element is still what was allowed. */
+export function recheck(allowed: AllowedAction, element: Element): void {
+  withDomCache(() => {
+    refuseSecret(element, allowed);
+    if (validityOf(allowed, element)(element)) return;
+    throw new PosternError('element_changed', `The ${describe(element)} no longer does what was allowed.`);
+  });
+}

@@ -1,0 +1,63 @@
+// Left alone, Chrome answers some clicks by putting something in front of the owner: a new tab, or its own menu.
+import { WINDOW_OPEN_EVENT } from '../../shared/page-protocol.ts';
+import { baseTarget } from '../dom/submission.ts';
+import { closest } from '../dom/tree.ts';
+
+/** A page may open a tab for about this long after a click. */
+const ACTIVATION_MS = 5000;
+const OWN_WINDOWS = new Set(['', '_self', '_parent', '_top']);
+
+/** Whether a link or form with this `target` opens a new tab. In a frame, a name may be a sibling's. */
+export function opensNewTab(target: string): boolean {
+  if (OWN_WINDOWS.has(target.toLowerCase())) return false;
+  if (target.toLowerCase() === '_blank') return true;
+  const frames = [...document.querySelectorAll<HTMLIFrameElement>('iframe, frame')];
+  return window === top && ![window, ...frames].some(({ name }) => name === target);
+}
+
+/** Calls back after the page's last handler for an event that is being captured, unless one prevented its default. */
+function beforeDefault(event: Event, intervene: () => void, signal: AbortSignal): void {
+  const listener = (passing: Event): void => {
+    const isLast = event.cancelBubble || event.currentTarget === window;
+    if (passing === event && isLast && !event.defaultPrevented) intervene();
+  };
+  for (const node of event.composedPath()) node.addEventListener(event.type, listener, { signal });
+}
+
+function isLink(node: unknown): node is HTMLAnchorElement | HTMLAreaElement {
+  return (node instanceof HTMLAnchorElement || node instanceof HTMLAreaElement) && node.hasAttribute('href');
+}
+
+/** Chrome honours the new-tab key on a scripted click when it comes from an extension's world. */
+function openBehind(href: string, rel: string, referrerPolicy: string): void {
+  const link = Object.assign(document.createElement('a'), { href, rel, referrerPolicy });
+  link.dispatchEvent(new MouseEvent('click', { ctrlKey: true, metaKey: true }));
+}
+
+function divertLink(event: Event, link: HTMLAnchorElement | HTMLAreaElement): void {
+  const isPage = link.protocol.startsWith('http') && !link.hasAttribute('download');
+  if (!isPage || !opensNewTab(link.target || baseTarget())) return;
+  event.preventDefault();
+  openBehind(link.href, link.rel, link.referrerPolicy);
+}
+
+function divertWindowOpen(event: Event): void {
+  const [features = '', address = ''] = String((event as CustomEvent).detail).split('\n');
+  const url = URL.canParse(address, document.baseURI) ? new URL(address, document.baseURI) : undefined;
+  if (event.defaultPrevented || !url?.protocol.startsWith('http')) return;
+  event.preventDefault();
+  openBehind(url.href, features.replaceAll(',', ' '), '');
+}
+
+/** The page's handlers see an ordinary click; only the browser's own answer to it is changed. */
+export function keepInBackground(element: Element, signal: AbortSignal): void {
+  const options = { capture: true, signal };
+  const lingering = { signal: AbortSignal.timeout(ACTIVATION_MS) };
+  addEventListener(WINDOW_OPEN_EVENT, (event) => divertWindowOpen(event), lingering);
+  const onClick = (event: Event): void => {
+    const link = event.composedPath().find(isLink) ?? (event.isTrusted ? closest(element, isLink) : undefined);
+    if (isLink(link)) beforeDefault(event, () => divertLink(event, link), signal);
+  };
+  addEventListener('click', onClick, options);
+  addEventListener('contextmenu', (event) => beforeDefault(event, () => event.preventDefault(), signal), options);
+}

@@ -1,0 +1,81 @@
+// Aims the gestures and keys that an agent gives by ref.
+import { PosternError } from '../../../actions/errors.ts';
+import type { ActionPoint } from '../../../actions/page-answers.ts';
+import type { AllowedAction, Gesture } from '../../shared/page-calls/input.ts';
+import { submissionOf } from '../dom/submission.ts';
+import { activeElement, closest } from '../dom/tree.ts';
+import { isDisabled } from '../elements/field-state.ts';
+import { unreachableCause } from '../elements/hit-test.ts';
+import { describe } from '../elements/names.ts';
+import { resolveRef } from '../refs/refs.ts';
+import { recheck, validityOf } from './action-facts.ts';
+import { registerTarget, stablePoint, waitForActionable } from './actionability.ts';
+import { startMonitor } from './activity-monitor.ts';
+import { opensNewTab } from './background-tabs.ts';
+import { installInterceptor } from './hit-target-interceptor.ts';
+import { noteClicked } from './read-back.ts';
+import { scrollIntoReach, unreachable } from './scroll-into-view.ts';
+import { focus, hasFocus } from './text-editing.ts';
+
+function isDropDown(element: Element): boolean {
+  return element instanceof HTMLSelectElement && !element.multiple && element.size <= 1;
+}
+
+/** Chrome draws these pickers in a window of their own, over whatever the owner is doing. */
+function refusePicker(element: Element, opensDatePicker: boolean): void {
+  const isDate = element.matches('[type=date], [type=time], [type=month], [type=week], [type=datetime-local]');
+  if (!closest(element, isDropDown) && !element.matches('input[type=color]') && !(isDate && opensDatePicker)) return;
+  throw new PosternError('invalid_request', `The ${describe(element)} opens a picker of Chrome's own.`, {
+    next: 'Set it with `fill`: a select by the label of its option.',
+  });
+}
+
+export async function prepareGesture(allowed: AllowedAction): Promise<ActionPoint> {
+  const { ref, interaction } = allowed;
+  const element = resolveRef(ref);
+  const stillValid = validityOf(allowed, element);
+  if (interaction === 'hover') return registerTarget({ element, stillValid }, await stablePoint(element));
+  if (interaction === 'click' || interaction === 'double') refusePicker(element, false);
+  const actionPoint = await waitForActionable(element, { stillValid }).catch((thrown: unknown) => {
+    resolveRef(ref); // A removal or a change says more than its being out of reach.
+    throw thrown;
+  });
+  recheck(allowed, element);
+  noteClicked(element);
+  const submission = interaction === 'click' ? submissionOf(element, 'click') : undefined;
+  return { ...actionPoint, withNewTabKey: submission && opensNewTab(submission.window) };
+}
+
+/** Aims, and posts the guard in the same trip. For a document with none around it. */
+export async function prepareAndIntercept(
+  { allowed, inputId, gesture }: { allowed: AllowedAction; inputId: string; gesture: Gesture },
+  signal: AbortSignal,
+): Promise<ActionPoint> {
+  const actionPoint = await prepareGesture(allowed);
+  signal.throwIfAborted();
+  await installInterceptor({ inputId, gesture, actionPoint: actionPoint.id });
+  return { ...actionPoint, inputId };
+}
+
+/** Gives the element the focus. One that cannot take it gets the key only if the focus is already inside it. */
+export async function prepareKey(
+  allowed: AllowedAction & { interaction: { key: string } },
+  signal: AbortSignal,
+): Promise<ActionPoint> {
+  const element = resolveRef(allowed.ref);
+  const { key } = allowed.interaction;
+  if (isDisabled(element)) throw unreachable(element, 'it is disabled');
+  if (key === 'Enter' || key === 'Space') refusePicker(element, key === 'Space');
+  // A field's own suggestions or a tooltip may lie over it, and keys reach it all the same.
+  const isFocused = activeElement() === element && !unreachableCause(element);
+  const [point] = await Promise.all([isFocused ? { x: 0, y: 0 } : scrollIntoReach(element), startMonitor()]);
+  signal.throwIfAborted();
+  recheck(allowed, element);
+  if (!hasFocus(element)) focus(element);
+  if (!hasFocus(element)) {
+    throw new PosternError('not_reachable', `The ${describe(element)} cannot take the focus, so no key reaches it.`, {
+      next: 'Press the key on a field or button inside it, or use `activate`.',
+    });
+  }
+  return registerTarget({ element, stillValid: validityOf(allowed, element) }, point);
+}

@@ -1,0 +1,151 @@
+// A fill has landed only if the value is still there once the page has had its say.
+import type { ReadBack } from '../../shared/page-calls/input.ts';
+import { withDomCache } from '../dom/dom-cache.ts';
+import { isTextField, roleOf } from '../dom/roles.ts';
+import { isSecret, redact } from '../dom/secrets.ts';
+import { sleep, timersSet } from '../dom/timing.ts';
+import { activeElement, queryAll } from '../dom/tree.ts';
+import { describe, steadyNameOf } from '../elements/names.ts';
+import { isVisible } from '../visibility/index.ts';
+import { noteInput, sinceInput } from './dom-idle.ts';
+import { contentIn, kindOf } from './fields.ts';
+import { waitForReattach } from './foreign-frames.ts';
+import { Redraws, saysItSuggests } from './suggestions.ts';
+import { framesValue, keepsValue } from './value-match.ts';
+
+interface Expectation {
+  field: Element;
+  name: string;
+  wanted: string;
+  before: string;
+  /** How many timers the document had set by then. */
+  timers: number;
+  /** The page itself had put the focus there, as an editor that closes on blur does. */
+  cameFocused: boolean;
+}
+
+/** How long a page that uses timers has to put a value back. */
+const REVERT_MS = 250;
+/** The same when the fill itself set one off, which may be a check that waits for a pause in the typing. */
+const DEBOUNCE_MS = 550;
+const SHOWN_CHARS = 200;
+
+const expectations = new Map<string, Expectation>();
+let lastWorked: WeakRef<Element> | undefined;
+let redraws: Redraws | undefined;
+/** When the last field was given its value, on the `performance.now()` clock. */
+let filledAt = 0;
+
+/** A field that the agent has clicked has the focus by the agent's doing, and not by the page's. */
+export function noteClicked(element: Element): void {
+  if (isTextField(element)) lastWorked = new WeakRef(element);
+}
+
+function fieldName(field: Element): string {
+  return withDomCache(() => steadyNameOf(field, roleOf(field)));
+}
+
+export function expectValue(ref: string, field: Element, wanted: string): void {
+  const cameFocused = activeElement() === field && lastWorked?.deref() !== field;
+  const before = isTextField(field) ? field.value : '';
+  expectations.set(ref, { field, name: fieldName(field), wanted, before, timers: timersSet(), cameFocused });
+  if (!cameFocused) lastWorked = new WeakRef(field);
+  filledAt = performance.now();
+  redraws?.stop();
+  redraws = isTextField(field) ? new Redraws() : undefined;
+}
+
+/** Leaves the field that was filled last, whose suggestions may lie over the next. Says whether there was one to leave. */
+export function leaveLastWorked(next: Element): boolean {
+  const field = lastWorked?.deref();
+  if (!(field instanceof HTMLElement) || field === next || activeElement() !== field) return false;
+  field.blur();
+  return true;
+}
+
+function outwaitDebounce({ timers }: Expectation): Promise<void> | undefined {
+  const left = filledAt + DEBOUNCE_MS - performance.now();
+  return left > 0 && timersSet() > timers ? sleep(left) : undefined;
+}
+
+/** Many pages take a value only when the field is left. A field that suggests must stay, or its list would close. */
+export async function commitField(ref: string, signal: AbortSignal): Promise<void> {
+  const expectation = expectations.get(ref);
+  if (!expectation) return;
+  const { field, cameFocused } = expectation;
+  if (!isTextField(field) || cameFocused || saysItSuggests(field)) return;
+  await outwaitDebounce(expectation);
+  await waitForReattach();
+  if (signal.aborted || activeElement() !== field || redraws?.showListAt(field)) return;
+  noteInput();
+  field.blur();
+  if (activeElement() === document.body) field.focus({ preventScroll: true });
+}
+
+/** Only to read: a page that draws its form anew has the value in a new element. */
+function successorOf({ field, name }: Expectation): Element | undefined {
+  const alike = queryAll(document, field.localName).filter(
+    (each) => kindOf(each) && fieldName(each) === name && isVisible(each),
+  );
+  return alike.length === 1 ? alike[0] : alike.find(({ id }) => id && id === field.id);
+}
+
+/** An editor for long text draws only the lines in view. */
+function showsPartOf(editor: Element, wanted: string, holds: string): boolean {
+  const longest = holds.split('\n').filter((line) => line.trim());
+  const lines = new Set(wanted.split('\n'));
+  return (
+    editor.clientHeight > 2 * innerHeight &&
+    longest.length > 0 &&
+    longest.every((line) => lines.has(line)) &&
+    wanted.trimEnd().endsWith(holds.trimEnd().slice(-20))
+  );
+}
+
+/** A field that completes a word selects the part that it added, for the next key to replace. */
+function isCompleted(field: Element, wanted: string): boolean {
+  if (!isTextField(field) || !wanted || field.selectionEnd !== field.value.length) return false;
+  return field.value.slice(0, field.selectionStart ?? 0).toLowerCase() === wanted.toLowerCase();
+}
+
+function hasLanded(field: Element, { wanted, before }: Expectation): boolean {
+  const [kind, holds] = [kindOf(field), contentIn(field)];
+  if (kind === 'editor') return keepsValue(wanted, holds) || showsPartOf(field, wanted, holds);
+  if (kind !== 'text') return holds === wanted;
+  return keepsValue(wanted, holds) || framesValue(wanted, holds, before) || isCompleted(field, wanted);
+}
+
+/** As things stand, before the page's timers have had their say. */
+export function hasExpectedValue(ref: string): boolean {
+  const expectation = expectations.get(ref);
+  return expectation !== undefined && hasLanded(expectation.field, expectation);
+}
+
+function judge(ref: string, expectation: Expectation): ReadBack {
+  const { wanted } = expectation;
+  const field = expectation.field.isConnected ? expectation.field : successorOf(expectation);
+  const read = field ?? expectation.field;
+  const content = contentIn(read);
+  const shown = isSecret(read) || content === wanted ? undefined : redact(content);
+  const holds = shown && shown.length > SHOWN_CHARS ? `${shown.slice(0, SHOWN_CHARS).toWellFormed()}…` : shown;
+  if (!hasLanded(read, expectation)) return { ref, holds, refusal: `The ${describe(read)} did not keep the value.` };
+  if (!field) return { ref, holds, remark: 'took the value and was then removed' };
+  const complaint = 'validationMessage' in field && !isSecret(field) ? String(field.validationMessage) : '';
+  return { ref, holds, remark: complaint ? `is invalid: ${redact(complaint)}` : undefined };
+}
+
+/** One wait for all the fields. A document that has never set a timer can put nothing back later. */
+export async function readBack(refs: string[]): Promise<ReadBack[]> {
+  redraws?.stop();
+  const first = expectations.get(refs[0] ?? '');
+  if (first) await outwaitDebounce(first);
+  if (timersSet() > 0) await sleep(REVERT_MS - sinceInput());
+  const readBacks = withDomCache(() =>
+    refs.flatMap((ref) => {
+      const expectation = expectations.get(ref);
+      return expectation ? judge(ref, expectation) : [];
+    }),
+  );
+  expectations.clear();
+  return readBacks;
+}

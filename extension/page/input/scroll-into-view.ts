@@ -1,0 +1,72 @@
+import { PosternError } from '../../../actions/errors.ts';
+import type { Point } from '../../shared/geometry.ts';
+import { nextFrame } from '../dom/timing.ts';
+import { closest } from '../dom/tree.ts';
+import { hitTest, surfaceOf } from '../elements/hit-test.ts';
+import { describe } from '../elements/names.ts';
+import { activeSince, passingAnimations } from './activity-monitor.ts';
+
+/** Where in its scroller an element is tried, in turn: the shift is a share of the viewport's height. */
+const PLACEMENTS: ({ shift?: number } & ScrollIntoViewOptions)[] = [
+  { block: 'center', inline: 'nearest' },
+  { block: 'center', inline: 'center', shift: -0.25 },
+  { block: 'center', inline: 'center', shift: 0.25 },
+  { block: 'end', inline: 'end' },
+  { block: 'start', inline: 'start' },
+  { block: 'end', inline: 'start' },
+  { block: 'start', inline: 'end' },
+];
+
+/** How long a cover that is fading or sliding away is given to go. */
+const PASSING_COVER_MS = 1000;
+const RECENT_MS = 100;
+
+export function unreachable(element: Element, cause: string): PosternError {
+  return new PosternError('not_reachable', `The ${describe(element)} cannot be reached: ${cause}.`);
+}
+
+export function scrollToPlacement(element: Element, placement: number): void {
+  const { shift = 0, ...where } = PLACEMENTS[placement] ?? {};
+  const surface = surfaceOf(element);
+  // An element with `display: contents` has no box to scroll to.
+  const boxed = surface.getClientRects().length > 0 ? surface : (surface.firstElementChild ?? surface);
+  boxed.scrollIntoView({ ...where, behavior: 'instant' });
+  if (shift === 0) return;
+  const scrolls = (each: Element): boolean => each !== boxed && each.scrollTop > 0;
+  (closest(boxed, scrolls) ?? window).scrollBy({ top: shift * innerHeight, behavior: 'instant' });
+}
+
+function staysPut(element: Element): boolean {
+  return /fixed|sticky|absolute/.test(getComputedStyle(element).position);
+}
+
+function tryPlacements(element: Element): ReturnType<typeof hitTest> {
+  let found = hitTest(element);
+  for (const placement of PLACEMENTS.keys()) {
+    const mayHelp = found.state === 'offscreen' || (found.state === 'covered' && closest(found.cover, staysPut));
+    if (!mayHelp) break;
+    scrollToPlacement(element, placement);
+    found = hitTest(element);
+  }
+  return found;
+}
+
+/**
+ * Scrolls only if it must, and gives a point that hits the element. Throws `not_reachable` with the cause.
+ * `isCoverLeaving` gives a cover time to go even on a page that is still.
+ */
+export async function scrollIntoReach(element: Element, isCoverLeaving = false): Promise<Point> {
+  const limit = performance.now() + PASSING_COVER_MS;
+  const isActive = isCoverLeaving || activeSince(performance.now() - RECENT_MS);
+  let found = tryPlacements(element);
+  while (found.state !== 'clear' && performance.now() < limit && (isActive || passingAnimations().length > 0)) {
+    await nextFrame();
+    found = hitTest(element);
+    if (found.state === 'offscreen') found = tryPlacements(element);
+  }
+  if (found.state === 'clear') return found.point;
+  throw unreachable(
+    element,
+    found.state === 'offscreen' ? 'it is off screen, and scrolling does not help' : found.cause,
+  );
+}

@@ -1,0 +1,100 @@
+import { PosternError } from '../../../actions/errors.ts';
+import type { SiteProfile } from '../../../actions/profile.ts';
+import type { ComposerId } from '../../shared/page-calls/sites.ts';
+import { resolveHandle } from '../dom/handles.ts';
+import { plainText } from '../dom/plain-text.ts';
+import { isRendered } from '../visibility/index.ts';
+import { findAll, mismatch, theOne } from './selectors.ts';
+
+export interface Composer {
+  readonly profile: SiteProfile;
+  readonly root: Element;
+  /** The textarea or editable element. It may be in a frame, where `instanceof` does not work. */
+  readonly surface: HTMLElement;
+}
+
+export function isPlain(surface: HTMLElement): surface is HTMLTextAreaElement | HTMLInputElement {
+  return surface.matches('textarea, input');
+}
+
+function surfaceOf(editor: Element): HTMLElement | undefined {
+  const surface = editor instanceof HTMLIFrameElement ? editor.contentDocument?.body : (editor as HTMLElement);
+  return surface && (isPlain(surface) || surface.isContentEditable) ? surface : undefined;
+}
+
+/** Minimised and closed composers stay in some pages, so only those with a visible editor count. */
+export function openComposers(profile: SiteProfile): Composer[] {
+  const { root: rootHook, body } = profile.composer;
+  return findAll(document, body.editor).flatMap((editor) => {
+    const root = isRendered(editor) && editor.parentElement?.closest(rootHook);
+    const surface = root && surfaceOf(editor);
+    return root && surface ? { profile, root, surface } : [];
+  });
+}
+
+/** Throws where a root holds several editors, since its other fields could belong to any of them. */
+export function alone(composer: Composer): Composer {
+  theOne(
+    findAll(composer.root, composer.profile.composer.body.editor).filter((each) => isRendered(each)),
+    'composer.body.editor',
+  );
+  return composer;
+}
+
+export function composerAround(profile: SiteProfile, element: Element): Composer | undefined {
+  const around = openComposers(profile).filter(({ root }) => root.contains(element));
+  return around.find(({ root }) => around.every((other) => other.root.contains(root)));
+}
+
+export function isOpen(profile: SiteProfile, root: Element | undefined): boolean {
+  return openComposers(profile).some((composer) => composer.root === root);
+}
+
+export function composerOf({ profile, handle }: ComposerId): Composer {
+  const root = resolveHandle(handle);
+  const composer = openComposers(profile).find((each) => each.root === root);
+  if (composer) return alone(composer);
+  throw new PosternError('stale_ref', 'The composer was closed or minimised.', { next: 'Call `draft` again.' });
+}
+
+export function isReply({ profile, root }: Composer): boolean {
+  return profile.composer.reply !== undefined && root.matches(profile.composer.reply);
+}
+
+/** Leaves out the body, where a quoted message could imitate any hook. */
+export function partsOf({ root, surface }: Composer, selector: string | undefined): Element[] {
+  return findAll(root, selector).filter((element) => !surface.contains(element));
+}
+
+export function sendControl(composer: Composer): Element {
+  return theOne(
+    partsOf(composer, composer.profile.composer.send).filter((each) => isRendered(each)),
+    'composer.send',
+  );
+}
+
+/** A reply may have none, where the site keeps its subject elsewhere. */
+export function subjectField(composer: Composer): Element | undefined {
+  const { subject, defaultSubject } = composer.profile.composer;
+  const fields = partsOf(composer, subject);
+  const mayLack = !subject || (defaultSubject && isReply(composer));
+  return mayLack && fields.length === 0 ? undefined : theOne(fields, 'composer.subject');
+}
+
+export function noComposer({ composer }: SiteProfile): PosternError {
+  const hasParts = findAll(document, `${composer.send}, ${composer.body.editor}`).some((each) => isRendered(each));
+  if (hasParts) return mismatch('`composer.root` and `composer.body.editor` find no composer');
+  return new PosternError('profile_mismatch', 'No composer is open on this page.', {
+    next: 'Open the mailbox or conversation and call `draft`. If a composer is showing, ask the owner to run `postern site check`.',
+  });
+}
+
+export function bodyText({ surface, profile }: Composer): string {
+  return isPlain(surface) ? surface.value : plainText([surface], profile.composer.body.emoji);
+}
+
+/** Throws `invalid_request` for a body that the site would not send as a message. */
+export function checkBody({ body }: Composer['profile']['composer'], text: string): void {
+  const refusal = body.refuse?.find(({ pattern }) => new RegExp(pattern, 'u').test(text));
+  if (refusal) throw new PosternError('invalid_request', `The body ${refusal.reason}.`, { next: 'Reword it.' });
+}

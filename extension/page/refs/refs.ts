@@ -1,0 +1,159 @@
+import { PosternError } from '../../../actions/errors.ts';
+import { REF_RANGE_SIZE, type RefRange } from '../../shared/page-calls/snapshot.ts';
+import { withDomCache } from '../dom/dom-cache.ts';
+import { describe } from '../elements/names.ts';
+import { type Fingerprint, readOwnFingerprint, stillHolds } from './fingerprint.ts';
+import { RowContextReader, watchEdits } from './row-context.ts';
+
+interface Entry {
+  readonly ref: string;
+  readonly element: WeakRef<Element>;
+  fingerprint: Fingerprint;
+  /** Its fingerprint was once seen to differ. Changing back does not revive it. */
+  changed?: true;
+}
+
+const FIRST_SWEEP = 20_000;
+
+const byRef = new Map<string, Entry>();
+let byElement = new WeakMap<Element, Entry>();
+let sweepAt = FIRST_SWEEP;
+let epoch: string | undefined;
+let scope: string | undefined;
+let address = route(location.href);
+let lives = 0;
+let generation = 0;
+
+/** A link to `#` is a button in all but name, and leads nowhere new. */
+function route(href: string): string {
+  return href.replace(/#$/, '');
+}
+
+function forgetAll(): void {
+  generation++;
+  byRef.clear();
+  byElement = new WeakMap();
+}
+
+function beginNewLife(): void {
+  lives++;
+  address = route(location.href);
+  forgetAll();
+}
+
+/** Grows with each route change and each return from the back/forward cache. */
+export function incarnation(): number {
+  // A sandboxed document gets no navigation events.
+  if (address !== route(location.href)) beginNewLife();
+  return lives;
+}
+
+/** Differs each time that all refs have gone stale. */
+export function refsGeneration(): number {
+  incarnation();
+  return generation;
+}
+
+export function watchDocument(): void {
+  watchEdits();
+  addEventListener('pagehide', (event) => event.isTrusted && beginNewLife(), true);
+  addEventListener('pageshow', (event) => event.isTrusted && event.persisted && beginNewLife(), true);
+  navigation.addEventListener('currententrychange', ({ navigationType, from }) => {
+    const isBareLink = `${from.url}#` === location.href;
+    const isNewEntry = (navigationType === 'push' && !isBareLink) || navigationType === 'traverse';
+    if (isNewEntry || address !== route(location.href)) beginNewLife();
+  });
+}
+
+export function enterEpoch(current: string): void {
+  if (current !== epoch) forgetAll();
+  epoch = current;
+}
+
+/** The element of a ref, whatever it has become. Nothing if the ref is stale. */
+export function peekRef(ref: string): Element | undefined {
+  incarnation();
+  const element = byRef.get(ref)?.element.deref();
+  if (element?.isConnected && element.ownerDocument === document) return element;
+  byRef.delete(ref);
+  return undefined;
+}
+
+export function staleRef(ref: string): PosternError {
+  return new PosternError('stale_ref', `${ref} is no longer on the page.`);
+}
+
+/** The very node that the ref was given for. Throws `stale_ref`, or `element_changed` if it now means something else. */
+export function resolveRef(ref: string): Element {
+  return withDomCache(() => checkedElement(ref));
+}
+
+function checkedElement(ref: string): Element {
+  const element = peekRef(ref);
+  const entry = byRef.get(ref);
+  if (!element || !entry) throw staleRef(ref);
+  const own = readOwnFingerprint(element);
+  if (!entry.changed && stillHolds(entry.fingerprint, element, own, new RowContextReader())) return element;
+  entry.changed = true;
+  const what =
+    own === entry.fingerprint.own
+      ? 'The row or dialog around it has changed'
+      : 'Its role, name, type or target has changed';
+  throw new PosternError('element_changed', `${ref} is not what it was when you saw it. ${what}.`, {
+    page: `It is now ${describe(element)}`,
+  });
+}
+
+function sweep(): void {
+  for (const ref of byRef.keys()) peekRef(ref);
+  sweepAt = Math.max(FIRST_SWEEP, byRef.size * 2);
+}
+
+/** Gives out the refs of one observation. */
+export class RefAllocator {
+  nextSerial: number;
+  readonly #refRange?: RefRange;
+  readonly #reader = new RowContextReader();
+
+  /** Without a lease it gives out none. */
+  constructor(refRange: RefRange | undefined) {
+    this.#refRange = refRange;
+    this.nextSerial = refRange?.from ?? 0;
+    incarnation();
+    if (!refRange) return;
+    const current = `${refRange.prefix} ${refRange.lineage}`;
+    if (current !== scope) forgetAll();
+    scope = current;
+    if (byRef.size > sweepAt) sweep();
+  }
+
+  /** The ref that the element already has, if its fingerprint holds. */
+  held(element: Element, own: string): string | undefined {
+    const entry = byElement.get(element);
+    if (!entry || entry.changed || !byRef.has(entry.ref)) return undefined;
+    if (stillHolds(entry.fingerprint, element, own, this.#reader)) return entry.ref;
+    entry.changed = true;
+    return undefined;
+  }
+
+  refFor(element: Element, own: string): string | undefined {
+    if (!this.#refRange) return undefined;
+    const fingerprint = { own, around: this.#reader.around(element) };
+    const held = this.held(element, own);
+    if (held) {
+      // The agent has now seen any text that was added to the row, so that counts from here on.
+      (byRef.get(held) as Entry).fingerprint = fingerprint;
+      return held;
+    }
+    if (this.nextSerial >= this.#refRange.from + REF_RANGE_SIZE)
+      throw new PosternError('too_large', 'The page has too many controls.');
+    const entry = {
+      ref: this.#refRange.prefix + (this.nextSerial++).toString(36),
+      element: new WeakRef(element),
+      fingerprint,
+    };
+    byRef.set(entry.ref, entry);
+    byElement.set(element, entry);
+    return entry.ref;
+  }
+}

@@ -1,0 +1,116 @@
+import { hex } from '@scure/base';
+import { PosternError } from '../../../actions/errors.ts';
+import { LIMITS } from '../../../actions/limits.ts';
+import type { FormReading } from '../../../actions/page-answers.ts';
+import type { SealedFile, SubmitForm } from '../../../actions/payload.ts';
+import { noteSecrets, redact } from '../dom/secrets.ts';
+import { fieldsOf, formAround, submissionOf } from '../dom/submission.ts';
+import { descendants } from '../dom/tree.ts';
+import { describe, nameOf } from '../elements/names.ts';
+import { readOwnFingerprint } from '../refs/fingerprint.ts';
+import { isRendered } from '../visibility/index.ts';
+import { contextOf } from './form-context.ts';
+import { complaintIn, type ShownField, showFields, stateOf } from './form-fields.ts';
+import { groupOf } from './form-group.ts';
+
+/** The method of a control that only the page's own script gives an effect. Its target is the page. */
+const SCRIPT = 'SCRIPT';
+
+type FormState = Omit<FormReading, 'fields'> & { fields: ShownField[] };
+
+const hashes = new WeakMap<File, Promise<string>>();
+
+function routeOf(control: Element): Pick<SubmitForm, 'method' | 'target'> {
+  const link = control.closest<HTMLAnchorElement>('a[href]:not([href^="#"], [href=""])');
+  const { method, target } = submissionOf(control, 'click') ?? { method: 'GET', target: link?.href ?? '' };
+  const url = method !== 'DIALOG' && URL.canParse(target) ? new URL(target) : undefined;
+  if (!url || url.protocol === 'javascript:') return { method: SCRIPT, target: redact(location.href) };
+  url.username = '';
+  url.password = '';
+  return { method, target: redact(url.href) };
+}
+
+/** Only the browser knows what a form-associated custom element holds. Asking runs the page's handlers, so it is rare. */
+function customEntries(form: HTMLFormElement | undefined): string[] {
+  const names = (form ? fieldsOf(form) : [])
+    .filter(({ localName }) => localName.includes('-'))
+    .map((each) => each.getAttribute('name'));
+  if (names.length === 0) return [];
+  const entries = [...new FormData(form)].filter(([name]) => names.some((own) => !own || name.startsWith(own)));
+  return entries.map(([name, value]) =>
+    JSON.stringify([name, value instanceof File ? [value.name, value.size] : value]),
+  );
+}
+
+/** Reads all at once, so that it can run again as the click arrives. */
+export function stateOfForm(control: Element): FormState {
+  noteSecrets();
+  const group = groupOf(control);
+  if (group.fields.length > LIMITS.formFields) {
+    throw new PosternError('too_large', `The form has more than ${LIMITS.formFields} fields.`, {
+      next: 'Call `handoff` so that the owner can submit it.',
+    });
+  }
+  const submission = submissionOf(control, 'click');
+  const frames = [...descendants(group.container)].filter((each) => each.localName === 'iframe' && isRendered(each));
+  const sent = group.fields.filter((field) => !submission || !field.matches(':disabled'));
+  const { shown, hidden } = showFields([...sent, ...frames]);
+  const context = contextOf(
+    control,
+    group,
+    shown.map(({ label }) => label),
+  );
+  return {
+    ...routeOf(control),
+    control: nameOf(control) || describe(control),
+    fields: shown,
+    hidden_fields: hidden,
+    context: context.shown,
+    concealed: [
+      location.href.replace(/#(?![/!]).*/s, ''),
+      readOwnFingerprint(control),
+      context.whole,
+      ...[...group.fields, ...frames, ...group.others].map(stateOf),
+      ...customEntries(formAround(control)),
+    ],
+  };
+}
+
+/** The browser would not submit, and a click would then leave a send in doubt for nothing. */
+export function refuseIfInvalid(control: Element): void {
+  const { form, submitter } = submissionOf(control, 'click') ?? {};
+  if (!form || submitter?.formNoValidate || Reflect.get(HTMLFormElement.prototype, 'noValidate', form)) return;
+  const complaint = complaintIn(fieldsOf(form));
+  if (!complaint) return;
+  throw new PosternError('invalid_request', 'The browser would not submit this form, because a field is not valid.', {
+    next: 'Mend the field with `fill`, or call `handoff` if it is secret. Then `seal` again.',
+    page: complaint,
+  });
+}
+
+async function hash(file: File): Promise<string> {
+  return hex.encode(new Uint8Array(await crypto.subtle.digest('SHA-256', await file.arrayBuffer())));
+}
+
+async function sealFile(file: File): Promise<SealedFile> {
+  const facts = { name: redact(file.name), size: file.size };
+  // Only the owner can have chosen a file too large to hold in memory.
+  if (file.size > LIMITS.filesBytes) return { ...facts, sha256: null };
+  const sha256 = hashes.get(file) ?? hash(file);
+  hashes.set(file, sha256);
+  return { ...facts, sha256: await sha256 };
+}
+
+export async function withHashes(state: FormState): Promise<FormReading> {
+  const fields = state.fields.map(async ({ files, ...field }) =>
+    files ? { ...field, files: await Promise.all(files.map(sealFile)) } : field,
+  );
+  return { ...state, fields: await Promise.all(fields) };
+}
+
+export function isSameState(one: FormState, other: FormState): boolean {
+  const [files, otherFiles] = [one, other].map(({ fields }) => fields.flatMap((field) => field.files ?? []));
+  return (
+    JSON.stringify(one) === JSON.stringify(other) && Boolean(files?.every((file, at) => file === otherFiles?.[at]))
+  );
+}

@@ -1,0 +1,76 @@
+import { isSameValue } from '../../../actions/canonical-json.ts';
+import { PosternError } from '../../../actions/errors.ts';
+import type { ActionPoint, MessageReading } from '../../../actions/page-answers.ts';
+import type { Confirmation } from '../../../actions/reasons.ts';
+import type { ComposerId } from '../../shared/page-calls/sites.ts';
+import { waitFor } from '../dom/timing.ts';
+import { waitForActionable } from '../input/actionability.ts';
+import { accountIn, readAccount } from '../profile/account.ts';
+import { forget } from '../profile/authorship.ts';
+import { type Composer, composerOf, sendControl } from '../profile/composers.ts';
+import { readMessage } from '../profile/message.ts';
+import { noteOldNotices } from '../profile/notices.ts';
+import { AcknowledgementWatch, isSendingAnother } from './message-confirmation.ts';
+
+/** How long a send waits for an earlier one to finish. */
+const EARLIER_SEND_MS = 5000;
+
+/** Actions on a tab run one at a time, so a document has at most one send in hand. */
+let armed: { composer: Composer; watch?: AcknowledgementWatch } | undefined;
+
+export async function readSealed(id: ComposerId, signal: AbortSignal): Promise<MessageReading> {
+  const account = await readAccount(id, signal);
+  const { acknowledgement } = id.profile;
+  if (acknowledgement.type === 'notice') noteOldNotices(acknowledgement.selector);
+  return readMessage(composerOf(id), account);
+}
+
+/** Aims at the send control. The click gets through only if the page still reads as `reading` when it arrives. */
+export async function armSend(
+  { reading, ...id }: ComposerId & { reading: Pick<MessageReading, 'payload' | 'concealed'> },
+  signal: AbortSignal,
+): Promise<ActionPoint> {
+  const { profile } = id;
+  const { acknowledgement } = profile;
+  const isClear = (): boolean => acknowledgement.type !== 'notice' || !isSendingAnother(acknowledgement);
+  if (!(await waitFor(isClear, signal, EARLIER_SEND_MS))) {
+    throw new PosternError('not_reachable', 'The site is still sending another message.');
+  }
+  armed?.watch?.stop();
+  const send: NonNullable<typeof armed> = { composer: composerOf(id) };
+  armed = send;
+  const control = sendControl(send.composer);
+
+  function stillValid(): boolean {
+    try {
+      const composer = composerOf(id);
+      // An account that has to be fetched was read just before.
+      const account = profile.account.page ? reading.payload.account : accountIn(profile, document);
+      const { payload, concealed } = readMessage(composer, account);
+      // The notes follow from the markup, but for styles that change with focus and theme.
+      if (sendControl(composer) !== control || !isSameValue({ payload, concealed }, reading)) return false;
+      send.watch ??= new AcknowledgementWatch(composer, reading.payload);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+  return waitForActionable(control, { stillValid });
+}
+
+/** Call before the click, so that a notice just ahead of a navigation is not missed. It waits until it is cancelled. */
+export function awaitConfirmation(_params: undefined, signal: AbortSignal): Promise<Confirmation | undefined> {
+  const send = armed;
+  return waitFor(() => send?.watch?.confirmation(), signal);
+}
+
+export function awaitClosing(_params: undefined, signal: AbortSignal): Promise<Confirmation | undefined> {
+  const send = armed;
+  return waitFor(() => send?.watch?.closing(), signal);
+}
+
+export function disarmSend({ sent }: { sent: boolean }): void {
+  armed?.watch?.stop();
+  if (armed && sent) forget(armed.composer);
+  armed = undefined;
+}

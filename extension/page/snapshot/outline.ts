@@ -1,0 +1,302 @@
+// Turns the flat tree into the lines of a snapshot.
+import { overlaps } from '../../shared/geometry.ts';
+import { CONTROL_ROLES, isEditor, roleOf } from '../dom/roles.ts';
+import { isMarkedSecret, redact } from '../dom/secrets.ts';
+import { collapse } from '../dom/strings.ts';
+import { findSurface } from '../elements/hit-test.ts';
+import { namesOf } from '../elements/names.ts';
+import { ownFingerprint } from '../refs/fingerprint.ts';
+import { isInline, type LayoutCache, type LayoutInfo } from '../visibility/index.ts';
+import { contentBox, isFrameElement } from './frames.ts';
+import { iconOf } from './icons.ts';
+import { type Line, lineUnder } from './line.ts';
+import { looksOperable } from './operable.ts';
+import { ReadAhead } from './read-ahead.ts';
+import type { Region } from './region.ts';
+import { conditionOf } from './states.ts';
+import { type Visitor, Walk } from './walk.ts';
+
+interface State {
+  line: Line | undefined;
+  /** A line above has already said this, so text that is part of it is not repeated. `true` stands for any text. */
+  said: string | true;
+  cursor: string;
+  /** Its edges end a run of text. */
+  breaks: boolean;
+  /** All inside it is wanted, whatever the region. */
+  whole: boolean;
+}
+
+interface Scope {
+  /** Blocks outside it are skipped. */
+  region?: Region;
+  /** The line that the outline goes under. */
+  parent?: Line;
+  /** Drops children that are not worth a look. */
+  filter?(children: readonly Node[]): readonly Node[];
+}
+
+const words = (list: string): Set<string> => new Set(list.split(' '));
+/** These get a ref, for `within`. */
+const REGIONS = words(
+  'dialog alertdialog form main navigation search region complementary article table grid treegrid tree menu tabpanel feed log',
+);
+const GROUPS = words('banner contentinfo alert status tablist menubar toolbar radiogroup tooltip row listitem');
+const GROUPS_IF_NAMED = words('group list figure application');
+const STATEMENTS = words('heading image progressbar meter');
+const NATIVE_CONTROL = 'a[href], button, input, select, textarea';
+const MAX_DEPTH = 24;
+const SMALLEST_FRAME = 4;
+const NO_STATES: string[] = [];
+
+function under(line: Line | undefined, said: State['said'], { cursor, whole }: State): State {
+  return { line, said, cursor, breaks: true, whole };
+}
+
+/** An item that holds a single thing needs no line of its own. */
+function holdsSeveral(item: Element): boolean {
+  let at = item;
+  while (at.childElementCount === 1 && at.firstElementChild && !CONTROL_ROLES.has(roleOf(at))) {
+    if ([...at.childNodes].some((node) => node instanceof Text && /\S/.test(node.data))) return true;
+    at = at.firstElementChild;
+  }
+  return at.childElementCount > 1 && (at === item || !CONTROL_ROLES.has(roleOf(at)));
+}
+
+export class Outline implements Visitor<State> {
+  readonly #walk: Walk<State>;
+  readonly #region?: Region;
+  readonly #filter?: Scope['filter'];
+  readonly #ahead: ReadAhead<State>;
+  /** A piece that a line above has said is not looked at unless its run turns out to say more. */
+  #run: (string | [Text, LayoutInfo])[] = [];
+  #runStart?: Text;
+
+  constructor(root: Element, { region, parent, filter }: Scope = {}) {
+    this.#filter = filter;
+    this.#region = region;
+    const cursor = root.parentElement ? getComputedStyle(root.parentElement).cursor : '';
+    this.#walk = new Walk<State>(root, { line: parent, said: '', cursor, breaks: true, whole: !region }, this);
+    this.#ahead = new ReadAhead(this.#walk);
+  }
+
+  get layouts(): LayoutCache {
+    return this.#walk.layouts;
+  }
+
+  resume(): void {
+    // A step that makes a line leaves no run of text open.
+    if (this.#ahead.rewind()) this.#dropRun();
+    this.#walk.resume();
+  }
+
+  lines(): Generator<Line | undefined> {
+    return this.#ahead.lines();
+  }
+
+  skipsOffscreen({ whole }: State): boolean {
+    return !whole;
+  }
+
+  select(children: readonly Node[], { whole }: State): readonly Node[] {
+    return whole || !this.#region ? (this.#filter?.(children) ?? children) : this.#region.narrow(children);
+  }
+
+  text(text: Text, layout: LayoutInfo, { said }: State): void {
+    if (said === true) return;
+    const { data } = text;
+    if (!/\S/.test(data)) {
+      if (this.#run.length > 0) this.#run.push(' ');
+    } else if (said.includes(data)) this.#run.push([text, layout]);
+    else if (this.layouts.isReadable(text, layout)) {
+      this.#run.push(data);
+      this.#runStart ??= text;
+    }
+  }
+
+  leave(state: State): void {
+    if (state.breaks) this.#endRun(state);
+  }
+
+  enter(element: Element, layout: LayoutInfo | undefined, outer: State): State | undefined {
+    const tag = layout?.tag ?? element.localName;
+    if (!layout)
+      return tag === 'input' || tag === 'select' ? void this.#control(element, roleOf(element), outer) : undefined;
+    const inline = isInline(layout) && tag !== 'br';
+    if (!inline) this.#endRun(outer);
+    const inRegion = outer.whole || inline ? 'partly' : this.#region?.holds(element, layout);
+    if (!inRegion) return undefined;
+    const state: State = {
+      line: outer.line,
+      said: outer.said,
+      cursor: layout.style.cursor,
+      breaks: !inline,
+      whole: outer.whole || inRegion === 'wholly',
+    };
+    const role = roleOf(element, tag);
+    if (tag.endsWith('frame') && isFrameElement(element)) return void this.#frame(element, outer);
+    if (tag === 'label' && element instanceof HTMLLabelElement && element.control)
+      return this.#label(element, element.control, state, outer);
+    if (CONTROL_ROLES.has(role) || tag === 'input') {
+      const line = this.#control(element, role, outer);
+      if (tag === 'input' || tag === 'select' || tag === 'textarea') return undefined;
+      return line ? under(line, isEditor(element) || line.name, state) : state;
+    }
+    if (tag !== 'form' && isMarkedSecret(element)) return undefined;
+    if (tag === 'legend' && outer.said !== true) state.said = outer.line?.name ?? '';
+    const line = this.#other(element, role, layout, state, outer);
+    return line ? under(line, outer.said === true || (line.container ? outer.said : line.name), state) : state;
+  }
+
+  #readRun(): string {
+    let text = '';
+    for (const fragment of this.#run)
+      text += typeof fragment === 'string' ? fragment : this.layouts.isReadable(...fragment) ? fragment[0].data : '';
+    return text;
+  }
+
+  #dropRun(): void {
+    this.#run = [];
+    this.#runStart = undefined;
+  }
+
+  #endRun({ line: parent, said }: State): void {
+    if (this.#run.length === 0) return;
+    const node = this.#runStart;
+    const name = node && redact(collapse(this.#readRun()));
+    this.#dropRun();
+    if (!node || !name || said === true || said.includes(name)) return;
+    this.#ahead.add(lineUnder(parent, { node, role: '', name, states: NO_STATES }));
+  }
+
+  #add(outer: State, parts: Omit<Line, 'parent' | 'depth'>): Line {
+    this.#endRun(outer);
+    const parent = outer.line?.depth === MAX_DEPTH ? outer.line.parent : outer.line;
+    const line = lineUnder(parent, parts);
+    this.#ahead.add(line);
+    return line;
+  }
+
+  /** A control that is worked through its label has its line where the label is. */
+  #control(element: Element, role: string, outer: State, at = element): Line | undefined {
+    if (findSurface(element, this.layouts)?.surface !== at) return undefined;
+    const { shown: name, steady } = namesOf(element, role, this.layouts);
+    // Its only words are ones that nobody can see, and it draws nothing else.
+    if (!name && steady && role !== 'textbox') return undefined;
+    const { value, options, states } = conditionOf(element, role, name);
+    const print = ownFingerprint(element, role, steady);
+    return this.#add(outer, {
+      node: element,
+      role,
+      name,
+      print,
+      surface: at,
+      options,
+      states: name || value ? states : [...states, ...iconOf(element)],
+      value: value && this.layouts.isValueReadable(element) ? value : undefined,
+    });
+  }
+
+  #label(label: Element, control: Element, state: State, outer: State): State {
+    const surface = findSurface(control, this.layouts)?.surface;
+    if (surface === label) this.#control(control, roleOf(control), outer, label);
+    if (!surface || (label.textContent?.length ?? 0) > 280) return state;
+    this.#endRun(outer);
+    const isOverruled = control.matches('[aria-label], [aria-labelledby]');
+    return under(state.line, isOverruled ? namesOf(control, roleOf(control), this.layouts).shown : true, state);
+  }
+
+  #frame(element: Element, outer: State): void {
+    const frame = this.layouts.box(element) && contentBox(element);
+    if (!frame || !overlaps(frame, frame, SMALLEST_FRAME)) return;
+    const { shown: name, steady } = namesOf(element, 'iframe', this.layouts);
+    this.#add(outer, {
+      node: element,
+      role: 'iframe',
+      name,
+      states: NO_STATES,
+      print: ownFingerprint(element, 'iframe', steady),
+      frame,
+    });
+  }
+
+  #other(element: Element, role: string, layout: LayoutInfo, state: State, outer: State): Line | undefined {
+    const isRegion = REGIONS.has(role) || (layout.scrolls && element !== document.body);
+    const operable =
+      !isRegion && looksOperable(element, role, layout, state.cursor, outer.cursor) && !this.#repeats(element, outer);
+    if (isRegion || operable) return this.#withRef(element, role, layout, outer, operable);
+    const stated = STATEMENTS.has(role) || (layout.tag === 'svg' && element.matches('[aria-label], :has(> title)'));
+    if (
+      !stated &&
+      !GROUPS.has(role) &&
+      !(GROUPS_IF_NAMED.has(role) && element.matches('[aria-label], [aria-labelledby], fieldset'))
+    )
+      return undefined;
+    if (role === 'row' || role === 'listitem') {
+      return holdsSeveral(element)
+        ? this.#add(outer, { node: element, role, name: '', states: NO_STATES, container: true })
+        : undefined;
+    }
+    const name = namesOf(element, role, this.layouts).shown;
+    if (!stated) return this.#add(outer, { node: element, role, name, states: NO_STATES, container: true });
+    const { value } = conditionOf(element, role, name);
+    const box = (name || value) && this.layouts.box(element);
+    if (!box || !overlaps(box, box, 2) || (outer.said !== true && name && outer.said.includes(name))) return undefined;
+    return this.#add(outer, {
+      node: element,
+      role: role === 'generic' ? 'image' : role,
+      name,
+      value,
+      states: NO_STATES,
+    });
+  }
+
+  /** Part of a control, or a wrapper around one, is not a second thing to click. */
+  #repeats(element: Element, outer: State): boolean {
+    const around = outer.line;
+    if (
+      outer.said === true ||
+      (around?.surface &&
+        CONTROL_ROLES.has(around.role) &&
+        !element.matches('[onclick], [title], [aria-label]') &&
+        around.role !== 'listbox')
+    )
+      return true;
+    const only = element.childElementCount === 1 ? element.firstElementChild : null;
+    return Boolean(
+      only?.matches('a[href], button, input:not([type=file]), label') &&
+        element.textContent?.trim() === only.textContent?.trim() &&
+        !element.hasAttribute('draggable'),
+    );
+  }
+
+  /** Two refs with one name would leave it to chance which is used. */
+  #wrapsNamesake(element: Element, name: string): boolean {
+    const inner = name && !element.hasAttribute('draggable') && element.querySelector(NATIVE_CONTROL);
+    if (!inner || !findSurface(inner, this.layouts)) return false;
+    return namesOf(inner, roleOf(inner), this.layouts).shown === name;
+  }
+
+  #withRef(element: Element, role: string, layout: LayoutInfo, outer: State, operable: boolean): Line | undefined {
+    if (operable && !findSurface(element, this.layouts)) return undefined;
+    const { shown, steady } = namesOf(element, role, this.layouts);
+    const plain = role === 'generic' || role === 'none' || role === 'paragraph';
+    // A name made of many lines of content says less than those lines do.
+    const crowded =
+      (role === 'row' || role === 'listitem' || plain) &&
+      !element.matches('[aria-label], [aria-labelledby]') &&
+      (!operable || shown.length > 100 || role === 'row');
+    const name = crowded ? '' : shown;
+    if (operable && ((!shown && steady) || (plain && this.#wrapsNamesake(element, shown)))) return undefined;
+    const { states } = conditionOf(element, role, name);
+    return this.#add(outer, {
+      node: element,
+      role: plain ? (operable ? 'clickable' : 'group') : role,
+      name,
+      states: [...states, ...(layout.scrolls ? ['scrollable'] : []), ...(operable && !shown ? iconOf(element) : [])],
+      print: ownFingerprint(element, role, steady),
+      surface: operable ? element : undefined,
+      container: !operable,
+    });
+  }
+}

@@ -1,0 +1,159 @@
+import type { FrameSlot } from '../../shared/page-calls/snapshot.ts';
+import { handleOf } from '../dom/handles.ts';
+import { parentOf } from '../dom/tree.ts';
+import { readOwnFingerprint } from '../refs/fingerprint.ts';
+import type { RefAllocator } from '../refs/refs.ts';
+import { backgroundOf, type LayoutCache } from '../visibility/index.ts';
+import { type Line, wording } from './line.ts';
+import { Obstacles } from './obstacles.ts';
+import { byteLength, type Fragment, fittingLength, type Source } from './source.ts';
+
+/** A line to print. A quiet frame is named only if something inside it gets printed. */
+export interface Choice {
+  line: Line;
+  /** It matched a search, so it gets a ref even if it is only text. */
+  found?: boolean;
+  quiet?: boolean;
+}
+
+/** Which lines an output has, and in what order. */
+export interface Selection {
+  /** Yields nothing where it may be paused, and a string for a remark. */
+  choices: Generator<Choice | string | undefined>;
+  readonly layouts: LayoutCache;
+  resume(allocator: RefAllocator): void;
+  printed?(line: Line, ref: string | undefined): void;
+  missesForeground?(): boolean;
+  afterAnswer?(): void;
+}
+
+export interface Setting {
+  depth: number;
+  obstacleCause?: string;
+  /** The element whose value and options are given in full. */
+  subject?: Element;
+}
+
+const INDENT = '  ';
+
+function remark(text: string): Fragment {
+  return { text, split: () => [''] };
+}
+
+/** Prints chosen lines under those that hold them, and gives out their refs. */
+export class Printer implements Source {
+  readonly #selection: Selection;
+  readonly #setting: Setting;
+  /** The lines that what comes next would be indented under, by depth. */
+  #path: Line[] = [];
+  #next?: Choice | string;
+  #allocator!: RefAllocator;
+  #obstacles?: Obstacles;
+
+  constructor(selection: Selection, setting: Setting) {
+    this.#selection = selection;
+    this.#setting = setting;
+  }
+
+  resume(allocator: RefAllocator, newPage: boolean): void {
+    this.#allocator = allocator;
+    this.#obstacles = undefined;
+    this.#selection.resume(allocator);
+    if (newPage) this.#path = [];
+  }
+
+  missesForeground(): boolean {
+    return this.#selection.missesForeground?.() ?? false;
+  }
+
+  afterAnswer(): void {
+    this.#selection.afterAnswer?.();
+  }
+
+  advance(): void {
+    this.#next = undefined;
+  }
+
+  peek(): Fragment | undefined | null {
+    if (this.#next === undefined) {
+      const { done, value } = this.#selection.choices.next();
+      if (done) return null;
+      this.#next = value;
+    }
+    if (typeof this.#next === 'string') return remark(`${INDENT.repeat(this.#setting.depth)}${this.#next}\n`);
+    return this.#next && this.#fragment(this.#next);
+  }
+
+  #fragment({ line, found, quiet }: Choice): Fragment {
+    const lines = [line];
+    for (let above = line.parent; above && this.#path[above.depth]?.node !== above.node; above = above.parent)
+      lines.unshift(above);
+    const refs = lines.map((each) => this.#ref(each, found && each === line));
+    let text = '';
+    let own = '';
+    for (let index = 0; index < lines.length; index++) {
+      own = this.#print(lines[index] as Line, refs[index]);
+      text += own;
+    }
+    const frame = line.frame && this.#slot(line);
+    if (frame && quiet) return { ...remark(''), frame: { ...frame, heading: text } };
+    const printed = (): void => {
+      lines.forEach((each, index) => {
+        this.#path[each.depth] = each;
+        this.#selection.printed?.(each, refs[index]);
+      });
+      if (this.#path.length > line.depth + 1) this.#path.length = line.depth + 1;
+    };
+    return {
+      text,
+      frame,
+      printed,
+      split: (room) => (byteLength(own) <= room ? [own] : this.#split(line, refs.at(-1), room)),
+    };
+  }
+
+  /** Text goes on in the next part. A control is only shortened. */
+  #split(line: Line, ref: string | undefined, room: number): ReturnType<Fragment['split']> {
+    const bare = { ...line, value: undefined, options: undefined };
+    let length = fittingLength(line.name, room);
+    const print = (): string => this.#print({ ...bare, name: line.name.slice(0, length).toWellFormed() }, ref);
+    while (length > 1 && byteLength(print()) > room)
+      length = fittingLength(line.name, byteLength(line.name.slice(0, length)) * 0.8) % length;
+    const name = line.name.slice(length);
+    return [print(), line.role || !name ? undefined : this.#rest({ ...line, name })];
+  }
+
+  #rest(line: Line): Fragment {
+    return { text: this.#print(line, undefined), split: (room) => this.#split(line, undefined, room) };
+  }
+
+  #ref({ node, print }: Line, found = false): string | undefined {
+    if (print !== undefined) return this.#allocator.refFor(node as Element, print);
+    const element = found && (node instanceof Element ? node : parentOf(node));
+    return element ? this.#allocator.refFor(element, readOwnFingerprint(element)) : undefined;
+  }
+
+  #obstacle({ node }: Line, surface: Element): string | undefined {
+    this.#obstacles ??= new Obstacles();
+    return this.#setting.obstacleCause ?? this.#obstacles.of(node as Element, surface, this.#selection.layouts);
+  }
+
+  #print(line: Line, ref: string | undefined): string {
+    const obstacle = line.surface && this.#obstacle(line, line.surface);
+    const words = wording(line, obstacle ? [`unreachable: ${obstacle}`] : [], line.node === this.#setting.subject);
+    const lead = ref === undefined ? '' : line.role ? `${ref} ` : `${ref} text `;
+    return `${INDENT.repeat(this.#setting.depth + line.depth)}${lead}${words}\n`;
+  }
+
+  #slot(line: Line): FrameSlot {
+    const element = line.node as Element;
+    const layout = this.#selection.layouts.of(element);
+    const backdrop = layout ? backgroundOf(layout) : null;
+    return {
+      handle: handleOf(element),
+      depth: this.#setting.depth + line.depth + 1,
+      backdrop,
+      obstacleCause: this.#obstacle(line, element),
+    };
+  }
+}

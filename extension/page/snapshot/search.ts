@@ -1,0 +1,140 @@
+import { DIALOG } from '../dom/roles.ts';
+import { comparable } from '../dom/strings.ts';
+import { contains, parentOf } from '../dom/tree.ts';
+import { RowContextReader } from '../refs/row-context.ts';
+import type { Line } from './line.ts';
+import { SearchPrefilter } from './search-prefilter.ts';
+import { type Choices, OutlineSelection } from './selections.ts';
+
+const EXCERPT_MARGIN = 150;
+const LARGEST_ROW = 80;
+
+/** A link in a sentence is a line of its own, which puts a space before the comma after it. */
+function searchable(text: string): string {
+  return comparable(text).replace(/ (?=[.,;:!?)\]])|(?<=[([]) /g, '');
+}
+
+/** Finds a phrase in a stream of lines, even where it runs over several. */
+class Matcher {
+  readonly #phrase: string;
+  readonly #withValues: boolean;
+  #recent: { line: Line; text: string }[] = [];
+
+  constructor(phrase: string, withValues: boolean) {
+    this.#phrase = searchable(phrase) || phrase;
+    this.#withValues = withValues;
+  }
+
+  /** The lines that hold a match that ends in this one. */
+  feed(line: Line): Line[] {
+    const phrase = this.#phrase;
+    const held = this.#withValues && (line.value || line.options) ? [line.value ?? '', ...(line.options ?? [])] : [];
+    const text = line.name && searchable(line.name);
+    if (text.includes(phrase) || held.some((each) => searchable(each).includes(phrase))) {
+      this.#recent = [];
+      return [line];
+    }
+    if (!text || line.container) return [];
+    let joined = text;
+    for (let index = this.#recent.length - 1; index >= 0; index--) {
+      if (joined.length - text.length >= phrase.length) {
+        this.#recent.splice(0, index + 1);
+        break;
+      }
+      joined = `${this.#recent[index]?.text}${/^[.,;:!?)\]]/.test(joined) ? '' : ' '}${joined}`;
+      if (joined.includes(phrase))
+        return [
+          ...this.#recent
+            .splice(0)
+            .slice(index)
+            .map((each) => each.line),
+          line,
+        ];
+    }
+    this.#recent.push({ line, text });
+    return [];
+  }
+
+  /** A long text is cut down to the part that matched, and so is a long list of options. */
+  excerpt(line: Line): Line {
+    if (line.options) {
+      const options = line.options.filter((option) => searchable(option).includes(this.#phrase));
+      return options.length > 0 && line.options.length > 25 ? { ...line, options } : line;
+    }
+    const at = line.name.toLowerCase().indexOf(this.#phrase);
+    if (line.role || at < 0) return line;
+    const [from, to] = [Math.max(0, at - EXCERPT_MARGIN), at + this.#phrase.length + EXCERPT_MARGIN];
+    return {
+      ...line,
+      name: `${from > 0 ? '…' : ''}${line.name.slice(from, to).toWellFormed()}${to < line.name.length ? '…' : ''}`,
+    };
+  }
+}
+
+/** The lines that match, each with the rest of its row: the text that is found is seldom the thing to click. */
+export class Search extends OutlineSelection {
+  readonly #root: Element;
+  readonly #matcher: Matcher;
+  readonly #prefilter: SearchPrefilter;
+  readonly #taken = new Set<Node>();
+  readonly #frames = new Set<Node>();
+
+  constructor(root: Element, phrase: string) {
+    super();
+    this.#root = root;
+    this.#matcher = new Matcher(phrase, true);
+    this.#prefilter = new SearchPrefilter(phrase);
+  }
+
+  protected *choose(): Choices {
+    yield* this.#search(this.#prefilter.filter);
+    if (this.#taken.size === 0 && this.#prefilter.hasDropped) yield* this.#search();
+  }
+
+  *#search(filter?: SearchPrefilter['filter']): Choices {
+    for (const line of this.linesOf(this.#root, { filter })) {
+      const matched = line ? this.#matcher.feed(line) : [];
+      for (const each of matched) yield* this.#withRow(each);
+      const isNewFrame = line?.frame && !this.#taken.has(line.node) && !this.#frames.has(line.node);
+      if (isNewFrame) this.#frames.add(line.node);
+      yield isNewFrame ? { line, quiet: true } : undefined;
+    }
+  }
+
+  *#withRow(match: Line): Choices {
+    const row = this.#taken.has(match.node) ? undefined : this.#rowOf(match);
+    let parent = match.parent;
+    while (row && parent && contains(row, parent.node)) parent = parent.parent;
+    for (const line of row ? this.linesOf(row, { parent }) : [match]) {
+      const found = line?.node === match.node;
+      if (!line || this.#taken.has(line.node) || (line.container && !found) || (line.frame && !found)) continue;
+      this.#taken.add(line.node);
+      yield { line: this.#matcher.excerpt(line), found, quiet: line.frame && true };
+    }
+  }
+
+  #rowOf({ node }: Line): Element | undefined {
+    const element = node instanceof Element ? node : parentOf(node);
+    const rows = element ? new RowContextReader().around(element).flatMap((each) => each.element.deref() ?? []) : [];
+    const isSmall = (row: Element): boolean => !row.getElementsByTagName('*')[LARGEST_ROW];
+    return rows.findLast((row) => !row.matches(DIALOG) && isSmall(row) && contains(this.#root, row));
+  }
+}
+
+/** Prints one remark if the phrase is on the page, and gives no refs. */
+export class TextPresence extends OutlineSelection {
+  readonly #matcher: Matcher;
+
+  constructor(phrase: string) {
+    super();
+    // What the agent typed into a field is not the page's answer.
+    this.#matcher = new Matcher(phrase, false);
+  }
+
+  protected *choose(): Choices {
+    for (const line of this.linesOf(document.documentElement)) {
+      if (line && this.#matcher.feed(line).length > 0) return yield 'found';
+      yield line?.frame && { line, quiet: true };
+    }
+  }
+}

@@ -1,0 +1,141 @@
+// The page's part in actions: what it is asked before, during and after input.
+import type { Args } from '../../../actions/catalog.ts';
+import type { Failure } from '../../../actions/failure.ts';
+import type { FileFacts } from '../../../actions/files.ts';
+import type { ActionPoint, InputFault, Verdict } from '../../../actions/page-answers.ts';
+import type { Interaction, Risk } from '../../../actions/policy.ts';
+import type { SiteProfile } from '../../../actions/profile.ts';
+import type { Point } from '../geometry.ts';
+
+/** What the owner has settled for the frame's site. */
+export interface SitePolicy {
+  profile?: SiteProfile;
+  development?: boolean;
+  /** The owner may be asked, so the fields around are wanted too. */
+  mayAsk: boolean;
+}
+
+export interface ActionRequest {
+  ref: string;
+  interaction: Interaction;
+  sitePolicy: SitePolicy;
+}
+
+/** An intent that the owner's policy has let through, on these stakes. */
+export interface AllowedAction extends ActionRequest {
+  risk: Risk;
+}
+
+export interface ActionFacts {
+  risk: Risk;
+  /** Set when the page's script may answer with a submit of its own. */
+  presses?: { page: string; control: string };
+  /** Such as `button "Save"`. */
+  subject: string;
+  label: string;
+  isSecret: boolean;
+  /** The fields that a submit would carry. */
+  carried: { label: string; value: string }[];
+  binding: string;
+}
+
+export type Gesture = 'click' | 'double' | 'context' | 'hover' | 'grab' | 'key' | 'text';
+
+export type FieldValue = string | number | boolean | string[];
+
+export interface FieldRequest {
+  allowed: AllowedAction;
+  value: FieldValue;
+  /** On the `Date.now()` clock. */
+  deadline: number;
+  /** An earlier field of this call has been set. */
+  follows: boolean;
+  /** The page has not had the time to answer that yet. */
+  mayWait: boolean;
+}
+
+/** What the worker has still to do with trusted input. */
+export type Remainder =
+  | { needs: 'nothing' }
+  /** Nothing was done: the field may still be getting its options, or be about to be enabled. */
+  | { needs: 'time' }
+  /** A half-checked box may go to either state, so it is looked at again after its click. */
+  | { needs: 'click'; actionPoint: ActionPoint; isMixed: boolean }
+  | { needs: 'insertion' | 'typing'; actionPoint: ActionPoint; text: string };
+
+export interface QueuedField extends FieldRequest {
+  /** Set on all but the first of a batch: when the check of the owner's consent is too old to go by. */
+  lapses?: number;
+  hasNext: boolean;
+}
+
+/** `recheck`: nothing was done, and the worker must check again before it asks again. */
+export type QueuedRemainder = Remainder | { needs: 'recheck' };
+
+export interface ReadBack {
+  ref: string;
+  /** Why it did not land. */
+  refusal?: string;
+  /** What the field holds, where that is not the very value given. */
+  holds?: string;
+  /** What the browser would say on submit, or that the field has gone. */
+  remark?: string;
+}
+
+export interface Scrolled {
+  moved: boolean;
+  /** How far along the scroller is, from 0 to 100. */
+  percent: number;
+}
+
+/** A piece of a file, which the port can carry only as text. */
+export interface FileChunk {
+  transferId: string;
+  file: number;
+  name: string;
+  type: string;
+  /** Base64. */
+  data: string;
+}
+
+export interface UploadRequest {
+  allowed: AllowedAction;
+  transferId: string;
+  facts: FileFacts[];
+}
+
+export type Direction = NonNullable<Args<'scroll'>['direction']>;
+
+/** These may scroll an element into view, and give the page no input. */
+export interface PreparingCalls {
+  startMonitor(): void;
+  stopMonitor(): void;
+  awaitPaint(): void;
+  parkForeignFrames(): void;
+  waitForDomIdle(): { rerouted: boolean };
+  describeAction(action: ActionRequest): ActionFacts;
+  describeFields(fields: { refs: string[]; sitePolicy: SitePolicy }): (ActionFacts | Failure)[];
+  revealRef(ref: string): Point;
+  prepareGesture(allowed: AllowedAction): ActionPoint;
+  prepareAndIntercept(input: { allowed: AllowedAction; inputId: string; gesture: Gesture }): ActionPoint;
+  installInterceptor(input: { inputId: string; gesture: Gesture; actionPoint?: number }): void;
+  awaitVerdict(inputId: string): Verdict;
+  removeInterceptor(inputId: string): Verdict;
+  locateDrop(drop: { allowed: AllowedAction; begun: boolean }): Point;
+  watchDrop(allowed: AllowedAction): void;
+  endDrop(): InputFault | undefined;
+  recallFields(): void;
+  readBack(refs: string[]): ReadBack[];
+  receiveChunk(chunk: FileChunk): void;
+  offerFiles(offer: { request: UploadRequest; event: string }): void;
+}
+
+export interface ActingCalls {
+  prepareKey(allowed: AllowedAction & { interaction: { key: string } }): ActionPoint;
+  queueField(field: QueuedField): QueuedRemainder;
+  commitField(ref: string): void;
+  uploadDirectly(request: UploadRequest): boolean;
+  dropOn(request: UploadRequest): boolean;
+  scrollBy(scroll: { ref?: string; direction: Direction }): Scrolled | undefined;
+  scrollToRef(ref: string): Point;
+}

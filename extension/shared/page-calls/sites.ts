@@ -1,0 +1,86 @@
+// What the page is asked for drafts, seals and the features that the owner starts.
+import type { FileFacts } from '../../../actions/files.ts';
+import type { ActionPoint, ArmedForm, FormReading, MessageReading, TextScan } from '../../../actions/page-answers.ts';
+import type { SendExternal } from '../../../actions/payload.ts';
+import type { SiteProfile } from '../../../actions/profile.ts';
+import type { Hook } from '../../../actions/profile-schema.ts';
+import type { Confirmation } from '../../../actions/reasons.ts';
+import type { RecipientField } from '../../../actions/recipient-fields.ts';
+import type { DraftKind } from '../../../actions/tools/drafting.ts';
+import type { HookCheck } from '../../../actions/wire/site-check.ts';
+import type { Recipient } from '../sites/addresses.ts';
+
+export interface SiteMarkers {
+  id: string;
+  recognise: string[];
+}
+
+export interface ComposerId {
+  profile: SiteProfile;
+  handle: string;
+}
+
+export interface ComposerQuery {
+  profile: SiteProfile;
+  ref?: string;
+  as?: DraftKind;
+  /** Whether the call gives these. */
+  sets?: { to: boolean; subject: boolean };
+}
+
+/** A composer to write in, or the kind to open. */
+export type ComposerChoice = { handle: string; open?: undefined } | { handle?: undefined; open: DraftKind };
+
+export type Recipients = Partial<Record<RecipientField, Recipient[]>>;
+
+export interface DraftFields {
+  recipients: Recipients;
+  /** In a chat, `to` only states which conversation is meant. */
+  conversation?: string;
+  subject?: string;
+  body?: string;
+}
+
+export type Envelope = Omit<SendExternal, 'type' | 'site' | 'body' | 'markup'>;
+
+export interface Findings {
+  checks: HookCheck[];
+  hasComposer: boolean;
+}
+
+export type ProfileCheck = { profile: SiteProfile; hooks: Hook[] };
+export type Excerpt = { text: string; cut: boolean };
+
+export interface SiteCalls {
+  recogniseSite(query: { markers: SiteMarkers[]; wait: boolean }): string | undefined;
+  readAccount(query: { profile: SiteProfile }): string;
+  chooseComposer(query: ComposerQuery): ComposerChoice | undefined;
+  composerContents(id: ComposerId): string;
+  awaitComposer(query: ComposerQuery & { as: DraftKind; ms: number }): string | undefined;
+  reportDraft(id: ComposerId & { account: string }): { draft?: Envelope; obstacle?: string };
+  checkProfile(check: ProfileCheck): Findings;
+  heading(): { url: string; title: string };
+  selection(): Excerpt | undefined;
+  specialText(): Excerpt | undefined;
+}
+
+export interface DraftingCalls {
+  clickOpener(query: ComposerQuery & { as: DraftKind }): void;
+  writeDraft(draft: ComposerId & { fields: DraftFields }): { afterOwner?: boolean; plainMentions?: string[] };
+  keepAttachments(files: ComposerId & { wanted: FileFacts[] }): number[];
+  attachFile(file: ComposerId & { transferId: string; file: FileFacts }): void;
+}
+
+export interface SealCalls {
+  composerToSeal(query: ComposerQuery): string | undefined;
+  readSealed(id: ComposerId): MessageReading;
+  armSend(send: ComposerId & { reading: Pick<MessageReading, 'payload' | 'concealed'> }): ActionPoint;
+  awaitConfirmation(): Confirmation | undefined;
+  awaitClosing(): Confirmation | undefined;
+  disarmSend(end: { sent: boolean }): void;
+  findFormControl(control: { ref: string }): string;
+  readForm(control: { handle: string }): FormReading;
+  armForm(control: { handle: string; expect?: string }): ArmedForm;
+  scanText(query: { expect?: string }): TextScan;
+  watchText(query: { expect?: string; withinMs: number }): TextScan;
+}

@@ -1,0 +1,31 @@
+// The RPC from the worker to the script in a page's isolated world. Each call takes one JSON value.
+import type { Failure } from '../../actions/errors.ts';
+import type { ActingCalls, PreparingCalls } from './page-calls/input.ts';
+import type { DraftingCalls, SealCalls, SiteCalls } from './page-calls/sites.ts';
+import type { SnapshotCalls } from './page-calls/snapshot.ts';
+
+export const PAGE_PORT = 'postern-page';
+
+/** These only read, or get ready. */
+export type ReadCalls = SnapshotCalls & PreparingCalls & SiteCalls & SealCalls;
+/** These give the page input by script, so the worker makes them only through `Input`. */
+export type InputCalls = ActingCalls & DraftingCalls;
+export type PageCalls = ReadCalls & InputCalls;
+export type ParamsOf<Name extends keyof PageCalls> = Parameters<PageCalls[Name]>[0];
+export type ResultOf<Name extends keyof PageCalls> = ReturnType<PageCalls[Name]>;
+
+export type PageRequest =
+  /** `epoch` is absent when no agent is behind the call. */
+  { id: number; name: keyof PageCalls; params?: unknown; epoch?: string } | { id: number; cancel: true };
+
+/** Unasked, the page tells of each secret value that it meets, so that the worker can mask what bypasses the page. */
+export type PageMessage = PageResponse | { secret: string };
+
+export interface PageResponse {
+  id: number;
+  result?: unknown;
+  failure?: Failure;
+}
+
+/** How the page's world offers a `window.open` to Postern's. Its detail is the features, a line break, then the address. */
+export const WINDOW_OPEN_EVENT = 'postern-window-open';

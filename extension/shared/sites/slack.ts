@@ -1,0 +1,89 @@
+import type { SiteProfile } from '../../../actions/profile.ts';
+
+const AVATAR = { selector: '[data-qa=user-button] img[src*="//ca.slack-edge.com/"]', visible: true, attribute: 'src' };
+const INPUT = '[data-qa=message_input]';
+const THREAD_BOX = '[data-qa=reply_container]';
+const SENT_MESSAGE = '[data-qa=message_container], [data-qa=message_editor]';
+
+/** Written from public code and not verified on the live site. No hook depends on the UI language. */
+export const slack: SiteProfile = {
+  version: 1,
+  id: 'slack',
+  name: 'Slack',
+  origins: ['https://app.slack.com'],
+  account: {
+    parts: [
+      [
+        { ...AVATAR, pattern: '\\.com/([TE][A-Z0-9]+)-' },
+        { in: 'url', pattern: '^https://app\\.slack\\.com/client/([TE][A-Z0-9]+)' },
+      ],
+      [{ ...AVATAR, pattern: '\\.com/[TE][A-Z0-9]+-([UW][A-Z0-9]+)-' }],
+    ],
+    name: { selector: '[data-qa=user-button]', visible: true, label: true, pattern: '^(?:[^:：]*[:：]\\s*)?(.*)' },
+  },
+  open: {
+    message: '[data-qa=message_container]',
+    reply: { click: ['[data-qa=start_thread], [data-qa=reply_bar_count], [data-qa=reply_bar_view_thread]'] },
+  },
+  composer: {
+    // A channel's composer has no wrapper that public code agrees on.
+    root: `${THREAD_BOX}, :not(${THREAD_BOX} *):has([data-qa=texty_send_button]):has(input[type=file])`,
+    reply: `${THREAD_BOX}, [data-qa=threads_flexpane] *, :has(${INPUT}[data-view-context=Thread])`,
+    channel: { selector: INPUT, attribute: 'data-channel-id' },
+    channelName: { in: 'page', selector: '[data-qa-channel-sidebar-channel-id="{channel}"] .p-channel_sidebar__name' },
+    thread: { selector: INPUT, attribute: 'data-thread-ts' },
+    alsoToChannel: 'input[data-qa=threads_footer_broadcast_checkbox], input[id^=p-thread_footer__broadcast_checkbox]',
+    body: {
+      editor: `${INPUT} .ql-editor[contenteditable=true]:not(:is(${SENT_MESSAGE}) *)`,
+      mention: {
+        selector: 'ts-mention',
+        attribute: 'data-id',
+        suggestion: '.c-texty_autocomplete :is([role=option], li, .c-texty_autocomplete__result)',
+      },
+      emoji: 'data-stringify-text',
+      refuse: [
+        { pattern: '^[\\s\\p{Cf}]*/', reason: 'starts with "/", so Slack would run it as a command' },
+        { pattern: '^\\s*[+-]:[^\\s:]+:\\s*$', reason: 'would change a reaction on the last message' },
+        { pattern: '^\\s*s/[^/]+/', reason: 'would edit the last message' },
+        { pattern: '^[^]{12001}', reason: "is longer than Slack's 12,000 characters" },
+      ],
+    },
+    attachments: {
+      input: 'input[type=file][data-qa=file_upload]',
+      row: '.p-multi_file_upload__file_container',
+      name: { selector: '.p-pending_file', label: true },
+      busy: '.p-multi_file_upload__file_container:not(:has([class*=file_status_btn--remove]))',
+      remove: '[class*=file_status_btn--remove]',
+    },
+    send: 'button[data-qa=texty_send_button]',
+  },
+  acknowledgement: {
+    type: 'log',
+    row: '[data-qa=message_container]',
+    text: '[data-qa=message-text]',
+    sender: { selector: '[data-message-sender]', attribute: 'data-message-sender' },
+    followUp: ':not(:has([data-qa=message_sender_name], [data-message-sender]))',
+    key: { attribute: 'data-msg-ts' },
+    keyIsTime: true,
+    pane: '[data-qa=threads_flexpane]',
+    channel: { attribute: 'data-msg-channel-id' },
+    unsettled: '[data-msg-ts*=x], [data-qa-unprocessed=true], [data-qa-placeholder=true], .c-message_kit__resend',
+  },
+  failure: '.c-message_kit__resend, [role=alertdialog], [role=dialog][aria-modal=true]',
+  controls: {
+    browsing: [
+      '[data-qa=channel-sidebar-channel], [data-qa-channel-sidebar-channel-id]',
+      '[data-qa=channel-sidebar] [role=treeitem]',
+      '[data-qa^=tab_rail_], [data-qa=team_sidebar_item]',
+      '[data-qa=top_nav_search], [data-qa=search_input_close], [data-qa=search_result]',
+      '[data-qa=start_thread], [data-qa^=reply_bar], [data-qa=close_flexpane]',
+      'a.c-timestamp, [data-qa=channel_link]',
+      '[data-qa=more_message_actions]',
+      '.c-texty_autocomplete [role=option]',
+      '[class*=file_status_btn--remove]',
+    ],
+    housekeeping: ['[data-qa=mark_unread], [data-qa=later], [data-qa=save_message]'],
+    sending: ['[data-qa=texty_send_button]', '[data-qa=texty_send_options_button]'],
+    search: ['[data-qa=focusable_search_input] [data-qa=texty_input]', '[data-qa=sidebar-text-filter-input_input]'],
+  },
+};

@@ -1,0 +1,61 @@
+// The owner's consent to one operation, from the asking to the last input.
+import { PosternError } from '../../../actions/errors.ts';
+import type { AccessRequest } from '../../../authz/decide.ts';
+import { mayRepeatSend } from '../../../authz/send.ts';
+import type { State } from '../state/state.ts';
+import type { Change, TabAccess } from './context.ts';
+
+export class Consent {
+  readonly #state: State;
+  /** The operation as a whole, on its tab as that is now. */
+  readonly #onTab: () => AccessRequest;
+  #authorized?: { request: AccessRequest; byOwner: boolean };
+
+  constructor(state: State, onTab: () => AccessRequest) {
+    this.#state = state;
+    this.#onTab = onTab;
+  }
+
+  /** `callKey` tells this call from others, so that repeating it picks up the owner's answer. */
+  async authorize(access: TabAccess, callKey: () => string, describe: () => Promise<Change>): Promise<void> {
+    const { policy, requests, ledger } = this.#state;
+    const { agent, tab } = access;
+    for (;;) {
+      const change = await describe();
+      const { origin, control, submits, summary, values } = change;
+      const submitsPost = submits?.method.toUpperCase() === 'POST';
+      const request: AccessRequest = { effect: 'change', agent, origin, control, submitsPost };
+      const decision = policy.permit({ ...request, unsettledSubmit: mayRepeatSend(ledger.current, change) });
+      if (decision.verdict === 'allow') {
+        this.#authorized = { request, byOwner: false };
+        return;
+      }
+
+      const { reason, hour } = decision;
+      const card = { kind: 'action', agent, tab: tab.id, origin, summary, values, submits, reason, hour } as const;
+      const asked = requests.raise(callKey(), card, JSON.stringify(change));
+      // An answer counts only if it was there before the page was last read.
+      if (asked.answer === 'once' || asked.answer === 'hour') {
+        requests.drop(asked);
+        this.#authorized = { request, byOwner: true };
+        return;
+      }
+      await requests.waitForOwner(asked, access, () => policy.decide(request).verdict !== 'ask');
+      if (!asked.answer) requests.drop(asked);
+    }
+  }
+
+  /** Throws unless input may go ahead at this instant. A frame's origin is judged as well as the tab's. */
+  confirm(frameOrigin?: string): void {
+    const { policy } = this.#state;
+    const onTab = this.#onTab();
+    policy.permit(onTab);
+    if (frameOrigin !== undefined) policy.permit({ ...onTab, origin: frameOrigin });
+    const { request = onTab, byOwner = false } = this.#authorized ?? {};
+    if (policy.permit(request).verdict === 'ask' && request.effect === 'change' && !byOwner) {
+      throw new PosternError('approval_pending', "This now needs the owner's answer.", {
+        next: 'Repeat the same call to ask.',
+      });
+    }
+  }
+}

@@ -1,0 +1,61 @@
+// Asks the page what an action would do, and puts that to `authorize` as one change.
+import { strictest } from '../../../authz/controls.ts';
+import { mayAskOwner } from '../../../authz/sites.ts';
+import type { ActionFacts, ActionRequest, AllowedAction, SitePolicy } from '../../shared/page-calls/input.ts';
+import type { Change, TabContext } from './context.ts';
+import type { Frame } from './frame.ts';
+
+function sitePolicyOf(context: TabContext, frame: Frame, profile: SitePolicy['profile']): SitePolicy {
+  const site = context.site(frame.origin);
+  return { profile, development: site?.development, mayAsk: profile !== undefined || mayAskOwner(site) };
+}
+
+/** Runs `describe` under the site's policy. Most sites have no profile, so it starts while the page is still asked that. */
+export async function describeUnderPolicy<Result>(
+  context: TabContext,
+  frame: Frame,
+  describe: (sitePolicy: SitePolicy) => Promise<Result>,
+): Promise<{ sitePolicy: SitePolicy; answer: Result }> {
+  const recognising = context.profileOf(frame);
+  const plain = sitePolicyOf(context, frame, undefined);
+  const early = context.site(frame.origin)?.profile ? undefined : describe(plain);
+  early?.catch(() => undefined);
+  const profile = await recognising;
+  if (early && !profile) return { sitePolicy: plain, answer: await early };
+  const sitePolicy = sitePolicyOf(context, frame, profile);
+  return { sitePolicy, answer: await describe(sitePolicy) };
+}
+
+/** One change out of all that it does to each of its elements. */
+export function changeOf(origin: string, parts: ActionFacts[], shown: Pick<Change, 'summary' | 'values'>): Change {
+  const classes = parts.flatMap(({ risk }) => risk.control ?? []);
+  const submissions = parts.flatMap(({ risk }) => risk.submits ?? []);
+  return {
+    origin,
+    control: classes.length > 0 ? strictest(classes) : undefined,
+    submits: submissions.find(({ method }) => method === 'POST') ?? submissions[0],
+    presses: parts.find(({ presses }) => presses)?.presses,
+    summary: shown.summary,
+    values: [...shown.values, ...parts.flatMap(({ carried }) => carried)],
+    binding: parts.map(({ binding }) => binding).join('\n'),
+  };
+}
+
+/** Returns once this may be done to the ref's element. `phrase` words it for the owner. */
+export async function allow<Given extends Omit<ActionRequest, 'sitePolicy'>>(
+  context: TabContext,
+  frame: Frame,
+  given: Given,
+  phrase: (subject: string) => string,
+  values: Change['values'] = [],
+): Promise<AllowedAction & Given> {
+  let allowed!: AllowedAction & Given;
+  await context.authorize(async () => {
+    const { sitePolicy, answer: description } = await describeUnderPolicy(context, frame, (sitePolicy) =>
+      frame.call('describeAction', { ...given, sitePolicy }),
+    );
+    allowed = { ...given, sitePolicy, risk: description.risk };
+    return changeOf(frame.origin, [description], { summary: phrase(`the ${description.subject}`), values });
+  });
+  return allowed;
+}

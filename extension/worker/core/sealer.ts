@@ -1,0 +1,39 @@
+// What a send needs from a kind of page. A sealer gets no `Input`, so it can read and watch, but never click.
+import { bytesToHex } from '@noble/hashes/utils.js';
+import type { Args } from '../../../actions/catalog.ts';
+import { encodeForDigest, sealDigest } from '../../../actions/digest.ts';
+import type { SealTarget } from '../../../actions/ledger.ts';
+import type { ActionPoint, MessageReading } from '../../../actions/page-answers.ts';
+import type { Payload } from '../../../actions/payload.ts';
+import type { Confirmation } from '../../../actions/reasons.ts';
+import type { TabAccess } from './context.ts';
+import type { Frame } from './frame.ts';
+
+export interface Reading extends Omit<MessageReading, 'payload'> {
+  payload: Payload;
+}
+
+export interface ArmedSend {
+  frame: Frame;
+  /** The page blocks a click here unless it still reads as it did. */
+  actionPoint: ActionPoint;
+  /** Watches for the acknowledgement, from before the click until `signal` aborts. Never rejects. */
+  confirm(signal: AbortSignal, isClicked: () => boolean): Promise<Confirmation>;
+}
+
+/** Each method throws a `PosternError` when it cannot. */
+export interface Sealer {
+  find(access: TabAccess, args: Args<'seal'>): Promise<SealTarget>;
+  read(access: TabAccess, target: SealTarget): Promise<Reading>;
+  /** Notes every acknowledgement that is already in the page, and finds where to click. */
+  arm(access: TabAccess, target: SealTarget, reading: Reading): Promise<ArmedSend>;
+}
+
+export type Sealers = Record<SealTarget['kind'], Sealer>;
+
+/** Covers what the owner approves, the values that an agent may not see, and the very node that they were read from. */
+export async function digestOf(key: CryptoKey, tab: string, target: SealTarget, reading: Reading): Promise<string> {
+  const mac = await crypto.subtle.sign('HMAC', key, encodeForDigest('concealed', reading.concealed));
+  const { frameId, documentId, handle } = target;
+  return sealDigest(reading.payload, { tab, frameId, documentId, handle, concealed: bytesToHex(new Uint8Array(mac)) });
+}

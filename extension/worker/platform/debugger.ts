@@ -1,0 +1,157 @@
+// One tab's `chrome.debugger` session: attached on first use, and released when idle.
+import type { Protocol } from 'devtools-protocol';
+import { messageOf, PosternError } from '../../../actions/errors.ts';
+import { LIMITS } from '../../../actions/limits.ts';
+import { Emitter } from '../lib/emitter.ts';
+import type { CdpEvent, CdpMethod, InputMethod, PlainMethod, SendCommand } from './cdp.ts';
+import { Network } from './network.ts';
+
+export interface OpenDialog extends Protocol.Page.JavascriptDialogOpeningEvent {
+  /** Tells it from a later dialog with the same words. */
+  id: string;
+}
+
+interface Session {
+  attached: Promise<void>;
+  /** The page has answered too, which a hung one never does. */
+  prepared: Promise<unknown>;
+  idle?: ReturnType<typeof setTimeout>;
+}
+
+/** Gets other extensions' frames out of the way, since Chrome refuses to attach while there is one, and waits. */
+type Unblock = (waitMs: number) => Promise<void>;
+
+const PROTOCOL_VERSION = '1.3';
+const FOREIGN_FRAME = /chrome-extension:\/\/ URL of different extension/i;
+/** Only an attachment of this same extension is in the way: one left by a worker that was stopped. */
+const LEFT_ATTACHED = /already attached/i;
+/** Chrome takes a moment to notice that a frame has gone. */
+const RETRY_AFTER_MS = [20, 50, 100, 200, 400, 800];
+const USUAL_SIZE = { width: 1280, height: 720 };
+
+/** Returns Chrome's reason if it refuses. */
+function tryToAttach(tabId: number): Promise<string | undefined> {
+  return chrome.debugger.attach({ tabId }, PROTOCOL_VERSION).then(
+    () => undefined,
+    (thrown) => (LEFT_ATTACHED.test(messageOf(thrown)) ? undefined : messageOf(thrown)),
+  );
+}
+
+function refused(reason: string): PosternError {
+  if (!FOREIGN_FRAME.test(reason)) {
+    return new PosternError('not_reachable', `Chrome refuses input to this tab: ${reason}`, {
+      next: 'Load the page again with `navigate`, or `open` it in a new tab.',
+    });
+  }
+  return new PosternError(
+    'not_reachable',
+    "Another extension's frame is in this page, so Chrome refuses input to it.",
+    {
+      next: 'Reading still works. Ask the owner to turn that extension (a password manager, say) off for this site.',
+    },
+  );
+}
+
+export class Debugger {
+  readonly events = new Emitter<CdpEvent>();
+  /** The debugger has left the tab, whoever ended it. */
+  readonly detached = new Emitter();
+  /** Postern has ended it, and has not attached again. */
+  readonly released = new Emitter();
+  dialog: OpenDialog | undefined;
+  readonly #tabId: number;
+  #session: Session | undefined;
+
+  constructor(tabId: number) {
+    this.#tabId = tabId;
+  }
+
+  /** Sends at once, and waits for the answer however long that takes. */
+  readonly #send: SendCommand<CdpMethod> = (method, params, sessionId) =>
+    chrome.debugger.sendCommand({ tabId: this.#tabId, sessionId }, method, { ...params }).catch((thrown: unknown) => {
+      throw new Error(`Chrome broke off ${method}: ${messageOf(thrown)}`);
+    }) as Promise<never>;
+  readonly send: SendCommand<PlainMethod> = this.#send;
+  readonly sendInput: SendCommand<InputMethod> = this.#send;
+  readonly network = new Network(this.#send);
+
+  /** Attaches if need be, and starts the idle time anew. */
+  use(unblock: Unblock): Session {
+    this.#session ??= this.#open(unblock);
+    this.#releaseWhenIdle(this.#session);
+    return this.#session;
+  }
+
+  /** A foreign frame that finishes loading just after an attach leaves the session in place, but deaf to every command. */
+  ensureResponsive(unblock: Unblock): Promise<void> {
+    return this.#send('Input.setIgnoreInputEvents', { ignore: false }).catch(() => this.#attach(unblock));
+  }
+
+  /** Leaves the tab as if Postern had never touched it. The next action attaches again. */
+  async release(): Promise<void> {
+    if (this.#session) {
+      this.onDetach();
+      await chrome.debugger.detach({ tabId: this.#tabId }).catch(() => undefined);
+    }
+    if (!this.#session) this.released.emit();
+  }
+
+  onEvent(event: CdpEvent): void {
+    const { method, params, sessionId } = event;
+    if (method === 'Page.javascriptDialogOpening') this.dialog = { ...params, id: crypto.randomUUID() };
+    if (method === 'Page.javascriptDialogClosed') this.dialog = undefined;
+    this.network.receive(event);
+    this.events.emit(event);
+    if (method === 'Inspector.targetCrashed' && !sessionId) void this.release();
+  }
+
+  onDetach(): void {
+    clearTimeout(this.#session?.idle);
+    this.#session = undefined;
+    this.dialog = undefined;
+    this.network.reset();
+    this.detached.emit();
+  }
+
+  async #attach(unblock: Unblock): Promise<void> {
+    let reason = await tryToAttach(this.#tabId);
+    for (const ms of RETRY_AFTER_MS) {
+      if (!reason || !FOREIGN_FRAME.test(reason)) break;
+      await unblock(ms);
+      reason = await tryToAttach(this.#tabId);
+    }
+    if (reason) throw refused(reason);
+  }
+
+  #open(unblock: Unblock): Session {
+    const attached = this.#attach(unblock);
+    // A background tab paints no frames and loses input, unless it is told that it has focus and is being watched.
+    const prepared = attached.then(() =>
+      Promise.all([
+        this.#send('Page.enable'),
+        this.#send('Emulation.setFocusEmulationEnabled', { enabled: true }),
+        this.#send('Page.startScreencast', { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16 }),
+        this.network.enable(),
+        this.#giveSize(),
+      ]),
+    );
+    prepared.catch(() => (this.#session?.prepared === prepared ? this.release() : undefined));
+    return { attached, prepared };
+  }
+
+  /** A tab that was discarded has no size until it is shown again, so nothing in it could be reached. */
+  async #giveSize(): Promise<void> {
+    const tab = await chrome.tabs.get(this.#tabId);
+    if (tab.width) return;
+    const [front] = await chrome.tabs.query({ windowId: tab.windowId, active: true });
+    const size = front?.width && front.height ? { width: front.width, height: front.height } : USUAL_SIZE;
+    await this.#send('Emulation.setDeviceMetricsOverride', { ...size, deviceScaleFactor: 0, mobile: false });
+  }
+
+  #releaseWhenIdle(session: Session): void {
+    clearTimeout(session.idle);
+    // Without the debugger, a dialog could no longer be answered.
+    const onIdle = (): void => (this.dialog ? this.#releaseWhenIdle(session) : void this.release());
+    session.idle = setTimeout(onIdle, LIMITS.debuggerIdleMs);
+  }
+}

@@ -1,0 +1,178 @@
+// The tabs that agents may use: those that they opened, and those that the owner shared.
+import * as z from 'zod';
+import { PosternError } from '../../../actions/errors.ts';
+import { tabId } from '../../../actions/ids.ts';
+import { originOf } from '../../../authz/origins.ts';
+import type { Activity } from '../../shared/view.ts';
+import { BoundedMap } from '../lib/bounded-map.ts';
+import { Emitter } from '../lib/emitter.ts';
+import { Mutex } from '../lib/mutex.ts';
+import type { Browser } from '../platform/browser.ts';
+import type { Stored } from '../platform/stores.ts';
+import type { Bridge } from './bridge.ts';
+import { RefRegistry } from './ref-registry.ts';
+import { Secrets } from './secrets.ts';
+
+const heldTabSchema = z.object({
+  id: z.string(),
+  chromeId: z.number(),
+  /** Null for a shared tab that no agent has used yet. */
+  owner: z.string().nullable(),
+  shared: z.boolean(),
+  /** The tab group that it must stay in. A pop-up window has no groups, and gives -1. */
+  groupId: z.number(),
+  origin: z.string(),
+});
+type StoredTab = z.infer<typeof heldTabSchema>;
+
+/** All but the stored keys is in memory, and goes when the hold ends. */
+export interface HeldTab extends StoredTab {
+  activity?: Activity;
+  readonly queue: Mutex;
+  readonly secrets: Secrets;
+  readonly refs: RefRegistry;
+  /** Where cut outputs go on. `tools/observe/cursors.ts` knows what they are. */
+  readonly cursors: BoundedMap<string, object>;
+}
+
+const CURSORS_PER_TAB = 8;
+
+export class HeldTabs {
+  readonly changed = new Emitter();
+  /** The tab is no longer any agent's: it was closed, given back or taken back. */
+  readonly released = new Emitter<HeldTab>();
+  readonly activityChanged = new Emitter<HeldTab>();
+  /** A held tab has opened another. `adopted` resolves to undefined if that is not the agent's. */
+  readonly opened = new Emitter<{ opener: HeldTab; adopted: Promise<HeldTab | undefined> }>();
+  readonly #browser: Browser;
+  readonly #bridge: Bridge;
+  readonly #tabs = new Map<string, HeldTab>();
+  readonly #joining = new Set<number>();
+  readonly #storedTabs: Stored<StoredTab[]>;
+  readonly #storedNumbers: Stored<{ browser: number; serial: number }>;
+  #numbers: { browser: number; serial: number } | undefined;
+
+  constructor(browser: Browser, bridge: Bridge) {
+    this.#browser = browser;
+    this.#bridge = bridge;
+    // Chrome reuses its tab IDs after a restart, so what is held must not outlive the browser.
+    this.#storedTabs = browser.stores.session('held-tabs', z.array(heldTabSchema));
+    this.#storedNumbers = browser.stores.lasting('tab-numbers', z.object({ browser: z.number(), serial: z.number() }));
+    browser.secretSeen.on(({ chromeId, value }) => this.byChromeId(chromeId)?.secrets.note(value));
+  }
+
+  async load(): Promise<void> {
+    const [stored = [], numbers] = await Promise.all([this.#storedTabs.load(), this.#storedNumbers.load()]);
+    this.#numbers = numbers;
+    for (const tab of stored) this.#add(tab);
+  }
+
+  all(): HeldTab[] {
+    return [...this.#tabs.values()];
+  }
+
+  get(id: string): HeldTab | undefined {
+    return this.#tabs.get(id);
+  }
+
+  byChromeId(chromeId: number): HeldTab | undefined {
+    return this.all().find((tab) => tab.chromeId === chromeId);
+  }
+
+  /** Whether Postern itself is putting this tab into its group right now. */
+  isJoining(chromeId: number): boolean {
+    return this.#joining.has(chromeId);
+  }
+
+  /** Tab IDs hold the number that the bridge gave this browser, so a new number ends every hold. */
+  async adoptBrowserNumber(browser: number): Promise<void> {
+    if (this.#numbers?.browser === browser) return;
+    for (const tab of this.all()) this.release(tab);
+    this.#numbers = { browser, serial: this.#numbers?.serial ?? 0 };
+    await this.#storedNumbers.save(this.#numbers);
+  }
+
+  /** Gives the tab a new ID and puts it into the group of `windowId`, or of its own window. */
+  async hold(chromeId: number, holder: Pick<HeldTab, 'owner' | 'shared'>, windowId?: number): Promise<HeldTab> {
+    this.#joining.add(chromeId);
+    try {
+      const [id, groupId] = await Promise.all([this.#nextId(), this.#browser.groups.join(chromeId, windowId)]);
+      const { url = '' } = await this.#browser.tab(chromeId).info();
+      const tab = this.byChromeId(chromeId) ?? this.#add({ id, chromeId, ...holder, groupId, origin: originOf(url) });
+      this.#save();
+      return tab;
+    } finally {
+      this.#joining.delete(chromeId);
+    }
+  }
+
+  async share(chromeId: number): Promise<HeldTab> {
+    const known = this.byChromeId(chromeId);
+    if (known) return known;
+    const tab = await this.hold(chromeId, { owner: null, shared: true });
+    this.#bridge.record({ action: 'share_tab', site: tab.origin, decision: 'allow: owner' });
+    return tab;
+  }
+
+  /** The tab gets a new ID, so that nothing of the last agent's (refs, seals, queued calls) carries over. */
+  async hand(tab: HeldTab, agent: string): Promise<HeldTab> {
+    if (tab.owner === agent) return tab;
+    this.#bridge.record({ action: 'hand_tab', agent, site: tab.origin, decision: 'allow: owner' });
+    this.#forget(tab);
+    return this.hold(tab.chromeId, { owner: agent, shared: true });
+  }
+
+  update(tab: HeldTab, change: Partial<Pick<HeldTab, 'owner' | 'origin' | 'chromeId'>>): void {
+    if (Object.entries(change).every(([key, value]) => tab[key as keyof HeldTab] === value)) return;
+    Object.assign(tab, change);
+    this.#save();
+  }
+
+  setActivity(tab: HeldTab, activity: Activity): void {
+    tab.activity = activity;
+    if (this.#tabs.has(tab.id)) this.activityChanged.emit(tab);
+  }
+
+  /** Ends the agent's hold at once. The tab itself stays open, outside the group. */
+  release(tab: HeldTab): void {
+    if (!this.#tabs.has(tab.id)) return;
+    this.#forget(tab);
+    void this.#browser.groups.leave(tab.chromeId, tab.groupId);
+  }
+
+  /** A release by the owner's decision, which the journal notes. */
+  takeBack(tab: HeldTab): void {
+    const { owner, origin: site } = tab;
+    this.#bridge.record({ action: 'take_back_tab', agent: owner ?? undefined, site, decision: 'deny: owner' });
+    this.release(tab);
+  }
+
+  #add(stored: StoredTab): HeldTab {
+    const refs = new RefRegistry(this.#browser.stores, stored.id);
+    const cursors = new BoundedMap<string, object>(CURSORS_PER_TAB);
+    const tab = { ...stored, queue: new Mutex(), secrets: new Secrets(), refs, cursors };
+    this.#tabs.set(tab.id, tab);
+    return tab;
+  }
+
+  #forget(tab: HeldTab): void {
+    this.#tabs.delete(tab.id);
+    this.released.emit(tab);
+    this.#browser.releaseDebugger(tab.chromeId);
+    tab.refs.forget();
+    this.#save();
+  }
+
+  #save(): void {
+    this.changed.emit();
+    void this.#storedTabs.save(this.all().map((tab) => heldTabSchema.parse(tab)));
+  }
+
+  async #nextId(): Promise<string> {
+    if (!this.#numbers) throw new PosternError('browser_disconnected', 'Pair this browser first.');
+    const numbers = { ...this.#numbers, serial: this.#numbers.serial + 1 };
+    this.#numbers = numbers;
+    await this.#storedNumbers.save(numbers);
+    return tabId(numbers.browser, numbers.serial);
+  }
+}

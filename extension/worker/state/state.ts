@@ -1,0 +1,41 @@
+// All of the worker's state. `main.ts` makes one and hands it down, so a test can make another.
+import { Emitter } from '../lib/emitter.ts';
+import type { Browser } from '../platform/browser.ts';
+import { Bridge } from './bridge.ts';
+import { HeldTabs } from './held-tabs.ts';
+import { LedgerStore } from './ledger.ts';
+import { PolicyStore } from './policy.ts';
+import { Profiles } from './profiles.ts';
+import { Requests } from './requests.ts';
+import { SiteRequests } from './site-requests.ts';
+
+export interface State {
+  readonly browser: Browser;
+  readonly bridge: Bridge;
+  readonly policy: PolicyStore;
+  readonly profiles: Profiles;
+  readonly tabs: HeldTabs;
+  readonly ledger: LedgerStore;
+  readonly requests: Requests;
+  readonly siteRequests: SiteRequests;
+  /** Something that the owner's pages show has changed. */
+  readonly viewChanged: Emitter;
+  /** Chrome wakes the worker for an event before stored state has loaded, so every listener waits for this. */
+  readonly ready: Promise<unknown>;
+}
+
+export function createState(browser: Browser): State {
+  const { stores, groups } = browser;
+  const bridge = new Bridge();
+  const policy = new PolicyStore(stores);
+  const profiles = new Profiles(stores);
+  const tabs = new HeldTabs(browser, bridge);
+  const ledger = new LedgerStore(stores.database('postern-sends'), (id) => tabs.get(id) !== undefined);
+  const requests = new Requests(policy, tabs, bridge);
+  const siteRequests = new SiteRequests(policy, bridge);
+  const viewChanged = new Emitter();
+  for (const { changed } of [policy, tabs, requests, siteRequests]) changed.on(() => viewChanged.emit());
+  ledger.updated.on((isChanged) => isChanged && viewChanged.emit());
+  const ready = Promise.all([policy.load(), profiles.load(), groups.load(), tabs.load().then(() => ledger.load())]);
+  return { browser, bridge, policy, profiles, tabs, ledger, requests, siteRequests, viewChanged, ready };
+}

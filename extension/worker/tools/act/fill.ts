@@ -1,0 +1,152 @@
+// The `fill` tool: gets consent for all its fields at once, sets them, and reports what landed.
+import type { Args } from '../../../../actions/catalog.ts';
+import { PosternError } from '../../../../actions/errors.ts';
+import type { Failure } from '../../../../actions/failure.ts';
+import type { ReplyTo } from '../../../../actions/reply.ts';
+import type { ActionFacts, FieldValue } from '../../../shared/page-calls/input.ts';
+import type { TabContext } from '../../core/context.ts';
+import { changeOf, describeUnderPolicy } from '../../core/describe-change.ts';
+import type { Frame } from '../../core/frame.ts';
+import { frameOfRef } from '../../core/frames.ts';
+import type { TabWatch } from '../navigate/tab-watch.ts';
+import type { InputReply } from './action-result.ts';
+import { onceAllowed } from './prepare-tab.ts';
+import { type Field, isOwnFault, type Located, setFields } from './set-fields.ts';
+
+function noting(field: Field): (thrown: unknown) => undefined {
+  return (thrown) => {
+    if (!isOwnFault(thrown)) throw thrown;
+    field.failure = thrown.failure;
+  };
+}
+
+function shown(value: FieldValue, { isSecret }: ActionFacts): string {
+  return isSecret ? '[secret]' : Array.isArray(value) ? value.join(', ') : String(value);
+}
+
+/** For the fields of one document. */
+async function describeIn(context: TabContext, frame: Frame, fields: Located[]): Promise<void> {
+  const refs = fields.map(({ ref }) => ref);
+  const { sitePolicy, answer: answers } = await describeUnderPolicy(context, frame, (sitePolicy) =>
+    frame.call('describeFields', { refs, sitePolicy }),
+  );
+  for (const [index, answer] of answers.entries()) {
+    const field = fields[index] as Located;
+    if ('error' in answer) field.failure = answer;
+    else {
+      field.description = answer;
+      field.allowed = { ref: field.ref, interaction: 'fill', sitePolicy, risk: answer.risk };
+    }
+  }
+}
+
+function byDocument(fields: Located[]): [Frame, Located[]][] {
+  const groups = Map.groupBy(fields, ({ frame }) => frame.documentId).values();
+  return [...groups].map((group) => [(group[0] as Located).frame, group]);
+}
+
+async function allowFields(context: TabContext, fields: Located[], all: Field[]): Promise<void> {
+  await context.authorize(async () => {
+    for (const field of fields)
+      Object.assign(field, { description: undefined, allowed: undefined, failure: undefined });
+    await Promise.all(
+      byDocument(fields).map(([frame, group]) =>
+        describeIn(context, frame, group).catch((thrown: unknown) => group.map((field) => noting(field)(thrown))),
+      ),
+    );
+    const parts = fields.flatMap(({ description, value }) =>
+      description ? { description, label: description.label, value: shown(value, description) } : [],
+    );
+    const [first] = parts;
+    if (!first) throw errorOf(all);
+    const summary = parts.length === 1 ? `fill the ${first.description.subject}` : `fill ${parts.length} fields`;
+    const values = parts.map(({ label, value }) => ({ label, value }));
+    return changeOf(
+      fields[0]?.frame.origin ?? '',
+      parts.map(({ description }) => description),
+      { summary, values },
+    );
+  });
+}
+
+/** A field stays unread if a dialog or a navigation comes first. */
+async function readFields(fields: Located[]): Promise<void> {
+  await Promise.allSettled(
+    byDocument(fields.filter(({ isSet }) => isSet)).map(async ([frame, group]) => {
+      const readBacks = await frame.call(
+        'readBack',
+        group.map(({ ref }) => ref),
+      );
+      for (const field of group) field.readBack = readBacks.find(({ ref }) => ref === field.ref);
+    }),
+  );
+}
+
+function failureIn({ failure, readBack, isSet }: Field): Failure | undefined {
+  if (failure) return failure;
+  if (readBack?.refusal) return new PosternError('fill_rejected', readBack.refusal).failure;
+  return isSet
+    ? undefined
+    : new PosternError('outcome_unknown', 'It was not tried, as an earlier field ended the call.').failure;
+}
+
+function remarksOn({ ref, readBack, failure }: Field): string[] {
+  const { holds, remark } = readBack ?? {};
+  return [holds !== undefined && `holds ${JSON.stringify(holds)}`, remark, failure?.page].flatMap((each) =>
+    each ? `${ref} ${each}` : [],
+  );
+}
+
+function pageOf(fields: Field[], changes?: string): string | undefined {
+  return [...fields.flatMap(remarksOn), ...(changes ? [changes] : [])].join('\n') || undefined;
+}
+
+function errorOf(fields: Field[], { head, page }: Partial<InputReply> = {}): PosternError | undefined {
+  const failed = fields.flatMap((field) => {
+    const failure = failureIn(field);
+    return failure ? [{ ref: field.ref, ...failure }] : [];
+  });
+  const [first] = failed;
+  if (!first) return undefined;
+  const landed = fields.filter((field) => !failureIn(field)).map(({ ref }) => ref);
+  const tally = { landed, failed: failed.map(({ ref, error, message }) => ({ ref, error, message })) };
+  const isOne = fields.length === 1;
+  const message = isOne ? first.message : `${landed.length} of ${fields.length} fields landed. ${first.message}`;
+  const details = { ...first.details, ...head, ...(!isOne && tally) };
+  return new PosternError(first.error, message, { next: first.next, details, page: pageOf(fields, page) });
+}
+
+export async function fill(context: TabContext, args: Args<'fill'>): Promise<ReplyTo<'fill'>> {
+  const fields: Field[] = args.fields.map((field) => ({ ...field }));
+  if (new Set(fields.map(({ ref }) => ref)).size < fields.length) {
+    throw new PosternError('invalid_request', 'fields: each ref may be given once.');
+  }
+  await Promise.all(
+    fields.map(async (field) =>
+      Object.assign(field, { frame: await frameOfRef(context, field.ref).catch(noting(field)) }),
+    ),
+  );
+  const located = fields.filter((field): field is Located => field.frame !== undefined);
+  const frame = located[0]?.frame;
+  if (!frame) throw errorOf(fields);
+  if (located.some((field) => field.frame.origin !== frame.origin)) {
+    throw new PosternError('invalid_request', 'These fields are in frames of different sites.', {
+      next: 'Fill them with one call for each site.',
+    });
+  }
+  const allowing = allowFields(context, located, fields);
+
+  const act = async (_consent: unknown, watch: TabWatch): Promise<void> => {
+    await setFields(context, watch, located);
+    const last = located.findLast(({ isSet }) => isSet);
+    if (last) await context.input.call(last.frame, 'commitField', last.ref).catch(() => undefined);
+  };
+  const { head, page } = await onceAllowed(context, frame, allowing, act, async () => {
+    await readFields(located);
+    return { filled: fields.filter(({ readBack }) => readBack && !readBack.refusal).map(({ ref }) => ref) };
+  });
+  const error = errorOf(fields, { head, page });
+  if (error) throw error;
+  const unread = fields.filter(({ readBack }) => !readBack).map(({ ref }) => ref);
+  return { head: { ...head, filled: fields.length, ...(unread.length > 0 && { unread }) }, page: pageOf(fields, page) };
+}

@@ -1,0 +1,142 @@
+// Waits for a navigation to end. Events say so soonest, and the tab's present state is read too, in case one is missed.
+import { PosternError } from '../../../../actions/errors.ts';
+import { LIMITS } from '../../../../actions/limits.ts';
+import type { ReplyTo } from '../../../../actions/reply.ts';
+import { originOf } from '../../../../authz/origins.ts';
+import { mayAskOwner } from '../../../../authz/sites.ts';
+import type { TabContext } from '../../core/context.ts';
+import { startPaintingEarly } from '../../core/first-paint.ts';
+import { topFrame } from '../../core/frames.ts';
+import { hasNoPage, noPageError } from '../../core/tab-access.ts';
+import { DocumentGone } from '../../platform/page-port.ts';
+import { snapshotReply } from '../observe/snapshot.ts';
+import type { TabWatch } from './tab-watch.ts';
+import { divertWindowOpen } from './window-open.ts';
+
+const LOOK_EVERY_MS = 200;
+/** Kept back from the deadline, for the snapshot. */
+const RESERVE_MS = 2000;
+/** A document that is still arriving after this long is read as far as it goes. */
+const PARSING_MS = 10_000;
+
+export function timeLeft({ deadline }: TabContext, wantedMs = Number.POSITIVE_INFINITY): number {
+  return Math.max(0, Math.min(wantedMs, deadline - RESERVE_MS - Date.now()));
+}
+
+function loadFailed({ tab }: TabContext, reason: string): PosternError {
+  const isFormAnswer = reason === 'net::ERR_CACHE_MISS';
+  const why = isFormAnswer ? 'it is the answer to a form, and Postern never submits one again' : reason;
+  return new PosternError('not_reachable', `The page did not load: ${why}.`, {
+    next: isFormAnswer ? 'Go on with `navigate`.' : 'Check the address, then `navigate` again.',
+    details: { tab: tab.id },
+  });
+}
+
+/**
+ * Says whether a new document came. None does for a fragment, a download or an empty answer.
+ * Until Chrome has taken the order (`isOrdered`), a tab at rest only means that the navigation is yet to start.
+ */
+export async function awaitCommit(
+  context: TabContext,
+  watch: TabWatch,
+  leaving: string | undefined,
+  isOrdered = (): boolean => true,
+): Promise<boolean> {
+  const { id } = context.tab;
+  while (timeLeft(context) > 0) {
+    const before = watch.stage;
+    if (!watch.hasCommitted && before !== 'failed') {
+      const look = before === 'ended' ? LOOK_EVERY_MS / 10 : LOOK_EVERY_MS;
+      await watch.until(() => watch.stage !== before && watch.stage !== 'started', timeLeft(context, look));
+    }
+    if (watch.hasCommitted) return true;
+    if (watch.stage === 'failed') throw loadFailed(context, watch.failure);
+    if (watch.stage === 'none' && !isOrdered()) continue;
+    const [tab, frame] = await Promise.all([context.chromeTab.info(), context.chromeTab.frame()]);
+    if (!tab.pendingUrl && hasNoPage(tab)) throw noPageError(tab);
+    if (tab.pendingUrl || !frame) continue;
+    if (frame.documentId !== leaving && frame.url !== 'about:blank' && !frame.errorOccurred) return true;
+    if (watch.stage === 'ended' || tab.status === 'complete') return false;
+  }
+  void context.chromeTab.debugger.send('Page.stopLoading').catch(() => undefined);
+  throw new PosternError('timeout', 'The site did not answer in time, so the load was stopped.', {
+    next: 'Look at the tab with `snapshot`, or try again later.',
+    details: { tab: id },
+  });
+}
+
+async function awaitStage(
+  context: TabContext,
+  watch: TabWatch,
+  reached: () => boolean,
+  limitMs: number,
+): Promise<boolean> {
+  const limit = Date.now() + timeLeft(context, limitMs);
+  while (
+    !(await watch.until(() => reached() || watch.stage === 'started', Math.min(LOOK_EVERY_MS, limit - Date.now())))
+  ) {
+    if ((await context.chromeTab.info()).status === 'complete') return true;
+    if (Date.now() >= limit) return false;
+  }
+  return true;
+}
+
+/**
+ * Lets the page draw what it fetches, for as long as one fetch leads to another. Says whether that came to an end.
+ * The first `alreadyDrawn` requests had been answered before the page last went idle.
+ */
+export async function awaitFetches(
+  watch: TabWatch,
+  limitMs: number,
+  waitForIdle: () => Promise<unknown>,
+  alreadyDrawn = 0,
+): Promise<boolean> {
+  const limit = Date.now() + limitMs;
+  for (let drawn = alreadyDrawn; watch.isFetching || watch.requestsMade > drawn; ) {
+    if (!(await watch.until(() => !watch.isFetching, limit - Date.now())) || Date.now() > limit) return false;
+    drawn = watch.requestsMade;
+    if (watch.stage === 'started') break;
+    await waitForIdle();
+  }
+  return true;
+}
+
+async function readNewDocument(context: TabContext, watch: TabWatch): Promise<ReplyTo<'navigate'> | undefined> {
+  const frame = await topFrame(context);
+  const isParsed = await awaitStage(
+    context,
+    watch,
+    () => watch.stage === 'parsed' || watch.stage === 'loaded',
+    PARSING_MS,
+  );
+  // Any sooner, and each node that is parsed would be looked at.
+  startPaintingEarly(frame);
+  const limit = Date.now() + timeLeft(context, LIMITS.lateLoadMs);
+  const isLoaded =
+    isParsed &&
+    (await awaitStage(context, watch, () => watch.stage === 'loaded', limit - Date.now())) &&
+    (await awaitFetches(watch, limit - Date.now(), () => frame.call('waitForDomIdle')));
+  const hasLeft = (): boolean => watch.stage === 'started';
+  if (hasLeft()) return undefined;
+  const snapshot = snapshotReply(context, frame);
+  const [now] = await Promise.all([context.chromeTab.frame(), snapshot.catch(() => undefined)]);
+  if (hasLeft() || now?.documentId !== frame.documentId) return undefined;
+  const { head, page } = await snapshot;
+  // Done while the agent reads the answer, this is no part of its first click.
+  if (!mayAskOwner(context.site(frame.origin))) void divertWindowOpen(frame);
+  const status = watch.statuses.get(now.url.replace(/#.*/, '')) ?? 0;
+  return { head: { ...head, ...(status >= 400 && { status }), ...(!isLoaded && { loading: true }) }, page };
+}
+
+/** The snapshot of the document that has just been committed, or of the one that it sends the tab on to. */
+export async function readNewPage(context: TabContext, watch: TabWatch): Promise<ReplyTo<'navigate'>> {
+  for (;;) {
+    const frame = await context.chromeTab.frame();
+    if (frame && !context.site(originOf(frame.url))) return { head: { tab: context.tab.id } };
+    const reply = await readNewDocument(context, watch).catch((thrown: unknown) => {
+      if (!(thrown instanceof DocumentGone)) throw thrown;
+    });
+    if (reply) return reply;
+    if (!(await awaitCommit(context, watch, frame?.documentId))) return snapshotReply(context);
+  }
+}

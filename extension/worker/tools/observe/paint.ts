@@ -1,0 +1,42 @@
+import { base64 } from '@scure/base';
+import type { Reply } from '../../../../actions/reply.ts';
+import type { Box } from '../../../shared/geometry.ts';
+import type { Mask } from '../../../shared/page-calls/snapshot.ts';
+
+/** Models scale a larger picture down anyway. */
+const LONGEST_SIDE = 2000;
+/** Past this a picture is a photograph, and JPEG suits it better. */
+const LARGEST_PNG_BYTES = 700_000;
+const MARGIN = 2;
+
+function cover(canvas: OffscreenCanvasRenderingContext2D, { box: { left, top, right, bottom }, label }: Mask): void {
+  canvas.fillStyle = '#444';
+  canvas.fillRect(left - MARGIN, top - MARGIN, right - left + 2 * MARGIN, bottom - top + 2 * MARGIN);
+  canvas.fillStyle = '#fff';
+  canvas.fillText(label, left + MARGIN, (top + bottom) / 2, Math.max(1, right - left - 2 * MARGIN));
+}
+
+/** Crops a capture of a viewport that is `width` CSS pixels wide, and paints the masks over it. */
+export async function paint(
+  capture: string,
+  width: number,
+  masks: Mask[],
+  crop: Box,
+): Promise<NonNullable<Reply['image']>> {
+  const captured = await createImageBitmap(new Blob([base64.decode(capture) as BlobPart]));
+  const [across, down] = [crop.right - crop.left, crop.bottom - crop.top];
+  const scale = Math.min(1, LONGEST_SIDE / Math.max(across, down));
+  const picture = new OffscreenCanvas(Math.ceil(across * scale), Math.ceil(down * scale));
+  const canvas = picture.getContext('2d', { alpha: false }) as OffscreenCanvasRenderingContext2D;
+  canvas.scale(scale, scale);
+  canvas.translate(-crop.left, -crop.top);
+  canvas.imageSmoothingQuality = 'high';
+  canvas.drawImage(captured, 0, 0, width, (captured.height * width) / captured.width);
+  captured.close();
+  Object.assign(canvas, { font: '11px sans-serif', textBaseline: 'middle' });
+  for (const mask of masks) cover(canvas, mask);
+  const png = await picture.convertToBlob({ type: 'image/png' });
+  if (png.size <= LARGEST_PNG_BYTES) return { mimeType: 'image/png', bytes: new Uint8Array(await png.arrayBuffer()) };
+  const jpeg = await picture.convertToBlob({ type: 'image/jpeg', quality: 0.8 });
+  return { mimeType: 'image/jpeg', bytes: new Uint8Array(await jpeg.arrayBuffer()) };
+}

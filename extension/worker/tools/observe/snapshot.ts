@@ -1,0 +1,41 @@
+// The `snapshot` and `read` tools, and the snapshots that other tools answer with.
+import type { Args } from '../../../../actions/catalog.ts';
+import { LIMITS } from '../../../../actions/limits.ts';
+import type { ReplyTo } from '../../../../actions/reply.ts';
+import type { ChangeOptions } from '../../../shared/page-calls/snapshot.ts';
+import type { TabContext } from '../../core/context.ts';
+import type { Frame } from '../../core/frame.ts';
+import { observe, observeMore, replyWith } from './observe.ts';
+
+export async function snapshot(context: TabContext, args: Args<'snapshot'>): Promise<ReplyTo<'snapshot'>> {
+  const { within, find, cursor, max_bytes: bytes = LIMITS.snapshotBytes } = args;
+  if (cursor) return replyWith(context, await observeMore(context, cursor, 'snapshot', bytes));
+  const seen = await observe(context, find ? { kind: 'find', phrase: find } : { kind: 'snapshot' }, bytes, { within });
+  return replyWith(context, { ...seen, text: seen.text || (find ? '(no match)' : '(nothing to see)') });
+}
+
+export async function read(context: TabContext, { within, cursor }: Args<'read'>): Promise<ReplyTo<'read'>> {
+  const bytes = LIMITS.snapshotBytes;
+  if (cursor) return replyWith(context, await observeMore(context, cursor, 'read', bytes));
+  return replyWith(context, await observe(context, { kind: 'read' }, bytes, { within }));
+}
+
+/** The default snapshot of the tab. */
+export async function snapshotReply(context: TabContext, top?: Frame): Promise<ReplyTo<'snapshot'>> {
+  return replyWith(context, await observe(context, { kind: 'snapshot' }, LIMITS.snapshotBytes, { top }));
+}
+
+/**
+ * What has changed in any frame since the agent last saw the tab; a whole snapshot after a navigation or a route change.
+ * Each document keeps its own baseline, so nothing has to be done before the action. It does not wait for the page to settle.
+ */
+export async function changesReply(
+  context: TabContext,
+  options: ChangeOptions = {},
+  top?: Frame,
+): Promise<ReplyTo<'snapshot'>> {
+  const changes = await observe(context, { kind: 'changes', ...options }, LIMITS.snapshotBytes, { top });
+  if (changes.unseen) return snapshotReply(context);
+  const { head, page } = replyWith(context, changes);
+  return page ? { head, page } : { head };
+}
