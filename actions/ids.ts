@@ -37,7 +37,7 @@ export interface Address {
   serial?: number;
 }
 
-/** Where a tab ID or a ref points, or nothing if Postern could not have made it. */
+/** Where a tab ID or a ref points, or undefined if Postern could not have made it. */
 export function addressOf(id: string): Address | undefined {
   const [, browser, tab, serial] = ADDRESS.exec(id) ?? [];
   if (!browser || !tab || id.startsWith('e') === !serial || /^0./.test(serial ?? '')) return undefined;

@@ -1,3 +1,4 @@
+// Which origins can be allowed, opened or sent at all.
 import { PosternError } from '../actions/errors.ts';
 
 const LOOPBACK_HOSTS = new Set(['127.0.0.1', 'localhost', '[::1]']);

@@ -65,9 +65,9 @@ export const coreFromAgent = {
   addArtifact: { params: loadedFile.pick({ name: true, bytes: true }), result: fileFacts },
   listArtifacts: { params: nothing, result: z.array(fileFacts) },
   removeArtifact: { params: z.strictObject({ sha256: sha256Hex }), result: z.boolean() },
-  /** Gives the names of the browsers paused. One that is away is paused when it returns. */
+  /** Returns the names of the browsers paused. One that is away is paused when it returns. */
   pause: { params: nothing, result: z.array(z.string()) },
-  /** Ends one browser's pairing, or all. Gives their names. */
+  /** Ends one browser's pairing, or all. Returns their names. */
   unpair: { params: z.strictObject({ browser: z.string().optional() }), result: z.array(z.string()) },
   /** Replaces the bridge's and the agents' keys, which ends every pairing. */
   rotate: { params: nothing, result: z.array(z.string()) },

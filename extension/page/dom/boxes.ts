@@ -1,3 +1,4 @@
+// Measures boxes in this document.
 import type { Box } from '../../shared/geometry.ts';
 import { domCachedValue } from './dom-cache.ts';
 

@@ -1,3 +1,4 @@
+// Parses and blends CSS colours.
 import type { Colour } from '../../shared/geometry.ts';
 
 export const WHITE: Colour = [255, 255, 255, 1];

@@ -1,3 +1,5 @@
+// Memoises DOM reads for the length of one synchronous job.
+
 const caches: Map<unknown, unknown>[] = [];
 let isCaching = false;
 
@@ -13,7 +15,7 @@ export function withDomCache<Result>(work: () => Result): Result {
   }
 }
 
-/** Gives a function that remembers its answers until `withDomCache` ends, and none outside it. */
+/** Returns a function that remembers its answers until `withDomCache` ends, and none outside it. */
 export function domCached<Key, Answer extends object | string | null>(ask: (key: Key) => Answer): (key: Key) => Answer {
   const cache = new Map<Key, Answer>();
   caches.push(cache);

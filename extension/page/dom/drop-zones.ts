@@ -1,3 +1,5 @@
+// Recognises drop zones for files.
+
 export const DROP_ZONE =
   '[ondrop], [class*=dropzone i], [class*=drop-zone i], [class*=droppable i], [id*=drop i]:not([id*=dropdown i], [id*=backdrop i])';
 const INVITATION = /^\s*(drag|drop)\b.{0,60}\b(here|files?|upload|attach)\b/i;

@@ -1,3 +1,5 @@
+// Handles: stable names for nodes, for the worker alone.
+
 const handles = new WeakMap<Element, string>();
 const elements = new Map<string, WeakRef<Element>>();
 const collected = new FinalizationRegistry<string>((handle) => elements.delete(handle));
@@ -14,7 +16,7 @@ export function handleOf(element: Element): string {
   return handle;
 }
 
-/** Nothing once the node has left the document. */
+/** Returns undefined once the node has left the document. */
 export function resolveHandle(handle: string): Element | undefined {
   const element = elements.get(handle)?.deref();
   return element?.isConnected && element.ownerDocument === document ? element : undefined;

@@ -11,7 +11,7 @@ const labelsByTarget = domCached((root: Root) =>
   Map.groupBy(root.querySelectorAll<HTMLLabelElement>('label[for]'), (label) => label.htmlFor),
 );
 
-/** What `labels` would give, and nothing for an element that cannot be labelled. */
+/** What `labels` would give, and none for an element that cannot be labelled. */
 export function labelsOf(element: Element): readonly HTMLLabelElement[] {
   if (!LABELABLE.has(element.localName)) return NONE;
   const { id } = element;

@@ -1,3 +1,4 @@
+// A mutation observer that enters shadow roots.
 import { onShadowRoot } from './tree.ts';
 
 const EVERYTHING: MutationObserverInit = { subtree: true, childList: true, attributes: true, characterData: true };

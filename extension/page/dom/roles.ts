@@ -1,3 +1,4 @@
+// ARIA roles, and the kinds of field.
 import { referencedBy } from './tree.ts';
 
 const words = (list: string): Set<string> => new Set(list.split(/\s+/));

@@ -1,3 +1,4 @@
+// Recognises secret fields, and redacts their values.
 import { withoutInvisible } from '../../shared/invisible.ts';
 import { masked, withSecret } from '../../shared/masking.ts';
 import { labelsOf } from './labels.ts';

@@ -1,3 +1,4 @@
+// Which form a click or a key would submit, and where to.
 import { closest, parentOf } from './tree.ts';
 
 export interface Submission {

@@ -1,3 +1,4 @@
+// Waiting for time, frames and conditions.
 import { watchMutations } from './mutations.ts';
 
 /** A tab that paints nothing has no frames, so no wait rests on them alone. */
@@ -31,7 +32,7 @@ export function timersSet(): number {
 /** Field values, styles and other frames change without a mutation here. */
 const POLL_MS = 25;
 
-/** The first value that `probe` gives, or nothing once `ms` have passed. Rejects when the signal aborts. */
+/** The first value that `probe` gives, or undefined once `ms` have passed. Rejects when the signal aborts. */
 export function waitFor<Found>(
   probe: () => Found | false | undefined,
   signal: AbortSignal,

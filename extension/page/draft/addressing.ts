@@ -1,3 +1,4 @@
+// Writes recipients into a composer.
 import { PosternError } from '../../../actions/errors.ts';
 import type { RecipientsHooks } from '../../../actions/profile.ts';
 import type { RecipientField } from '../../../actions/recipient-fields.ts';

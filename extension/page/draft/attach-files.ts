@@ -1,7 +1,6 @@
 // Brings a composer's attachments to what `draft` was given.
 import { PosternError } from '../../../actions/errors.ts';
-import type { FileFacts } from '../../../actions/files.ts';
-import type { ComposerId } from '../../shared/page-calls/sites.ts';
+import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { waitFor } from '../dom/timing.ts';
 import { giveFiles, takeFiles } from '../input/files.ts';
 import { isUploading, rowsOf, uploadOf } from '../profile/attachments.ts';
@@ -10,9 +9,9 @@ import { findAll, mismatch, theOne } from '../profile/selectors.ts';
 import { START_MS, trackUpload } from '../profile/upload-tracking.ts';
 import { clickStep } from './steps.ts';
 
-/** Removes Postern's earlier uploads that are not wanted, and gives the indexes of the files still to upload. */
+/** Removes Postern's earlier uploads that are not wanted, and returns the indexes of the files still to upload. */
 export async function keepAttachments(
-  { wanted, ...id }: ComposerId & { wanted: FileFacts[] },
+  { wanted, ...id }: ParamsOf<'keepAttachments'>,
   signal: AbortSignal,
 ): Promise<number[]> {
   const composer = composerOf(id);
@@ -32,11 +31,7 @@ export async function keepAttachments(
 }
 
 /** Uploads one file and waits until it is finished. If the caller gives up first, its hash is still bound. */
-export async function attachFile({
-  transferId,
-  file,
-  ...id
-}: ComposerId & { transferId: string; file: FileFacts }): Promise<void> {
+export async function attachFile({ transferId, file, ...id }: ParamsOf<'attachFile'>): Promise<void> {
   const composer = composerOf(id);
   const input = theOne(partsOf(composer, id.profile.composer.attachments?.input), 'composer.attachments.input');
   if (!(input instanceof HTMLInputElement)) throw mismatch('`composer.attachments.input` is not an input');

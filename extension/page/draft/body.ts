@@ -1,3 +1,4 @@
+// Writes a draft's body, and keeps the owner's words, the signature and the quote.
 import { PosternError } from '../../../actions/errors.ts';
 import { plainText } from '../dom/plain-text.ts';
 import { setText } from '../input/text-editing.ts';
@@ -13,7 +14,7 @@ const KEPT_LINES = /^(?:-- $|-{4,} .* -{4,}$|(?:.*[:：]\s*\n)?>)/m;
 export interface BodyPlan {
   /** The owner's own words are in the body, and the text goes after them. */
   afterOwner: boolean;
-  /** Gives the names after an "@" that did not become mentions. */
+  /** Returns the names after an "@" that did not become mentions. */
   write(text: string, signal: AbortSignal): Promise<string[]>;
 }
 

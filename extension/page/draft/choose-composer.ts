@@ -1,8 +1,8 @@
 // Which composer a `draft` or a `seal` is about, and opening one where there is none.
 import { PosternError } from '../../../actions/errors.ts';
 import type { SiteProfile } from '../../../actions/profile.ts';
-import type { DraftKind } from '../../../actions/tools/drafting.ts';
 import type { ComposerChoice, ComposerQuery } from '../../shared/page-calls/sites.ts';
+import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { handleOf } from '../dom/handles.ts';
 import { parsed, sleep, waitFor } from '../dom/timing.ts';
 import { authorshipOf, forget, isLatestDraft, noteDrafted } from '../profile/authorship.ts';
@@ -96,7 +96,7 @@ function chooseMail({ profile, as, sets }: ComposerQuery, composers: Composer[])
   return undefined;
 }
 
-/** Changes nothing. Nothing where the ref is in a frame that only shows a message or an editor. */
+/** Changes nothing. Returns undefined where the ref is in a frame that only shows a message or an editor. */
 export async function chooseComposer(query: ComposerQuery): Promise<ComposerChoice | undefined> {
   await parsed();
   const { profile, ref, as } = query;
@@ -138,10 +138,7 @@ function stateOf(composer: Composer): string {
   return JSON.stringify(destinationOf(composer));
 }
 
-export async function clickOpener(
-  { profile, ref, as }: ComposerQuery & { as: DraftKind },
-  signal: AbortSignal,
-): Promise<void> {
+export async function clickOpener({ profile, ref, as }: ParamsOf<'clickOpener'>, signal: AbortSignal): Promise<void> {
   const anchor = ref ? resolveRef(ref) : findAll(document, profile.open?.message).findLast((each) => isRendered(each));
   const message = as !== 'new' && anchor ? messageAround(profile, anchor) : undefined;
   opening = { before: new Map(openComposers(profile).map((each) => [each.root, stateOf(each)])), message };
@@ -159,7 +156,7 @@ export async function clickOpener(
 
 /** Waits for the composer that an opener brings, in this document or in the one that it led to. */
 export async function awaitComposer(
-  { profile, as, ms }: ComposerQuery & { as: DraftKind; ms: number },
+  { profile, as, ms }: ParamsOf<'awaitComposer'>,
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const isNew = (composer: Composer): boolean => opening?.before.get(composer.root) !== stateOf(composer);

@@ -1,3 +1,4 @@
+// Types text, and turns `@name` into a mention.
 import { waitFor } from '../dom/timing.ts';
 import { insert, select, setText } from '../input/text-editing.ts';
 import type { Composer } from '../profile/composers.ts';
@@ -34,7 +35,7 @@ function suggestionsFor({ profile }: Composer, text: string): { row: Element; le
   return named.filter(({ length }) => length === longest);
 }
 
-/** Picks the one suggestion that `text` names. Gives that name's length, and the place from which typing goes on. */
+/** Picks the one suggestion that `text` names. Returns that name's length, and the place from which typing goes on. */
 async function resolve(
   composer: Composer,
   text: string,
@@ -75,7 +76,7 @@ async function enter({ surface }: Composer, text: string, place: Range, signal: 
 
 /**
  * Types text over a range. Where the site suggests members, each `@name` that fits exactly one becomes a mention.
- * Gives those that stay plain text.
+ * Returns those that stay plain text.
  */
 export async function typeText(composer: Composer, text: string, range: Range, signal: AbortSignal): Promise<string[]> {
   const mentions = composer.profile.composer.body.mention?.suggestion ? [...text.matchAll(MENTION)] : [];

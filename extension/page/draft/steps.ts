@@ -1,3 +1,4 @@
+// The scripted clicks by which `draft` opens and arranges a composer.
 import type { SiteProfile } from '../../../actions/profile.ts';
 import { classify } from '../profile/gate.ts';
 import { mismatch } from '../profile/selectors.ts';

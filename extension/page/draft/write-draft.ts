@@ -1,6 +1,8 @@
+// Writes a draft's fields into its composer.
 import { PosternError } from '../../../actions/errors.ts';
 import { RECIPIENT_FIELDS } from '../../../actions/recipient-fields.ts';
-import type { ComposerId, DraftFields, Envelope, Recipients } from '../../shared/page-calls/sites.ts';
+import type { ComposerId, Recipients } from '../../shared/page-calls/sites.ts';
+import type { ParamsOf, ResultOf } from '../../shared/page-protocol.ts';
 import type { Recipient } from '../../shared/sites/addresses.ts';
 import { sleep, waitFor } from '../dom/timing.ts';
 import { setText } from '../input/text-editing.ts';
@@ -74,9 +76,9 @@ async function writeRecipients(composer: Composer, recipients: Recipients, signa
 
 /** Writes the fields given, and says whether the text went after words of the owner's. Refusals come before any change. */
 export async function writeDraft(
-  { fields, ...id }: ComposerId & { fields: DraftFields },
+  { fields, ...id }: ParamsOf<'writeDraft'>,
   signal: AbortSignal,
-): Promise<{ afterOwner?: boolean; plainMentions?: string[] }> {
+): Promise<ResultOf<'writeDraft'>> {
   const composer = composerOf(id);
   const { recipients, conversation, subject, body } = fields;
   sendControl(composer);
@@ -106,10 +108,7 @@ export async function writeDraft(
 }
 
 /** Where the draft would go, or what keeps it from being sealed as it is. */
-export function reportDraft({ account, ...id }: ComposerId & { account: string }): {
-  draft?: Envelope;
-  obstacle?: string;
-} {
+export function reportDraft({ account, ...id }: ParamsOf<'reportDraft'>): ResultOf<'reportDraft'> {
   try {
     return { draft: readEnvelope(composerOf(id), account) };
   } catch (thrown) {

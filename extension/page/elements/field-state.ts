@@ -1,3 +1,4 @@
+// A field's state and value.
 import { isEditor, isTextField } from '../dom/roles.ts';
 import { isMarkedSecret, isSecret, redact } from '../dom/secrets.ts';
 import { readableText } from '../visibility/index.ts';
@@ -10,7 +11,7 @@ export function isReadOnly(element: Element): boolean {
   return (isTextField(element) && element.readOnly) || element.getAttribute('aria-readonly') === 'true';
 }
 
-/** Nothing for an element that cannot be checked. */
+/** Returns undefined for an element that cannot be checked. */
 export function checkedOf(element: Element): boolean | 'mixed' | undefined {
   if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
     return element.indeterminate && element.type === 'checkbox' ? 'mixed' : element.checked;
@@ -36,7 +37,7 @@ export function isFilled(element: Element): boolean {
   return Boolean(rawValue(element));
 }
 
-/** A field's value as an agent may see it. Nothing for a secret field, or for an element that has no value. */
+/** A field's value as an agent may see it. Returns undefined for a secret field, or for an element that has no value. */
 export function shownValue(element: Element): string | undefined {
   const value = rawValue(element);
   return value === undefined || isSecret(element) ? undefined : redact(value);

@@ -1,4 +1,4 @@
-// The one rule for what a person could reach. The snapshot marks by it, and input is aimed and refused by it.
+// Hit testing: the one rule for what a person could reach. Snapshots mark by it, and input is refused by it.
 import { type Box, encloses, intersect, overlaps, type Point, pointIn } from '../../shared/geometry.ts';
 import { viewportBox } from '../dom/boxes.ts';
 import { parseColour } from '../dom/colours.ts';
@@ -48,7 +48,7 @@ function transparentControlBox(element: Element, layouts: LayoutCache): Box | un
   return overlaps(box, outer.innerBounds, isTextField(element) ? 0 : SMALLEST_TARGET) ? box : undefined;
 }
 
-/** What a person sees and clicks to work the element, and where it lies. Nothing if there is no such thing. */
+/** What a person sees and clicks to work the element, and where it lies. Returns undefined if there is no such thing. */
 export function findSurface(element: Element, layouts: LayoutCache): { surface: Element; box: Box } | undefined {
   const own = layouts.box(element);
   if (own && overlaps(own, own, SMALLEST_TARGET)) return { surface: element, box: own };
@@ -162,7 +162,7 @@ function withinRim({ left, top, right, bottom }: Box): Box {
 }
 
 /**
- * Looks for a point that hits, the middle first, in each box of an element that wraps over lines. Gives what covers it
+ * Looks for a point that hits, the middle first, in each box of an element that wraps over lines. Returns what covers it
  * if none does. `wantsBest` asks for the best point, and not just any.
  */
 export function findClickPoint(

@@ -1,3 +1,4 @@
+// An element's name, as it is shown and as it is fingerprinted.
 import { withDomCache } from '../dom/dom-cache.ts';
 import { CONTROL_ROLES, roleOf } from '../dom/roles.ts';
 import { redact } from '../dom/secrets.ts';

@@ -100,7 +100,7 @@ export function describeAction(action: ActionRequest): ActionFacts {
   return withDomCache(() => factsOf(action, resolveRef(action.ref)));
 }
 
-/** Holds while the ref does, and while neither the element nor what receives the event raises the stakes. */
+/** Holds while the ref does, and while neither the element nor what receives the event adds to the risk. */
 export function validityOf(action: AllowedAction, element: Element): ActionTarget['stillValid'] {
   return (receiver) => {
     resolveRef(action.ref);

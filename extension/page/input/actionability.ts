@@ -1,3 +1,4 @@
+// Actionability: an element is enabled, stable and hit by a click before it gets input.
 import { PosternError } from '../../../actions/errors.ts';
 import type { ActionPoint } from '../../../actions/page-answers.ts';
 import type { Point } from '../../shared/geometry.ts';
@@ -16,7 +17,7 @@ export interface ActionTarget {
 
 let current: (ActionTarget & { id: number }) | undefined;
 
-/** Actions on a tab run one at a time, so only the latest aim counts. */
+/** Actions on a tab run one at a time, so only the latest target counts. */
 export function registerTarget(target: ActionTarget, point: Point): ActionPoint {
   current = { ...target, id: (current?.id ?? 0) + 1 };
   return { id: current.id, ...point };

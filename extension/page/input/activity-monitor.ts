@@ -1,4 +1,4 @@
-// What Postern keeps running in a document while the debugger is attached to its tab, and at no other time.
+// Monitors a document's mutations and scrolling while the debugger is attached to its tab, and at no other time.
 import { watchMutations } from '../dom/mutations.ts';
 import { nextFrame } from '../dom/timing.ts';
 import { parkArrivals, unparkForeignFrames, waitForReattach } from './foreign-frames.ts';
@@ -48,7 +48,7 @@ function end(): void {
 /** Settles once the document has painted twice. Before that, Chrome acknowledges input and drops it. */
 export async function startMonitor(): Promise<void> {
   monitor ??= begin();
-  // Losing the debugger meanwhile ends the presence.
+  // Losing the debugger meanwhile stops the monitor.
   await waitForReattach();
   monitor ??= begin();
   await monitor.painted;

@@ -1,3 +1,4 @@
+// Waits for the page to stop changing after input.
 import { nextFrame, timersSet } from '../dom/timing.ts';
 import { incarnation } from '../refs/refs.ts';
 import { activeSince, passingAnimations, startMonitor } from './activity-monitor.ts';

@@ -2,6 +2,7 @@
 import type { InputFault } from '../../../actions/page-answers.ts';
 import type { Point } from '../../shared/geometry.ts';
 import type { AllowedAction } from '../../shared/page-calls/input.ts';
+import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { nextFrame } from '../dom/timing.ts';
 import { elementAt } from '../dom/tree.ts';
 import { hitTest, surfaceOf } from '../elements/hit-test.ts';
@@ -15,7 +16,7 @@ const WATCH_MS = 10_000;
 let watch: { ended: AbortController; fault?: InputFault } | undefined;
 
 /** Where to let go. Once a drag has begun, what is dragged may lie over the spot, so a cover is no fault. */
-export async function locateDrop({ allowed, begun }: { allowed: AllowedAction; begun: boolean }): Promise<Point> {
+export async function locateDrop({ allowed, begun }: ParamsOf<'locateDrop'>): Promise<Point> {
   const element = resolveRef(allowed.ref);
   recheck(allowed, element);
   if (!begun) return scrollIntoReach(element);

@@ -1,4 +1,4 @@
-// The worker orders several fields at once, to spare a trip for each. They are still filled one at a time, and each
+// The worker sends several fields at once, to spare a trip for each. They are still filled one at a time, and each
 // begins in the task that answered for the one before, so a dialog always belongs to the first that has no answer.
 import type { QueuedField, QueuedRemainder } from '../../shared/page-calls/input.ts';
 import { yieldToPage } from '../dom/timing.ts';

@@ -1,3 +1,4 @@
+// Receives files from the worker, and gives them to an input or a drop zone.
 import { base64 } from '@scure/base';
 import { PosternError } from '../../../actions/errors.ts';
 import type { FileChunk } from '../../shared/page-calls/input.ts';

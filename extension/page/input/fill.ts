@@ -1,3 +1,4 @@
+// Fills one field.
 import { type Failure, failureOf, PosternError } from '../../../actions/errors.ts';
 import type { ActionPoint } from '../../../actions/page-answers.ts';
 import type {
@@ -7,8 +8,8 @@ import type {
   FieldRequest,
   FieldValue,
   Remainder,
-  SitePolicy,
 } from '../../shared/page-calls/input.ts';
+import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { withDomCache } from '../dom/dom-cache.ts';
 import { isTextField, roleOf } from '../dom/roles.ts';
 import { activeElement } from '../dom/tree.ts';
@@ -49,13 +50,7 @@ function describeField(action: ActionRequest): ActionFacts {
 }
 
 /** A field that must be refused does not keep the others from being described. */
-export function describeFields({
-  refs,
-  sitePolicy,
-}: {
-  refs: string[];
-  sitePolicy: SitePolicy;
-}): (ActionFacts | Failure)[] {
+export function describeFields({ refs, sitePolicy }: ParamsOf<'describeFields'>): (ActionFacts | Failure)[] {
   return withDomCache(() =>
     refs.map((ref) => {
       try {

@@ -1,7 +1,8 @@
-// Aims the gestures and keys that an agent gives by ref.
+// Finds the action point for a gesture or a key on a ref.
 import { PosternError } from '../../../actions/errors.ts';
 import type { ActionPoint } from '../../../actions/page-answers.ts';
-import type { AllowedAction, Gesture } from '../../shared/page-calls/input.ts';
+import type { AllowedAction } from '../../shared/page-calls/input.ts';
+import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { submissionOf } from '../dom/submission.ts';
 import { activeElement, closest } from '../dom/tree.ts';
 import { isDisabled } from '../elements/field-state.ts';
@@ -46,9 +47,9 @@ export async function prepareGesture(allowed: AllowedAction): Promise<ActionPoin
   return { ...actionPoint, withNewTabKey: submission && opensNewTab(submission.window) };
 }
 
-/** Aims, and posts the guard in the same trip. For a document with none around it. */
+/** Also installs the interceptor, in the same trip. For a document with none around it. */
 export async function prepareAndIntercept(
-  { allowed, inputId, gesture }: { allowed: AllowedAction; inputId: string; gesture: Gesture },
+  { allowed, inputId, gesture }: ParamsOf<'prepareAndIntercept'>,
   signal: AbortSignal,
 ): Promise<ActionPoint> {
   const actionPoint = await prepareGesture(allowed);
@@ -58,10 +59,7 @@ export async function prepareAndIntercept(
 }
 
 /** Gives the element the focus. One that cannot take it gets the key only if the focus is already inside it. */
-export async function prepareKey(
-  allowed: AllowedAction & { interaction: { key: string } },
-  signal: AbortSignal,
-): Promise<ActionPoint> {
+export async function prepareKey(allowed: ParamsOf<'prepareKey'>, signal: AbortSignal): Promise<ActionPoint> {
   const element = resolveRef(allowed.ref);
   const { key } = allowed.interaction;
   if (isDisabled(element)) throw unreachable(element, 'it is disabled');

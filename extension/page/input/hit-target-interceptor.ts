@@ -1,8 +1,9 @@
-// Between aiming and the arrival of trusted input the page can change. The guard looks again as each event arrives, and
-// keeps from the page whatever would go to the wrong element or to one that is no longer what it was.
+// The page can change between the hit test and the arrival of trusted input. The interceptor checks each event again as
+// it arrives, and blocks whatever would go to the wrong element or to one that is no longer what it was.
 import type { InputFault, Verdict } from '../../../actions/page-answers.ts';
 import type { Point } from '../../shared/geometry.ts';
 import type { Gesture } from '../../shared/page-calls/input.ts';
+import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { roleOf } from '../dom/roles.ts';
 import { activeElement, contains, elementAt } from '../dom/tree.ts';
 import { isDisabled } from '../elements/field-state.ts';
@@ -155,16 +156,12 @@ export function passes(check: () => boolean): boolean {
 
 let installed: { interceptor: HitTargetInterceptor; inputId: string } | undefined;
 
-/** `inputId` names this one firing. Without `actionPoint`, nothing at all may land in this document. */
+/** `inputId` names this one input. Without `actionPoint`, nothing at all may land in this document. */
 export async function installInterceptor({
   inputId,
   actionPoint,
   gesture,
-}: {
-  inputId: string;
-  actionPoint?: number;
-  gesture: Gesture;
-}): Promise<void> {
+}: ParamsOf<'installInterceptor'>): Promise<void> {
   installed?.interceptor.remove();
   installed = {
     inputId,

@@ -1,3 +1,4 @@
+// Scrolls an element to where a click hits it.
 import { PosternError } from '../../../actions/errors.ts';
 import type { Point } from '../../shared/geometry.ts';
 import { nextFrame } from '../dom/timing.ts';
@@ -52,7 +53,7 @@ function tryPlacements(element: Element): ReturnType<typeof hitTest> {
 }
 
 /**
- * Scrolls only if it must, and gives a point that hits the element. Throws `not_reachable` with the cause.
+ * Scrolls only if it must, and returns a point that hits the element. Throws `not_reachable` with the cause.
  * `isCoverLeaving` gives a cover time to go even on a page that is still.
  */
 export async function scrollIntoReach(element: Element, isCoverLeaving = false): Promise<Point> {

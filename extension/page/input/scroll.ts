@@ -1,5 +1,7 @@
+// Finds the scroller that `scroll` means, and scrolls it.
 import type { Point } from '../../shared/geometry.ts';
 import type { Direction, Scrolled } from '../../shared/page-calls/input.ts';
+import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { closest, descendants, elementAt } from '../dom/tree.ts';
 import { topModal } from '../elements/hit-test.ts';
 import { resolveRef } from '../refs/refs.ts';
@@ -57,8 +59,8 @@ function scrollerFor(element: Element, sideways: boolean): Element | undefined {
   return [element, ...descendants(element)].find(isScroller) ?? closest(element, isScroller);
 }
 
-/** Nothing if there is nothing here to scroll that way. */
-export function scrollBy({ ref, direction }: { ref?: string; direction: Direction }): Scrolled | undefined {
+/** Returns undefined if there is nothing here to scroll that way. */
+export function scrollBy({ ref, direction }: ParamsOf<'scrollBy'>): Scrolled | undefined {
   const sideways = isSideways(direction);
   const scroller = ref ? scrollerFor(resolveRef(ref), sideways) : mainScroller(sideways);
   if (!scroller) return undefined;

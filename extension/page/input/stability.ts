@@ -1,3 +1,4 @@
+// Waits for an element to stop moving.
 import { LIMITS } from '../../../actions/limits.ts';
 import type { Point } from '../../shared/geometry.ts';
 import { nextFrame } from '../dom/timing.ts';

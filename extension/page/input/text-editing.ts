@@ -1,3 +1,4 @@
+// Focuses, selects and inserts text through the browser's own editing.
 import { PosternError } from '../../../actions/errors.ts';
 import { editorText } from '../dom/plain-text.ts';
 import { isTextField } from '../dom/roles.ts';

@@ -1,5 +1,7 @@
+// The page's part in `upload`.
 import { PosternError } from '../../../actions/errors.ts';
 import type { UploadRequest } from '../../shared/page-calls/input.ts';
+import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { looksLikeDropZone } from '../dom/drop-zones.ts';
 import { roleOf } from '../dom/roles.ts';
 import { queryAll } from '../dom/tree.ts';
@@ -60,7 +62,7 @@ export function dropOn(request: UploadRequest): boolean {
 }
 
 /** A chooser's input may be in no document, so only the debugger reaches it. It collects the files with this event. */
-export function offerFiles({ request, event }: { request: UploadRequest; event: string }): void {
+export function offerFiles({ request, event }: ParamsOf<'offerFiles'>): void {
   const { profile } = request.allowed.sitePolicy;
   const element = peekRef(request.allowed.ref);
   if (profile && element) trackUploads(profile, element, request.facts);

@@ -1,3 +1,5 @@
+// Whether a field kept a value, given what input masks do to it.
+
 const LETTER = /\p{L}/u;
 const DECIMAL = /^-?\d+([.,]\d+)?$/;
 

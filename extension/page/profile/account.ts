@@ -1,3 +1,4 @@
+// Reads who is signed in.
 import { PosternError } from '../../../actions/errors.ts';
 import type { SiteProfile } from '../../../actions/profile.ts';
 import { parsed } from '../dom/timing.ts';

@@ -1,3 +1,4 @@
+// Reads a composer's attachments.
 import { PosternError } from '../../../actions/errors.ts';
 import type { FileFacts } from '../../../actions/files.ts';
 import type { SealedFile } from '../../../actions/payload.ts';

@@ -1,3 +1,4 @@
+// Who put what in a composer, so that `draft` never overwrites the owner's words.
 import type { DraftKind } from '../../../actions/tools/drafting.ts';
 import type { Composer } from './composers.ts';
 

@@ -1,3 +1,4 @@
+// Finds composers and their parts.
 import { PosternError } from '../../../actions/errors.ts';
 import type { SiteProfile } from '../../../actions/profile.ts';
 import type { ComposerId } from '../../shared/page-calls/sites.ts';

@@ -1,3 +1,4 @@
+// The gate: gathers what a profile says of a control, for `authz/controls.ts` to judge.
 import type { ControlClass, Interaction } from '../../../actions/policy.ts';
 import type { SiteProfile } from '../../../actions/profile.ts';
 import { RECIPIENT_FIELDS } from '../../../actions/recipient-fields.ts';

@@ -1,3 +1,4 @@
+// Reads all that a composer would send.
 import { PosternError } from '../../../actions/errors.ts';
 import type { MessageReading } from '../../../actions/page-answers.ts';
 import type { MarkupNotes, SendExternal } from '../../../actions/payload.ts';

@@ -1,3 +1,4 @@
+// Watches for a site's notices.
 import { watchMutations } from '../dom/mutations.ts';
 import { readableText } from '../visibility/index.ts';
 import { findAll } from './selectors.ts';

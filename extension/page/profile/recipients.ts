@@ -1,3 +1,4 @@
+// Reads a composer's recipients.
 import { PosternError } from '../../../actions/errors.ts';
 import type { RecipientsHooks } from '../../../actions/profile.ts';
 import { RECIPIENT_FIELDS, type RecipientField } from '../../../actions/recipient-fields.ts';

@@ -1,3 +1,4 @@
+// Applies a profile's hooks: selectors, and rules for reading a value.
 import { PosternError } from '../../../actions/errors.ts';
 import type { ValueHook } from '../../../actions/profile.ts';
 import { isRendered } from '../visibility/index.ts';
@@ -56,7 +57,7 @@ export function theValue(hook: ValueHook, part: Scope, path: string): string {
   return theOne(valuesOf(hook, part), path);
 }
 
-/** Nothing where the hook finds no value, or several that differ. */
+/** Returns undefined where the hook finds no value, or several that differ. */
 export function soleValue(hook: ValueHook | undefined, part: Scope): string | undefined {
   const values = hook ? valuesOf(hook, part) : [];
   return values.length === 1 ? values[0] : undefined;

@@ -1,3 +1,4 @@
+// Binds a file's hash to the attachment row that its upload creates.
 import type { FileFacts } from '../../../actions/files.ts';
 import type { SiteProfile } from '../../../actions/profile.ts';
 import { waitFor } from '../dom/timing.ts';
@@ -31,7 +32,7 @@ function whileOnlyOffer(name: string, done: AbortSignal): AbortSignal {
   return AbortSignal.any([rival.signal, AbortSignal.timeout(LONGEST_UPLOAD_MS)]);
 }
 
-/** Binds the file's hash to the one new row that bears its name. Gives the site's complaint if there is no such row. */
+/** Binds the file's hash to the one new row that bears its name. Returns the site's complaint if there is no such row. */
 export async function trackUpload(composer: Composer, file: FileFacts): Promise<{ complaint?: string }> {
   const sameName = (row: Row): boolean => showsName(row.name, file.name);
   const earlier = rowsOf(composer).filter(sameName);

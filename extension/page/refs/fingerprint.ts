@@ -1,9 +1,10 @@
+// Fingerprints: what an element meant when it was observed.
 import { domCachedValue } from '../dom/dom-cache.ts';
 import { roleOf } from '../dom/roles.ts';
 import { steadyNameOf } from '../elements/names.ts';
 import { hasSameContext, type RowContext, RowContextReader } from './row-context.ts';
 
-/** What an element meant when it was observed. It may hold secrets and unseen text, so it is never shown. */
+/** It may hold secrets and unseen text, so it is never shown. */
 export interface Fingerprint {
   /** Role, name, type, and where it leads. */
   readonly own: string;

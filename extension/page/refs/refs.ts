@@ -1,3 +1,4 @@
+// Refs: each names one node, and fails once that may mean something else.
 import { PosternError } from '../../../actions/errors.ts';
 import { REF_RANGE_SIZE, type RefRange } from '../../shared/page-calls/snapshot.ts';
 import { withDomCache } from '../dom/dom-cache.ts';
@@ -70,7 +71,7 @@ export function enterEpoch(current: string): void {
   epoch = current;
 }
 
-/** The element of a ref, whatever it has become. Nothing if the ref is stale. */
+/** The element of a ref, whatever it has become. Returns undefined if the ref is stale. */
 export function peekRef(ref: string): Element | undefined {
   incarnation();
   const element = byRef.get(ref)?.element.deref();
@@ -115,7 +116,7 @@ export class RefAllocator {
   readonly #refRange?: RefRange;
   readonly #reader = new RowContextReader();
 
-  /** Without a lease it gives out none. */
+  /** Without a range it gives out none. */
   constructor(refRange: RefRange | undefined) {
     this.#refRange = refRange;
     this.nextSerial = refRange?.from ?? 0;

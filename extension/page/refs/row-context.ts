@@ -140,7 +140,7 @@ export function hasSameContext(then: readonly RowContext[], now: RowContextReade
 export class RowContextReader {
   readonly #known = new Map<Element, readonly RowContext[]>();
 
-  /** The rows around an element, as far out as the first that tells, then the dialog around those. */
+  /** The rows around an element, as far out as the first distinctive one, then the dialog around those. */
   around(element: Element): readonly RowContext[] {
     const parent = parentOf(element);
     const outer = parent ? this.#from(parent, 0) : [];

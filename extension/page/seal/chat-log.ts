@@ -1,3 +1,4 @@
+// Confirms a chat message by its row in the conversation's log.
 import type { SendExternal } from '../../../actions/payload.ts';
 import type { LogHooks } from '../../../actions/profile.ts';
 import { plainText } from '../dom/plain-text.ts';

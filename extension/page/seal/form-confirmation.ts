@@ -1,5 +1,7 @@
+// Looks for the text that confirms a submit.
 import type { TextScan } from '../../../actions/page-answers.ts';
 import { says } from '../../shared/confirmation-text.ts';
+import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { watchMutations } from '../dom/mutations.ts';
 import { noteSecrets } from '../dom/secrets.ts';
 import { sleep } from '../dom/timing.ts';
@@ -48,11 +50,8 @@ export function scanText({ expect }: { expect?: string }): TextScan {
   return { found: found || (expect !== undefined && holdsText(expect)), lines };
 }
 
-/** Watches until the page says `expect` or the time is up. Gives every line seen meanwhile, since a toast soon goes. */
-export async function watchText(
-  { expect, withinMs }: { expect?: string; withinMs: number },
-  signal: AbortSignal,
-): Promise<TextScan> {
+/** Watches until the page says `expect` or the time is up. Returns every line seen meanwhile, since a toast soon goes. */
+export async function watchText({ expect, withinMs }: ParamsOf<'watchText'>, signal: AbortSignal): Promise<TextScan> {
   const end = performance.now() + withinMs;
   const seen = new Set<string>();
   let changed = Promise.withResolvers<void>();

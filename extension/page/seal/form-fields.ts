@@ -1,3 +1,4 @@
+// A form's fields, as the owner is shown them and as the digest covers them.
 import type { SubmitForm } from '../../../actions/payload.ts';
 import { COVERT } from '../../shared/invisible.ts';
 import { isEditor, isTextField } from '../dom/roles.ts';
@@ -109,7 +110,7 @@ function showField(field: Element): ShownField {
   return { label, value: valueIn(field), ...(files.length > 0 && { files }) };
 }
 
-/** What ties a radio button to the others of its set. Nothing for any other field. */
+/** What ties a radio button to the others of its set. Returns undefined for any other field. */
 function setOf(field: Element): unknown {
   if (field.matches('input[type=radio]')) return field.getAttribute('name') || field;
   return field.role === 'radio' ? (closest(field, (each) => each.role === 'radiogroup') ?? field) : undefined;

@@ -1,3 +1,4 @@
+// Reads all that a form would submit.
 import { hex } from '@scure/base';
 import { PosternError } from '../../../actions/errors.ts';
 import { LIMITS } from '../../../actions/limits.ts';

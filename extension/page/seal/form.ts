@@ -1,5 +1,7 @@
+// The page's part in sealing and submitting a form.
 import { PosternError } from '../../../actions/errors.ts';
 import type { ArmedForm, FormReading, TextScan } from '../../../actions/page-answers.ts';
+import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { handleOf, resolveHandle } from '../dom/handles.ts';
 import { nextFrame } from '../dom/timing.ts';
 import { activeElement } from '../dom/tree.ts';
@@ -19,7 +21,7 @@ function controlOf(handle: string): Element {
 }
 
 /**
- * Gives the handle of a control that could submit now. It approaches the control as the click will, so that what this
+ * Returns the handle of a control that could submit now. It approaches the control as the click will, so that what this
  * sets off (a field that tidies itself, an offer that loads on scrolling) is sealed, and costs no approval.
  */
 export async function findFormControl({ ref }: { ref: string }): Promise<string> {
@@ -51,8 +53,8 @@ async function leaveField(control: Element): Promise<void> {
   await nextFrame();
 }
 
-/** Aims at the control, which then takes a click only while the form is as in the `reading` given back. */
-export async function armForm({ handle, expect }: { handle: string; expect?: string }): Promise<ArmedForm> {
+/** The control then takes a click only while the form is as in the returned `reading`. */
+export async function armForm({ handle, expect }: ParamsOf<'armForm'>): Promise<ArmedForm> {
   const control = controlOf(handle);
   await leaveField(control);
   const state = stateOfForm(control);

@@ -1,3 +1,4 @@
+// Confirms a message by the site's notice or log.
 import type { SendExternal } from '../../../actions/payload.ts';
 import type { NoticeHooks } from '../../../actions/profile.ts';
 import type { Confirmation } from '../../../actions/reasons.ts';

@@ -1,8 +1,10 @@
+// The page's part in sealing and sending a message.
 import { isSameValue } from '../../../actions/canonical-json.ts';
 import { PosternError } from '../../../actions/errors.ts';
 import type { ActionPoint, MessageReading } from '../../../actions/page-answers.ts';
 import type { Confirmation } from '../../../actions/reasons.ts';
 import type { ComposerId } from '../../shared/page-calls/sites.ts';
+import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { waitFor } from '../dom/timing.ts';
 import { waitForActionable } from '../input/actionability.ts';
 import { accountIn, readAccount } from '../profile/account.ts';
@@ -25,11 +27,8 @@ export async function readSealed(id: ComposerId, signal: AbortSignal): Promise<M
   return readMessage(composerOf(id), account);
 }
 
-/** Aims at the send control. The click gets through only if the page still reads as `reading` when it arrives. */
-export async function armSend(
-  { reading, ...id }: ComposerId & { reading: Pick<MessageReading, 'payload' | 'concealed'> },
-  signal: AbortSignal,
-): Promise<ActionPoint> {
+/** Finds where to click the send control. The click gets through only if the page still reads as `reading` when it arrives. */
+export async function armSend({ reading, ...id }: ParamsOf<'armSend'>, signal: AbortSignal): Promise<ActionPoint> {
   const { profile } = id;
   const { acknowledgement } = profile;
   const isClear = (): boolean => acknowledgement.type !== 'notice' || !isSendingAnother(acknowledgement);

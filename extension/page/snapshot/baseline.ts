@@ -1,3 +1,4 @@
+// What the agent last saw of this document, so that an action need report only the difference.
 import { watchMutations } from '../dom/mutations.ts';
 import { refsGeneration } from '../refs/refs.ts';
 import type { Line } from './line.ts';
@@ -14,7 +15,6 @@ const SMALL_SUBTREE = 100;
 
 let current: Baseline | undefined;
 
-/** What the agent last saw of this document, so that an action need report only the difference. */
 export class Baseline {
   readonly known = new Map<Node, Known>();
   /** It covers the whole document. */
@@ -25,7 +25,7 @@ export class Baseline {
   /** Where the page was scrolled to when the viewport was last taken in. Absent once anything has scrolled. */
   #viewedAt?: string;
 
-  /** Nothing if the agent has seen nothing since its refs last went stale. */
+  /** Returns undefined if the agent has seen nothing since its refs last went stale. */
   static existing(): Baseline | undefined {
     return current && current.#generation === refsGeneration() ? current : undefined;
   }

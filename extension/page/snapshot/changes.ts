@@ -1,3 +1,4 @@
+// What differs from the baseline: lines that are new or altered, then a word on those that have gone.
 import type { ChangeOptions } from '../../shared/page-calls/snapshot.ts';
 import { shorten } from '../dom/strings.ts';
 import { closest, parentOf } from '../dom/tree.ts';
@@ -14,7 +15,6 @@ function withoutValue(line: Line): string {
   return wording({ ...line, value: undefined, states: line.states.filter((state) => !FOLLOWS_VALUE.test(state)) });
 }
 
-/** What differs from the baseline: lines that are new or altered, then a word on those that have gone. */
 export class Changes extends OutlineSelection {
   readonly #options: ChangeOptions;
   readonly #met = new Set<Node>();

@@ -2,6 +2,7 @@
 import { PosternError } from '../../../actions/errors.ts';
 import type { Point } from '../../shared/geometry.ts';
 import type { ContentBox } from '../../shared/page-calls/snapshot.ts';
+import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { handleOf, resolveHandle } from '../dom/handles.ts';
 import { descendants, elementAt } from '../dom/tree.ts';
 import { coverCause, unreachableCause } from '../elements/hit-test.ts';
@@ -43,7 +44,7 @@ function outerPoint(element: Element, { x, y }: Point): Point {
 }
 
 /** A point of the frame's document as a point of this one, after scrolling it clear if need be. */
-export function pointThroughFrame({ handle, point }: { handle: string; point: Point }): Point {
+export function pointThroughFrame({ handle, point }: ParamsOf<'pointThroughFrame'>): Point {
   const element = frameAt(handle);
   let cause = unreachableCause(element);
   for (const block of cause ? [] : ([undefined, 'nearest', 'center', 'start', 'end'] as const)) {

@@ -1,6 +1,7 @@
+// One line of a snapshot, and its wording.
 import type { Box } from '../../shared/geometry.ts';
 
-/** One line of a snapshot. Its strings have passed through `redact`. */
+/** Its strings have passed through `redact`. */
 export interface Line {
   /** The element, or the first node of a run of text. */
   readonly node: Node;

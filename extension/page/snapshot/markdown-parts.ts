@@ -1,3 +1,4 @@
+// Links, fields, code and tables as Markdown.
 import { isSecret, redact } from '../dom/secrets.ts';
 import { collapse } from '../dom/strings.ts';
 import { checkedOf, isFilled, shownValue } from '../elements/field-state.ts';
@@ -5,7 +6,7 @@ import { checkedOf, isFilled, shownValue } from '../elements/field-state.ts';
 const LONGEST_ADDRESS = 300;
 const WIDEST_SPAN = 20;
 
-/** Where a link leads, as briefly as is still clear. Nothing for one that leads nowhere that could be opened. */
+/** Where a link leads, as briefly as is still clear. Returns undefined for one that leads nowhere that could be opened. */
 export function addressOf(link: Element): string | undefined {
   if (!(link instanceof HTMLAnchorElement) || !/^(https?|mailto|tel):$/.test(link.protocol)) return undefined;
   const written = link.getAttribute('href') ?? '';

@@ -1,3 +1,4 @@
+// Markdown as a source for the pager.
 import type { Excerpt } from '../../shared/page-calls/sites.ts';
 import { handleOf } from '../dom/handles.ts';
 import { noteSecrets } from '../dom/secrets.ts';

@@ -1,3 +1,4 @@
+// Which controls an action would refuse, by the hit test, but without the scrolling that an action does.
 import { type Box, encloses, overlaps, pointIn } from '../../shared/geometry.ts';
 import { viewportBox } from '../dom/boxes.ts';
 import { closest, contains, elementAt } from '../dom/tree.ts';
@@ -6,7 +7,6 @@ import type { LayoutCache } from '../visibility/index.ts';
 
 const isPinned = (element: Element): boolean => /^(fixed|sticky)$/.test(getComputedStyle(element).position);
 
-/** Says which controls an action would refuse, by the rule in `reach.ts`, but without the scrolling that an action does. */
 export class Obstacles {
   readonly #viewport: Box = viewportBox();
   readonly #modal = topModal();

@@ -1,3 +1,4 @@
+// Whether a person could work an element that has no control's role.
 import { DROP_ZONE, invitesDrop, isDashed } from '../dom/drop-zones.ts';
 import type { LayoutInfo } from '../visibility/index.ts';
 
@@ -7,7 +8,7 @@ const HANDLED = `[onclick], [ondblclick], [onmousedown], [onmouseup], [onpointer
 const INVITING = /^(pointer|grab|move|zoom-in|context-menu|copy)$/;
 const ITEMS = new Set(['listitem', 'row']);
 
-/** Whether a person could work an element that has no control's role. A page's listeners cannot be seen from here. */
+/** A page's listeners cannot be seen from here. */
 export function looksOperable(
   element: Element,
   role: string,

@@ -68,7 +68,7 @@ export class Outline implements Visitor<State> {
   readonly #region?: Region;
   readonly #filter?: Scope['filter'];
   readonly #ahead: ReadAhead<State>;
-  /** A piece that a line above has said is not looked at unless its run turns out to say more. */
+  /** A fragment that a line above has said is not looked at unless its run turns out to say more. */
   #run: (string | [Text, LayoutInfo])[] = [];
   #runStart?: Text;
 

@@ -1,4 +1,4 @@
-// Runs an output a stretch at a time, so that no page is held up for long and no answer outgrows its budget.
+// Runs an output a chunk at a time, so that no page is held up for long and no answer outgrows its budget.
 import { PosternError } from '../../../actions/errors.ts';
 import type { ChunkRequest, FrameChunk, Start, View } from '../../shared/page-calls/snapshot.ts';
 import { withDomCache } from '../dom/dom-cache.ts';
@@ -16,7 +16,7 @@ import { byteLength, type Fragment, type Source } from './source.ts';
 interface Output {
   source: Source;
   generation: number;
-  /** What is left of a piece that was split. */
+  /** What is left of a fragment that was split. */
   rest?: Fragment;
 }
 

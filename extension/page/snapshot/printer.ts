@@ -1,3 +1,4 @@
+// Prints chosen lines under those that hold them, and gives out their refs.
 import type { FrameSlot } from '../../shared/page-calls/snapshot.ts';
 import { handleOf } from '../dom/handles.ts';
 import { parentOf } from '../dom/tree.ts';
@@ -18,7 +19,7 @@ export interface Choice {
 
 /** Which lines an output has, and in what order. */
 export interface Selection {
-  /** Yields nothing where it may be paused, and a string for a remark. */
+  /** Yields undefined where it may be paused, and a string for a remark. */
   choices: Generator<Choice | string | undefined>;
   readonly layouts: LayoutCache;
   resume(allocator: RefAllocator): void;
@@ -40,7 +41,6 @@ function remark(text: string): Fragment {
   return { text, split: () => [''] };
 }
 
-/** Prints chosen lines under those that hold them, and gives out their refs. */
 export class Printer implements Source {
   readonly #selection: Selection;
   readonly #setting: Setting;

@@ -1,4 +1,4 @@
-// Reading many lines and then printing them is faster than taking turns, for the reason in `preview.ts`.
+// Reading many lines and then printing them is faster than taking turns, for the reason in `style-prefetch.ts`.
 import type { Line } from './line.ts';
 import type { Position, Walk } from './walk.ts';
 
@@ -33,7 +33,7 @@ export class ReadAhead<State> {
     return true;
   }
 
-  /** Yields nothing now and then, so that a long stretch with no lines can be paused too. */
+  /** Yields undefined now and then, so that a long stretch with no lines can be paused too. */
   *lines(): Generator<Line | undefined> {
     while (this.#walk.position) {
       this.#read();

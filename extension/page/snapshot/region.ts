@@ -1,3 +1,4 @@
+// The part of a page that is in the viewport, and any elements that are wanted wherever they are.
 import { type Box, overlaps, pointIn } from '../../shared/geometry.ts';
 import { viewportBox } from '../dom/boxes.ts';
 import { DIALOG } from '../dom/roles.ts';
@@ -35,7 +36,6 @@ interface Bounds {
   only?: Iterable<Node>;
 }
 
-/** The part of a page that is in the viewport, and any elements that are wanted wherever they are. */
 export class Region {
   readonly #wanted: ReadonlySet<Node>;
   /** Elements that lead to something wanted, or to something that floats in view far from its parent. */

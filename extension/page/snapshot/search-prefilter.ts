@@ -3,7 +3,7 @@
 import { shadowRootOf } from '../dom/tree.ts';
 
 const LONG_LIST = 100;
-/** A larger child is no row. It is entered, and any list inside it is sifted in its turn. */
+/** A larger child is no row. It is entered, and any list inside it is filtered in its turn. */
 const LARGEST_ROW = 200;
 /** These get words from elsewhere than the markup around them. */
 const BORROWS_WORDS = `iframe, frame, slot, textarea, [aria-labelledby], :is(input, button, select, meter, progress, output)[id],

@@ -1,3 +1,4 @@
+// Searches the outline for a phrase, for `find` and `wait`.
 import { DIALOG } from '../dom/roles.ts';
 import { comparable } from '../dom/strings.ts';
 import { contains, parentOf } from '../dom/tree.ts';

@@ -1,3 +1,4 @@
+// Which lines a snapshot has, and in what order.
 import type { RefAllocator } from '../refs/refs.ts';
 import { type LayoutCache, layoutCache } from '../visibility/index.ts';
 import { Baseline } from './baseline.ts';

@@ -1,7 +1,8 @@
+// What the pager draws an output from.
 import type { FrameSlot } from '../../shared/page-calls/snapshot.ts';
 import type { RefAllocator } from '../refs/refs.ts';
 
-/** The next piece of an output. It is printed only if it fits. */
+/** The next fragment of an output. It is printed only if it fits. */
 export interface Fragment {
   /** Whole lines, each ended. */
   text: string;
@@ -14,9 +15,9 @@ export interface Fragment {
 
 /** One output of one document, made as it is asked for. */
 export interface Source {
-  /** Called before each stretch of work. The page may have changed since the last. */
+  /** Called before each chunk. The page may have changed since the last. */
   resume(allocator: RefAllocator, newPage: boolean): void;
-  /** The piece that would be printed now; nothing while it is still being looked for; null at the end. */
+  /** The fragment that would be printed now; undefined while it is still being looked for; null at the end. */
   peek(): Fragment | undefined | null;
   advance(): void;
   /** Whether the output so far leaves out an open dialog or part of the viewport. */

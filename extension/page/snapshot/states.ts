@@ -1,3 +1,4 @@
+// What a control holds, and the state that it is in.
 import { isTextField, VALUE_ROLES } from '../dom/roles.ts';
 import { isSecret, redact } from '../dom/secrets.ts';
 import { collapse, shorten } from '../dom/strings.ts';
@@ -46,7 +47,6 @@ function ariaStates(element: Element): string[] {
   return states;
 }
 
-/** What a control holds, and the state that it is in. */
 export function conditionOf(element: Element, role: string, name: string): Pick<Line, 'value' | 'options' | 'states'> {
   const states = ariaStates(element);
   const checked = checkedOf(element);

@@ -1,5 +1,5 @@
 // Chromium answers a run of like questions about twice as fast as it answers them mixed. So before a walk enters the
-// next rows of a long list, their styles are read in one go, then their boxes. The eye remembers; nothing is decided here.
+// next rows of a long list, their styles are read in one go, then their boxes. It only warms the cache.
 import { childrenOf } from '../dom/tree.ts';
 import { generatedIn } from '../elements/generated-content.ts';
 import type { LayoutCache, LayoutInfo } from '../visibility/index.ts';

@@ -1,4 +1,5 @@
-import type { Args } from '../../../actions/catalog.ts';
+// The page's part in `wait`.
+import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { watchMutations } from '../dom/mutations.ts';
 import { checkedOf, isDisabled } from '../elements/field-state.ts';
 import { unreachableCause } from '../elements/hit-test.ts';
@@ -19,7 +20,7 @@ export function nextChange(_: undefined, signal: AbortSignal): Promise<void> {
 }
 
 /** A button is often renamed while it is busy, so only a check mark is read under the full fingerprint. */
-export function isInState({ ref, state }: { ref: string; state: NonNullable<Args<'wait'>['state']> }): boolean {
+export function isInState({ ref, state }: ParamsOf<'isInState'>): boolean {
   const element = peekRef(ref);
   if (state === 'hidden') return !element || unreachableCause(element) === 'hidden';
   if (!element) throw staleRef(ref);

@@ -1,10 +1,11 @@
+// A walk of the flat tree that can stop after any node and go on later. Depth costs it no call stack.
 import { childrenOf, parentOf } from '../dom/tree.ts';
 import { type LayoutInfo, layoutCache } from '../visibility/index.ts';
 import { PREFETCHED_ROWS, prefetchStyles } from './style-prefetch.ts';
 
 /** `State` is what an element hands down to its content. */
 export interface Visitor<State> {
-  /** `layout` is absent for an element that cannot be seen. Giving nothing skips the content. */
+  /** `layout` is absent for an element that cannot be seen. Returning undefined skips the content. */
   enter(element: Element, layout: LayoutInfo | undefined, outer: State): State | undefined;
   text(text: Text, layout: LayoutInfo, state: State): void;
   leave(state: State, outer: State): void;
@@ -29,7 +30,6 @@ export interface Position<State> {
   readonly index: number;
 }
 
-/** A walk of the flat tree that can stop after any node and go on later. Depth costs it no call stack. */
 export class Walk<State> {
   layouts = layoutCache();
   #level: Level<State> | undefined;
@@ -48,7 +48,7 @@ export class Walk<State> {
     };
   }
 
-  /** Nothing at the end. */
+  /** Returns undefined at the end. */
   get position(): Position<State> | undefined {
     return this.#level && { level: this.#level, index: this.#index };
   }

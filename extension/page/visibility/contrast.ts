@@ -1,4 +1,4 @@
-// Whether text can be told from what is behind it.
+// Contrast: whether text can be told from its background.
 import { type Box, type Colour, encloses, pointIn } from '../../shared/geometry.ts';
 import { blend, parseColour, standsOut, WHITE } from '../dom/colours.ts';
 import { firstElementsIn } from '../dom/tree.ts';
@@ -70,7 +70,7 @@ function liesOnSomethingElse(layout: LayoutInfo, box: Box, foreground: Colour): 
       return true;
     const ownChild = level === 0 && element.firstElementChild;
     if (ownChild && paints(ownChild)) return true;
-    // The background that matched the ink hides all further out, if the text does lie on it.
+    // The background that matched the text hides all further out, if the text does lie on it.
     if (parseColour(style.backgroundColor)[3] === 1)
       return element !== document.body && at.outer !== undefined && !isBehind(element);
     const beside = [

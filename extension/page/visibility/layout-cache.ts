@@ -1,3 +1,4 @@
+// Caches layout for one synchronous job.
 import { type Box, overlaps } from '../../shared/geometry.ts';
 import { boxOf } from '../dom/boxes.ts';
 import { domCachedValue } from '../dom/dom-cache.ts';
@@ -18,7 +19,7 @@ function isLegible(box: Box, layout: LayoutInfo): boolean {
   return !isDrawnAsDots(style) && hasContrast(layout, box);
 }
 
-/** One look at the page. It remembers what it saw, so use it only while nothing can change or scroll. */
+/** Use it only while nothing can change or scroll. */
 class LayoutCache {
   readonly #layoutInfos = new Map<Element, LayoutInfo | undefined>();
 
@@ -26,7 +27,7 @@ class LayoutCache {
 
   readonly #layoutOf = this.within.bind(this);
 
-  /** Nothing when neither the element nor anything inside it can be seen. */
+  /** Returns undefined when neither the element nor anything inside it can be seen. */
   of(element: Element): LayoutInfo | undefined {
     const known = this.#layoutInfos.get(element);
     if (known) return known;
@@ -51,7 +52,7 @@ class LayoutCache {
     return layout;
   }
 
-  /** Where the text lies, or nothing if a person could not read it. `layout` is its parent's. */
+  /** Where the text lies, or undefined if a person could not read it. `layout` is its parent's. */
   textBox(text: Text, layout: LayoutInfo | undefined): Box | undefined {
     if (!layout) return undefined;
     const known = this.#measured.get(text);
@@ -95,7 +96,7 @@ class LayoutCache {
     return layout.box;
   }
 
-  /** Where the element lies, or nothing if it is not to be seen. One with no size of its own lies where its content does. */
+  /** Where the element lies, or undefined if it is not to be seen. One with no size of its own lies where its content does. */
   box(element: Element, depth = 0): Box | undefined {
     const layout = this.of(element);
     if (!layout) return undefined;
@@ -113,5 +114,5 @@ class LayoutCache {
 
 export type { LayoutCache };
 
-/** All that is read within one `withDomCache` shares an eye. */
+/** All that is read within one `withDomCache` shares one. */
 export const layoutCache = domCachedValue(() => new LayoutCache());

@@ -1,3 +1,4 @@
+// An element's computed style and clipping.
 import { type Box, type Colour, EVERYWHERE, intersect, overlaps } from '../../shared/geometry.ts';
 import { viewportBox } from '../dom/boxes.ts';
 import { parseColour } from '../dom/colours.ts';
@@ -165,7 +166,7 @@ export function isFolded({ tag, element }: LayoutInfo): boolean {
   return tag === 'details' && element instanceof HTMLDetailsElement && !element.open;
 }
 
-/** Nothing when neither the element nor anything inside it can be seen. */
+/** Returns undefined when neither the element nor anything inside it can be seen. */
 export function layoutOf(element: Element, outer: LayoutInfo | undefined): LayoutInfo | undefined {
   const style = getComputedStyle(element);
   const { display } = style;

@@ -1,4 +1,4 @@
-// Text that lies under something opaque. It goes by paint order and not by hit test, so it works out of view too.
+// Occlusion: text that lies under something opaque. It goes by paint order, so it works out of view too.
 import { type Box, encloses } from '../../shared/geometry.ts';
 import { parseColour } from '../dom/colours.ts';
 import type { LayoutInfo } from './layout.ts';
@@ -14,7 +14,7 @@ function isOpaque({ style, opacity }: LayoutInfo): boolean {
   return parseColour(style.backgroundColor)[3] * opacity > 0.97 && style.visibility === 'visible';
 }
 
-/** Nothing for an element that is painted with the ordinary flow. */
+/** Returns undefined for an element that is painted with the ordinary flow. */
 function layerOf({ style, position }: LayoutInfo): number | undefined {
   const layer = Number.parseInt(style.zIndex, 10);
   if (!Number.isNaN(layer)) return layer;

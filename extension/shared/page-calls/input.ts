@@ -7,7 +7,7 @@ import type { Interaction, Risk } from '../../../actions/policy.ts';
 import type { SiteProfile } from '../../../actions/profile.ts';
 import type { Point } from '../geometry.ts';
 
-/** What the owner has settled for the frame's site. */
+/** What the owner has set for the frame's site. */
 export interface SitePolicy {
   profile?: SiteProfile;
   development?: boolean;
@@ -21,7 +21,7 @@ export interface ActionRequest {
   sitePolicy: SitePolicy;
 }
 
-/** An intent that the owner's policy has let through, on these stakes. */
+/** An action that the owner's policy has let through, at this risk. */
 export interface AllowedAction extends ActionRequest {
   risk: Risk;
 }
@@ -88,7 +88,7 @@ export interface Scrolled {
   percent: number;
 }
 
-/** A piece of a file, which the port can carry only as text. */
+/** A chunk of a file, which the port can carry only as text. */
 export interface FileChunk {
   transferId: string;
   file: number;

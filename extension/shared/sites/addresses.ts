@@ -1,3 +1,4 @@
+// Parses and formats mail addresses.
 import emailAddresses from 'email-addresses';
 import { PosternError } from '../../../actions/errors.ts';
 
@@ -35,7 +36,7 @@ export function splitEntries(text: string): string[] {
   });
 }
 
-/** Nothing unless the entry is one mailbox that every mail program would read alike. */
+/** Returns undefined unless the entry is one mailbox that every mail program would read alike. */
 export function parseEntry(entry: string): Recipient | undefined {
   if (entry.replace(QUOTED, '').split('@').length !== 2) return undefined;
   const input = entry

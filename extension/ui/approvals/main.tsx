@@ -8,13 +8,13 @@ import { Masthead, mount } from '../common/screen.tsx';
 import { Notice } from '../common/text.tsx';
 import { attempt } from '../common/toast.tsx';
 import { counted } from '../common/words.ts';
-import { PlaceContext } from './frame.tsx';
+import { CardSlotContext } from './card-frame.tsx';
 import { ActionRequest, FileRequest, HandoffRequest } from './requests.tsx';
 import { SendRequest, UnsettledSend } from './sends.tsx';
 import { SitesRequest } from './sites.tsx';
 import { useSlots } from './use-slots.ts';
 
-function Request({ card }: { card: Card }): VNode {
+function RequestCard({ card }: { card: Card }): VNode {
   switch (card.kind) {
     case 'send':
       return <SendRequest card={card} />;
@@ -63,9 +63,9 @@ function Approvals({ view }: { view: OwnerView }): VNode {
           const { key, card } = slot;
           const tab = view.tabs.find(({ id }) => 'tab' in card && id === card.tab);
           return (
-            <PlaceContext.Provider key={key} value={{ slot, tab, release: () => release(key) }}>
-              <Request card={card} />
-            </PlaceContext.Provider>
+            <CardSlotContext.Provider key={key} value={{ slot, tab, release: () => release(key) }}>
+              <RequestCard card={card} />
+            </CardSlotContext.Provider>
           );
         })}
         {slots.length === 0 && (

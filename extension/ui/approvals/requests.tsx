@@ -8,8 +8,8 @@ import { Exact, Host } from '../common/text.tsx';
 import { toast } from '../common/toast.tsx';
 import { fileSize } from '../common/words.ts';
 import { request } from '../common/worker.ts';
+import { type AnswerButton, CardFrame } from './card-frame.tsx';
 import { Bounded, Destination, Fact, Value } from './facts.tsx';
-import { type Answer, Frame } from './frame.tsx';
 
 const WHY_ASKED: Record<string, string> = {
   'mode ask': 'You are asked because this site is in Ask mode.',
@@ -17,7 +17,7 @@ const WHY_ASKED: Record<string, string> = {
   "unknown to the site's profile": "The site's profile does not know this control, so it might send something.",
 };
 
-function denial(id: string): Answer {
+function denial(id: string): AnswerButton {
   return { label: 'Deny', give: () => request('answer', { id, answer: 'deny' }), told: 'Denied.' };
 }
 
@@ -32,7 +32,7 @@ function AgentsWords({ text }: { text: string }): VNode {
 
 export function ActionRequest({ card: { id, origin, values, submits, reason, hour } }: { card: ActionCard }): VNode {
   const allow = (answer: 'once' | 'hour') => (): Promise<void> => request('answer', { id, answer });
-  const answers: Answer[] = [
+  const answers: AnswerButton[] = [
     denial(id),
     ...(hour ? [{ label: 'Allow for 1 hour', give: allow('hour'), told: 'Allowed on this site for an hour.' }] : []),
     { label: 'Allow once', isPrimary: true, give: allow('once'), told: 'Allowed this once.' },
@@ -43,7 +43,7 @@ export function ActionRequest({ card: { id, origin, values, submits, reason, hou
     </>
   );
   return (
-    <Frame icon={MousePointerClick} where={where} answers={answers}>
+    <CardFrame icon={MousePointerClick} where={where} answers={answers}>
       {values.length > 0 && (
         <Bounded label="Values">
           <dl class="facts fields">
@@ -61,7 +61,7 @@ export function ActionRequest({ card: { id, origin, values, submits, reason, hou
         </dl>
       )}
       <p class="hint">{WHY_ASKED[reason] ?? reason}</p>
-    </Frame>
+    </CardFrame>
   );
 }
 
@@ -73,18 +73,18 @@ export function HandoffRequest({ card: { id, origin, reason } }: { card: Handoff
     </>
   );
   return (
-    <Frame
+    <CardFrame
       icon={Hand}
       where={where}
       answers={[denial(id), { label: 'Done', isPrimary: true, give, told: 'The agent carries on.' }]}
     >
       <AgentsWords text={reason} />
       <p class="hint">Go to the tab, do what is needed, then come back. Check its address before you sign in.</p>
-    </Frame>
+    </CardFrame>
   );
 }
 
-function faultOf(files: File[]): string | undefined {
+function problemWith(files: File[]): string | undefined {
   const large = files.find(({ size }) => size > LIMITS.fileBytes);
   if (large) return `${large.name} is over ${fileSize(LIMITS.fileBytes)}. Choose a smaller file.`;
   if (files.length > LIMITS.files) return `Choose at most ${LIMITS.files} files.`;
@@ -96,9 +96,9 @@ export function FileRequest({ card: { id, reason } }: { card: FileCard }): VNode
   const [files, setFiles] = useState<File[]>([]);
 
   function pick(input: HTMLInputElement): void {
-    const fault = faultOf([...(input.files ?? [])]);
-    if (fault) {
-      toast('bad', fault);
+    const problem = problemWith([...(input.files ?? [])]);
+    if (problem) {
+      toast('bad', problem);
       input.value = '';
     }
     setFiles([...(input.files ?? [])]);
@@ -113,10 +113,10 @@ export function FileRequest({ card: { id, reason } }: { card: FileCard }): VNode
 
   const handOver = { label: 'Give file', isPrimary: true, isUnavailable: files.length === 0, give, told: 'Given.' };
   return (
-    <Frame icon={FileUp} where="to upload on a site that you allow" answers={[denial(id), handOver]}>
+    <CardFrame icon={FileUp} where="to upload on a site that you allow" answers={[denial(id), handOver]}>
       {reason && <AgentsWords text={reason} />}
       <input type="file" multiple aria-label="Choose a file" onChange={(event) => pick(event.currentTarget)} />
       <p class="hint">The agent learns its name, size and hash, and not where it is kept.</p>
-    </Frame>
+    </CardFrame>
   );
 }

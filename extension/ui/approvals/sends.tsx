@@ -5,9 +5,9 @@ import { UNKNOWN_REASONS } from '../../../actions/reasons.ts';
 import type { SendCard, UnsettledCard } from '../../shared/view.ts';
 import { Exact, Host, Notice } from '../common/text.tsx';
 import { request } from '../common/worker.ts';
+import { type AnswerButton, CardFrame } from './card-frame.tsx';
 import { cautionsFor } from './cautions.ts';
 import { Fact } from './facts.tsx';
-import { type Answer, Frame } from './frame.tsx';
 import { ReadBack } from './read-back.tsx';
 
 function iconOf(payload: Payload): LucideIcon {
@@ -42,7 +42,7 @@ function Sender({ payload }: { payload: Payload }): VNode {
 export function SendRequest({ card: { id, digest, payload, notes, warnings } }: { card: SendCard }): VNode {
   const cautions = [...warnings, ...cautionsFor(payload, notes)];
   const answer = (approve: boolean) => (): Promise<void> => request('answerSend', { id, digest, approve });
-  const answers: Answer[] = [
+  const answers: AnswerButton[] = [
     { label: 'Deny', give: answer(false), told: 'Denied. Nothing was sent.' },
     {
       label: 'Approve and send',
@@ -52,7 +52,7 @@ export function SendRequest({ card: { id, digest, payload, notes, warnings } }: 
     },
   ];
   return (
-    <Frame icon={iconOf(payload)} where={<Sender payload={payload} />} answers={answers}>
+    <CardFrame icon={iconOf(payload)} where={<Sender payload={payload} />} answers={answers}>
       {cautions.length > 0 && (
         <Notice tone="warn">
           {cautions.map((caution) => (
@@ -63,18 +63,18 @@ export function SendRequest({ card: { id, digest, payload, notes, warnings } }: 
         </Notice>
       )}
       <ReadBack payload={payload} notes={notes} />
-    </Frame>
+    </CardFrame>
   );
 }
 
 export function UnsettledSend({ card: { id, payload, notes, reason, appeared } }: { card: UnsettledCard }): VNode {
   const settle = (sent: boolean) => (): Promise<void> => request('settleSend', { id, sent });
-  const answers: Answer[] = [
+  const answers: AnswerButton[] = [
     { label: 'It was not sent', give: settle(false), told: 'Recorded as not sent. The agent may ask again.' },
     { label: 'It was sent', give: settle(true), told: 'Recorded as sent.' },
   ];
   return (
-    <Frame icon={CircleQuestionMark} where={<Sender payload={payload} />} answers={answers}>
+    <CardFrame icon={CircleQuestionMark} where={<Sender payload={payload} />} answers={answers}>
       <Notice tone="warn">
         You approved this, but Postern saw no confirmation and will not try again. Look on the site, then say what
         happened.
@@ -93,6 +93,6 @@ export function UnsettledSend({ card: { id, payload, notes, reason, appeared } }
       </dl>
       <hr />
       <ReadBack payload={payload} notes={notes} />
-    </Frame>
+    </CardFrame>
   );
 }

@@ -5,7 +5,7 @@ import type { SitesCard } from '../../shared/view.ts';
 import { allowSites } from '../common/chrome.ts';
 import { Host, Name } from '../common/text.tsx';
 import { request } from '../common/worker.ts';
-import { type Answer, Frame } from './frame.tsx';
+import { type AnswerButton, CardFrame } from './card-frame.tsx';
 
 export function SitesRequest({ card: { sites } }: { card: SitesCard }): VNode {
   const list = useRef<HTMLUListElement>(null);
@@ -19,7 +19,7 @@ export function SitesRequest({ card: { sites } }: { card: SitesCard }): VNode {
   const isUnavailable = origins.length === 0;
   const allow = (hour: boolean) => (): Promise<void> => allowSites(origins, { hour });
   const decline = (): Promise<void> => request('declineSites', { origins: sites.map(({ origin }) => origin) });
-  const answers: Answer[] = [
+  const answers: AnswerButton[] = [
     { label: 'Decline all', give: decline, told: 'Declined.' },
     { label: 'Read for 1 hour', isUnavailable, give: allow(true), told: 'Agents can read there for an hour.' },
     { label: 'Allow selected', isPrimary: true, isUnavailable, give: allow(false), told: 'Allowed, in Ask mode.' },
@@ -31,7 +31,7 @@ export function SitesRequest({ card: { sites } }: { card: SitesCard }): VNode {
   }
 
   return (
-    <Frame icon={Globe} where="as whoever is signed in on each" answers={answers}>
+    <CardFrame icon={Globe} where="as whoever is signed in on each" answers={answers}>
       <ul ref={list} class="choices">
         {sites.map(({ origin, agents }) => (
           <li key={origin} class="row">
@@ -51,6 +51,6 @@ export function SitesRequest({ card: { sites } }: { card: SitesCard }): VNode {
         ))}
       </ul>
       <p class="hint">Every agent can read an allowed site. Changes there wait for your answer.</p>
-    </Frame>
+    </CardFrame>
   );
 }

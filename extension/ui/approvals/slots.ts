@@ -18,7 +18,7 @@ export function firstSlots(cards: Card[]): Slot[] {
   return cards.map((card) => ({ key: keyOf(card), card, revision: 0, isGone: false }));
 }
 
-export function shaken(slots: Slot[]): Slot[] {
+export function disarmed(slots: Slot[]): Slot[] {
   return slots.map((slot) => ({ ...slot, revision: slot.revision + 1 }));
 }
 
@@ -41,6 +41,6 @@ export function arrange(slots: Slot[], cards: Card[], holds: (slot: Slot) => boo
     });
   }
   // A page that gets shorter can scroll, which moves the cards above the gap as well.
-  const placed = kept.length < slots.length ? shaken(kept) : kept;
-  return [...placed, ...shaken(firstSlots([...unplaced.values()]))];
+  const placed = kept.length < slots.length ? disarmed(kept) : kept;
+  return [...placed, ...disarmed(firstSlots([...unplaced.values()]))];
 }

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Card } from '../../shared/view.ts';
-import { arrange, firstSlots, type Slot, shaken } from './slots.ts';
+import { arrange, disarmed, firstSlots, type Slot } from './slots.ts';
 
 interface Layout {
   slots: Slot[];
@@ -22,7 +22,7 @@ export function useSlots(cards: Card[], above: string | undefined): Layout {
     return () => listening.abort();
   }, []);
 
-  const before = last.current.above === above ? last.current.slots : shaken(last.current.slots);
+  const before = last.current.above === above ? last.current.slots : disarmed(last.current.slots);
   const slots = arrange(before, cards, ({ key }) => isPointerHere && !released.has(key));
   last.current = { slots, above };
 

@@ -3,7 +3,7 @@ import type { Card } from '../../shared/view.ts';
 import { oneLine } from './reveal.ts';
 import { counted } from './words.ts';
 
-function deedOf(payload: Payload): string {
+function actionOf(payload: Payload): string {
   if (payload.type === 'SubmitForm') return 'submit a form';
   return payload.channel === undefined ? 'send an email' : 'send a message';
 }
@@ -19,9 +19,9 @@ export function headlineOf(card: Card): { who: string; what: string } {
   const who = oneLine(card.agent);
   switch (card.kind) {
     case 'send':
-      return { who, what: `wants to ${deedOf(card.payload)}` };
+      return { who, what: `wants to ${actionOf(card.payload)}` };
     case 'unsettled':
-      return { who, what: `tried to ${deedOf(card.payload)}. Did it go out?` };
+      return { who, what: `tried to ${actionOf(card.payload)}. Did it go out?` };
     case 'action':
       return { who, what: `wants to ${oneLine(card.summary)}` };
     case 'file':

@@ -1,3 +1,4 @@
+// When to try the bridge again.
 import { LIMITS } from '../../../actions/limits.ts';
 import { sleep } from '../lib/wait.ts';
 

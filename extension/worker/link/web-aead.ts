@@ -1,3 +1,4 @@
+// WebCrypto's cipher for large messages.
 import { type AeadMaker, agreesWithReference } from '../../../bridge/channel/aead.ts';
 
 const NAME = 'ChaCha20-Poly1305';

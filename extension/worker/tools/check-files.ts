@@ -1,3 +1,4 @@
+// Checks a call's files against their stated sizes and hashes.
 import { bytesToHex } from '@noble/hashes/utils.js';
 import type { Call } from '../../../actions/catalog.ts';
 import { PosternError } from '../../../actions/errors.ts';

@@ -1,3 +1,4 @@
+// Reads a Google Doc.
 import { redact } from '../../dom/secrets.ts';
 
 const DOCUMENT_PATH = /^(?:\/a\/[^/]+)?\/document\/(?:u\/\d+\/)?d\/(?!e\/)[\w-]+/;
@@ -13,7 +14,7 @@ function exportAddress(): URL | undefined {
   return address;
 }
 
-/** A Google Doc is drawn on a canvas, so its text comes from the export. Nothing for any other page. */
+/** A Google Doc is drawn on a canvas, so its text comes from the export. Returns undefined for any other page. */
 export async function googleDocText(signal: AbortSignal): Promise<string | undefined> {
   const address = exportAddress();
   if (!address) return undefined;

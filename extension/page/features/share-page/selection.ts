@@ -1,3 +1,4 @@
+// Reads the owner's selection.
 import type { Excerpt } from '../../../shared/page-calls/sites.ts';
 import { isSecret, redact } from '../../dom/secrets.ts';
 import { activeElement, shadowRootOf } from '../../dom/tree.ts';

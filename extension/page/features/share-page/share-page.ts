@@ -1,3 +1,4 @@
+// The page's part in "Send page to assistant".
 import { LIMITS } from '../../../../actions/limits.ts';
 import type { Excerpt } from '../../../shared/page-calls/sites.ts';
 import { noteSecrets, redact } from '../../dom/secrets.ts';

@@ -1,3 +1,4 @@
+// Reads a thread on X.
 import { redact } from '../../dom/secrets.ts';
 import { isVisible, readableText } from '../../visibility/index.ts';
 
@@ -28,7 +29,7 @@ function postOf(post: Element, read: (root: Element) => string): string {
     .join('\n\n');
 }
 
-/** The posts of a thread on X. Nothing for any other page, or when X's markup is not as expected. */
+/** The posts of a thread on X. Returns undefined for any other page, or when X's markup is not as expected. */
 export function xThread(read: (root: Element) => string): string | undefined {
   if (!HOSTS.test(location.hostname) || !/\/status\/\d+/.test(location.pathname)) return undefined;
   const posts: string[] = [];

@@ -1,3 +1,4 @@
+// Tries each of a profile's hooks on this page.
 import { PosternError } from '../../../../actions/errors.ts';
 import type { SiteProfile } from '../../../../actions/profile.ts';
 import type { Hook } from '../../../../actions/profile-schema.ts';

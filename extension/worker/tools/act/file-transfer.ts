@@ -1,3 +1,4 @@
+// Carries files to the page in chunks.
 import { base64 } from '@scure/base';
 import mime from 'mime';
 import type { LoadedFile } from '../../../../actions/files.ts';

@@ -1,3 +1,4 @@
+// Checks a draft's arguments against the site's profile.
 import type { Args } from '../../../../actions/catalog.ts';
 import { PosternError } from '../../../../actions/errors.ts';
 import type { SiteProfile } from '../../../../actions/profile.ts';

@@ -23,13 +23,13 @@ function runNavigation(context: TabContext, start: () => Promise<unknown>, ifSta
   return watching(context, async (watch) => {
     const leaving = await context.chromeTab.frame();
     // The answer to a navigation comes late, or never while a dialog is open. The watch tells how it went.
-    let isOrdered = false;
+    let isAccepted = false;
     const refused = start().then(() => {
-      isOrdered = true;
+      isAccepted = true;
       return new Promise<never>(() => undefined);
     });
     try {
-      const committed = awaitCommit(context, watch, leaving?.documentId, () => isOrdered);
+      const committed = awaitCommit(context, watch, leaving?.documentId, () => isAccepted);
       if (await Promise.race([committed, refused])) return await readNewPage(context, watch);
       ifStayed?.();
       return await snapshotReply(context);

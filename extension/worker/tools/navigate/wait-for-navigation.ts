@@ -34,13 +34,13 @@ function loadFailed({ tab }: TabContext, reason: string): PosternError {
 
 /**
  * Says whether a new document came. None does for a fragment, a download or an empty answer.
- * Until Chrome has taken the order (`isOrdered`), a tab at rest only means that the navigation is yet to start.
+ * Until Chrome has taken the command (`isAccepted`), a tab at rest only means that the navigation is yet to start.
  */
 export async function awaitCommit(
   context: TabContext,
   watch: TabWatch,
   leaving: string | undefined,
-  isOrdered = (): boolean => true,
+  isAccepted = (): boolean => true,
 ): Promise<boolean> {
   const { id } = context.tab;
   while (timeLeft(context) > 0) {
@@ -51,7 +51,7 @@ export async function awaitCommit(
     }
     if (watch.hasCommitted) return true;
     if (watch.stage === 'failed') throw loadFailed(context, watch.failure);
-    if (watch.stage === 'none' && !isOrdered()) continue;
+    if (watch.stage === 'none' && !isAccepted()) continue;
     const [tab, frame] = await Promise.all([context.chromeTab.info(), context.chromeTab.frame()]);
     if (!tab.pendingUrl && hasNoPage(tab)) throw noPageError(tab);
     if (tab.pendingUrl || !frame) continue;

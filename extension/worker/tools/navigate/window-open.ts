@@ -1,3 +1,4 @@
+// Keeps `window.open` from taking the owner's focus.
 import { WINDOW_OPEN_EVENT } from '../../../shared/page-protocol.ts';
 import type { Frame } from '../../core/frame.ts';
 

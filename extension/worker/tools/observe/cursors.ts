@@ -1,9 +1,9 @@
+// Cursors: where a cut output goes on.
 import { PosternError } from '../../../../actions/errors.ts';
 import type { TabContext } from '../../core/context.ts';
 import type { Frame } from '../../core/frame.ts';
 import type { Traversal } from './traversal.ts';
 
-/** Where a cut output goes on. */
 export interface Cursor {
   traversal: Traversal;
   epoch: string;

@@ -1,3 +1,4 @@
+// Which document each frame element holds.
 import { Frame } from '../../core/frame.ts';
 import { holderOf } from '../../core/frame-geometry.ts';
 import { enterChildren, isUnreadable } from '../../core/frames.ts';

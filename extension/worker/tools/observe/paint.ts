@@ -1,3 +1,4 @@
+// Crops and masks a screenshot.
 import { base64 } from '@scure/base';
 import type { Reply } from '../../../../actions/reply.ts';
 import type { Box } from '../../../shared/geometry.ts';

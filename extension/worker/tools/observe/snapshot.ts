@@ -27,7 +27,7 @@ export async function snapshotReply(context: TabContext, top?: Frame): Promise<R
 
 /**
  * What has changed in any frame since the agent last saw the tab; a whole snapshot after a navigation or a route change.
- * Each document keeps its own baseline, so nothing has to be done before the action. It does not wait for the page to settle.
+ * Each document keeps its own baseline, so nothing has to be done before the action. It does not wait for the page to go idle.
  */
 export async function changesReply(
   context: TabContext,

@@ -1,3 +1,4 @@
+// One output of a tab, put together from its documents in the order that they are drawn.
 import { PosternError } from '../../../../actions/errors.ts';
 import type {
   ChunkRequest,
@@ -44,7 +45,6 @@ const FRAME_PATIENCE_MS = 4000;
 const MAX_FRAME_DEPTH = 10;
 const byteLength = (text: string): number => new TextEncoder().encode(text).length;
 
-/** One output of a tab, put together from its documents in the order that they are drawn. */
 export class Traversal {
   readonly view: View;
   readonly #levels: Level[];
@@ -116,7 +116,7 @@ export class Traversal {
     return `${this.view.kind === 'read' ? '' : '  '.repeat(depth)}(${words})\n`;
   }
 
-  /** Goes into a frame, or gives the line that says why not. */
+  /** Goes into a frame, or returns the line that says why not. */
   async #enter(
     access: FrameAccess,
     level: Level,

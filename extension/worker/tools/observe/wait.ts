@@ -1,3 +1,4 @@
+// The `wait` tool.
 import type { Args } from '../../../../actions/catalog.ts';
 import { PosternError } from '../../../../actions/errors.ts';
 import { LIMITS } from '../../../../actions/limits.ts';
@@ -12,7 +13,7 @@ import { Traversal } from './traversal.ts';
 const LOOK_AGAIN_MS = 300;
 const TIME_TO_ANSWER_MS = 700;
 
-/** Nothing when the page was too long to search in the time left. */
+/** Returns undefined when the page was too long to search in the time left. */
 async function showsText(context: TabContext, phrase: string): Promise<boolean | undefined> {
   const traversal = new Traversal(await topFrame(context), { kind: 'presence', phrase });
   const { text, stop } = await traversal.next(context, { bytes: 4096, until: context.deadline - TIME_TO_ANSWER_MS });

@@ -10,15 +10,15 @@ import { clockTime } from '../common/words.ts';
 import { request } from '../common/worker.ts';
 import type { Slot } from './slots.ts';
 
-export interface Place {
+export interface CardSlot {
   slot: Slot;
   tab?: TabView;
   release(): void;
 }
 
-export const PlaceContext = createContext<Place | undefined>(undefined);
+export const CardSlotContext = createContext<CardSlot | undefined>(undefined);
 
-export interface Answer {
+export interface AnswerButton {
   label: string;
   isPrimary?: boolean;
   isUnavailable?: boolean;
@@ -27,11 +27,11 @@ export interface Answer {
   told: string;
 }
 
-function Answers({ answers, place: { slot, release } }: { answers: Answer[]; place: Place }): VNode {
+function Answers({ answers, cardSlot: { slot, release } }: { answers: AnswerButton[]; cardSlot: CardSlot }): VNode {
   const isArmed = useArmed(slot.revision);
   const [isBusy, setBusy] = useState(false);
 
-  async function choose({ give, told }: Answer): Promise<void> {
+  async function choose({ give, told }: AnswerButton): Promise<void> {
     setBusy(true);
     release();
     // Focus must not pass to another card's button, where a repeated key would answer it.
@@ -57,19 +57,19 @@ function Answers({ answers, place: { slot, release } }: { answers: Answer[]; pla
   );
 }
 
-interface FrameProps {
+interface CardFrameProps {
   icon: LucideIcon;
   where?: ComponentChildren;
-  answers: Answer[];
+  answers: AnswerButton[];
   children: ComponentChildren;
 }
 
 /** What every request has: who wants what and where, then its details, then the answers. */
-export function Frame({ icon: Icon, where, answers, children }: FrameProps): VNode | null {
+export function CardFrame({ icon: Icon, where, answers, children }: CardFrameProps): VNode | null {
   const id = useId();
-  const place = useContext(PlaceContext);
-  if (!place) return null;
-  const { slot, tab, release } = place;
+  const cardSlot = useContext(CardSlotContext);
+  if (!cardSlot) return null;
+  const { slot, tab, release } = cardSlot;
   const { who, what } = headlineOf(slot.card);
   return (
     <article class={`card panel ${slot.card.kind} ${slot.isGone ? 'gone' : ''}`} aria-labelledby={id}>
@@ -101,7 +101,7 @@ export function Frame({ icon: Icon, where, answers, children }: FrameProps): VNo
               </button>
             )}
           </div>
-          <Answers answers={answers} place={place} />
+          <Answers answers={answers} cardSlot={cardSlot} />
         </div>
       </div>
       {slot.isGone && (
