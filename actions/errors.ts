@@ -1,5 +1,3 @@
-import type { Failure } from './failure.ts';
-
 // Code that is injected into pages imports this file, so it stays free of zod.
 
 /** Every error code, with the next step to suggest when the thrower knows no better one. */
@@ -34,7 +32,15 @@ export const NEXT_STEPS = {
 
 export type ErrorCode = keyof typeof NEXT_STEPS;
 
-export type { Failure };
+export interface Failure {
+  error: ErrorCode;
+  message: string;
+  next: string;
+  /** More keys for the error's JSON line, such as which fields landed. */
+  details?: Record<string, unknown>;
+  /** Page content, shown inside the untrusted boundary. */
+  page?: string;
+}
 
 type Extras = Partial<Pick<Failure, 'next' | 'details' | 'page'>>;
 

@@ -1,5 +1,5 @@
 // How the extension's own pages reach its worker. `actions/ui.ts` has the requests.
-import type { Failure } from '../../actions/failure.ts';
+import type { Failure } from '../../actions/errors.ts';
 import type { CopilotUpdate } from '../../actions/wire/copilot.ts';
 
 export const VIEW_PORT = 'owner-view';

@@ -16,23 +16,18 @@ const STEP_MS = 1000;
 
 /** One recipient field of a composer, for writing. */
 export class AddressField {
-  readonly #composer: Composer;
-  readonly #name: RecipientField;
-  readonly #hooks: RecipientsHooks;
-  readonly #signal: AbortSignal;
-
-  constructor(composer: Composer, name: RecipientField, hooks: RecipientsHooks, signal: AbortSignal) {
-    this.#composer = composer;
-    this.#name = name;
-    this.#hooks = hooks;
-    this.#signal = signal;
-  }
+  constructor(
+    private readonly composer: Composer,
+    private readonly name: RecipientField,
+    private readonly hooks: RecipientsHooks,
+    private readonly signal: AbortSignal,
+  ) {}
 
   /** Sites put their own names to addresses that they know, so only the addresses are compared. */
   holds(wanted: readonly Recipient[]): boolean {
     const sorted = (list: readonly Recipient[]): string => String(list.map(({ address }) => address).sort());
     try {
-      return sorted(readField(this.#composer, this.#name, this.#hooks)) === sorted(wanted);
+      return sorted(readField(this.composer, this.name, this.hooks)) === sorted(wanted);
     } catch (thrown) {
       if (thrown instanceof PosternError && thrown.code === 'invalid_request') return false;
       throw thrown;
@@ -40,7 +35,7 @@ export class AddressField {
   }
 
   async write(wanted: readonly Recipient[]): Promise<void> {
-    const { submitted, chips } = this.#hooks;
+    const { submitted, chips } = this.hooks;
     const list = wanted.map(formatRecipient).join(', ');
     if (submitted) return this.#submit(submitted, list);
     if (wanted.length === 0 && this.holds(wanted)) return;
@@ -53,37 +48,37 @@ export class AddressField {
   }
 
   #submit(hook: string, list: string): void {
-    const holder = theOne(partsOf(this.#composer, hook), `composer.${this.#name}.submitted`);
+    const holder = theOne(partsOf(this.composer, hook), `composer.${this.name}.submitted`);
     Object.assign(holder, { value: list });
     for (const type of ['input', 'change']) holder.dispatchEvent(new Event(type, { bubbles: true }));
   }
 
   #shownBox(): Element | undefined {
-    const box = boxOf(this.#composer, this.#name, this.#hooks);
+    const box = boxOf(this.composer, this.name, this.hooks);
     return box && isRendered(box) ? box : undefined;
   }
 
   async #reveal(): Promise<Element> {
-    for (const step of this.#hooks.reveal ?? []) {
-      const control = !this.#shownBox() && partsOf(this.#composer, step).find((each) => isRendered(each));
+    for (const step of this.hooks.reveal ?? []) {
+      const control = !this.#shownBox() && partsOf(this.composer, step).find((each) => isRendered(each));
       if (!control) continue;
-      clickStep(this.#composer.profile, control);
+      clickStep(this.composer.profile, control);
       // Gmail's collapsed rows open on this event, though they may be unable to take the focus.
       if (!this.#shownBox()) control.dispatchEvent(new FocusEvent('focus'));
-      await waitFor(() => this.#shownBox() || !isRendered(control), this.#signal, STEP_MS);
+      await waitFor(() => this.#shownBox() || !isRendered(control), this.signal, STEP_MS);
     }
-    const box = await waitFor(() => this.#shownBox(), this.#signal, STEP_MS);
-    if (!box) throw mismatch(`\`composer.${this.#name}.input\` stays hidden`);
+    const box = await waitFor(() => this.#shownBox(), this.signal, STEP_MS);
+    if (!box) throw mismatch(`\`composer.${this.name}.input\` stays hidden`);
     return box;
   }
 
   async #removeChips({ chip, remove }: NonNullable<RecipientsHooks['chips']>): Promise<void> {
-    const chips = (): Element[] => partsOf(this.#composer, chip);
+    const chips = (): Element[] => partsOf(this.composer, chip);
     for (let left = chips(); left[0]; left = chips()) {
-      const control = theOne(findAll(left[0], remove), `composer.${this.#name}.chips.remove`);
-      clickStep(this.#composer.profile, control);
-      const removed = await waitFor(() => chips().length < left.length, this.#signal, STEP_MS);
-      if (!removed) throw mismatch(`\`composer.${this.#name}.chips.remove\` removes nothing`);
+      const control = theOne(findAll(left[0], remove), `composer.${this.name}.chips.remove`);
+      clickStep(this.composer.profile, control);
+      const removed = await waitFor(() => chips().length < left.length, this.signal, STEP_MS);
+      if (!removed) throw mismatch(`\`composer.${this.name}.chips.remove\` removes nothing`);
     }
   }
 
@@ -92,6 +87,6 @@ export class AddressField {
     const box = await this.#reveal();
     await setText(box, formatRecipient(recipient));
     if (box instanceof HTMLElement) box.blur();
-    await waitFor(() => !box.isConnected || !contentOf(box), this.#signal, STEP_MS);
+    await waitFor(() => !box.isConnected || !contentOf(box), this.signal, STEP_MS);
   }
 }

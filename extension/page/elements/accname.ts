@@ -52,20 +52,18 @@ function titleOf(element: Element): string | undefined {
 class Naming {
   readonly parts: NamePart[] = [];
   readonly #visited = new Set<Element>();
-  readonly #target: Element;
-  readonly #layouts: LayoutCache | undefined;
 
-  constructor(target: Element, layouts: LayoutCache | undefined) {
-    this.#target = target;
-    this.#layouts = layouts;
-  }
+  constructor(
+    private readonly target: Element,
+    private readonly layouts: LayoutCache | undefined,
+  ) {}
 
   /** Each step says whether it found any text, and the first that does ends the search. */
   element(element: Element, route: Route, byContent: boolean): boolean {
     if (!route.referenced && this.#references(element)) return true;
     this.#visited.add(element);
     const role = roleOf(element);
-    if (element !== this.#target && VALUE_ROLES.has(role)) return this.#embedded(element, role, route);
+    if (element !== this.target && VALUE_ROLES.has(role)) return this.#embedded(element, role, route);
     return (
       this.#add(element.getAttribute('aria-label')) ||
       (role !== 'none' && this.#native(element, route)) ||
@@ -160,7 +158,7 @@ class Naming {
       this.#space();
       return false;
     }
-    const layouts = this.#layouts;
+    const layouts = this.layouts;
     const counts =
       !layouts || (withHidden && referenced) || !/\S/.test(data) || layouts.textBox(text, layouts.of(parent));
     return this.#add(data, counts ? 'plain' : 'unseen');
@@ -171,13 +169,13 @@ class Naming {
     const { display, visibility } = getComputedStyle(child);
     if (!route.withHidden && (display === 'none' || child.ariaHidden === 'true')) return false;
     const role = child.getAttribute('role') ?? '';
-    if (KEPT_OUT.has(role) || (role === 'group' && this.#target.role === 'treeitem')) return false;
+    if (KEPT_OUT.has(role) || (role === 'group' && this.target.role === 'treeitem')) return false;
     const apart =
       (display !== 'inline' && display !== 'contents') || child.localName === 'br' || child.localName === 'img';
     if (apart) this.#space();
     // A hidden target is named as it would be when shown, so that hiding it does not look like renaming it.
     const hidden =
-      !route.withHidden && visibility !== 'visible' && getComputedStyle(this.#target).visibility === 'visible';
+      !route.withHidden && visibility !== 'visible' && getComputedStyle(this.target).visibility === 'visible';
     const found = hidden ? this.#content(child, route, false) : this.element(child, route, true);
     if (apart) this.#space();
     return found;

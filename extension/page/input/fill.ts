@@ -88,22 +88,21 @@ function isUnready(field: Element, value: FieldValue): boolean {
 class Filling {
   readonly #field: Element;
   readonly #allowed: AllowedAction;
-  readonly #request: FieldRequest;
-  readonly #signal: AbortSignal;
 
-  constructor(request: FieldRequest, signal: AbortSignal) {
+  constructor(
+    private readonly request: FieldRequest,
+    private readonly signal: AbortSignal,
+  ) {
     this.#field = fieldFor(resolveRef(request.allowed.ref));
     this.#allowed = actionFor(this.#field, request.allowed);
-    this.#request = request;
-    this.#signal = signal;
   }
 
   async run(): Promise<Remainder> {
     const field = this.#field;
-    const { value } = this.#request;
+    const { value } = this.request;
     void startMonitor();
     await waitForReattach();
-    if (this.#request.mayWait && isUnready(field, value)) return { needs: 'time' };
+    if (this.request.mayWait && isUnready(field, value)) return { needs: 'time' };
     const kind = editableKind(field);
     if (field instanceof HTMLSelectElement) return this.#choose(field, optionsNamed(field, value));
     if (kind === 'toggle') return this.#toggle(asState(field, value));
@@ -113,8 +112,8 @@ class Filling {
   }
 
   #recheck(): void {
-    this.#signal.throwIfAborted();
-    if (Date.now() >= this.#request.deadline) throw new PosternError('timeout', 'The call ran out of time.');
+    this.signal.throwIfAborted();
+    if (Date.now() >= this.request.deadline) throw new PosternError('timeout', 'The call ran out of time.');
     recheck(this.#allowed, this.#field);
     editableKind(this.#field);
   }
@@ -123,7 +122,7 @@ class Filling {
     const field = this.#field;
     const { state } = hitTest(field);
     if (state !== 'clear')
-      await scrollIntoReach(field, state === 'covered' && this.#request.follows && leaveLastWorked(field));
+      await scrollIntoReach(field, state === 'covered' && this.request.follows && leaveLastWorked(field));
     this.#recheck();
     noteInput();
     expectValue(this.#allowed.ref, this.#field, wanted);

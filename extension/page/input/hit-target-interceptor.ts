@@ -42,8 +42,6 @@ function toggleStateOf(element: Element): string {
 
 class HitTargetInterceptor {
   readonly decided = Promise.withResolvers<Verdict>();
-  readonly #target: ActionTarget | undefined;
-  readonly #gesture: Gesture;
   readonly #removed = new AbortController();
   readonly #toggleState: string | undefined;
   readonly #delivered = new Set<string>();
@@ -51,9 +49,10 @@ class HitTargetInterceptor {
   #pressedAt: Point | undefined;
 
   /** With no target, every event is held back: the document is one around the target's. */
-  constructor(target: ActionTarget | undefined, gesture: Gesture) {
-    this.#target = target;
-    this.#gesture = gesture;
+  constructor(
+    private readonly target: ActionTarget | undefined,
+    private readonly gesture: Gesture,
+  ) {
     this.#toggleState = target && toggleStateOf(target.element);
     const { signal } = this.#removed;
     AbortSignal.timeout(LIFETIME_MS).addEventListener('abort', () => this.remove());
@@ -66,7 +65,7 @@ class HitTargetInterceptor {
   remove(): Verdict {
     this.#removed.abort();
     // A key can move the focus out of the document, and an element can remove itself as the button comes up.
-    const isWhole = this.#delivered.has('pointerup') ? this.#gesture === 'click' : !this.#pressedAt;
+    const isWhole = this.#delivered.has('pointerup') ? this.gesture === 'click' : !this.#pressedAt;
     return this.#decide({ got: this.#delivered.size === 0 ? 'nothing' : isWhole ? 'all' : 'part' });
   }
 
@@ -77,7 +76,7 @@ class HitTargetInterceptor {
   }
 
   #onEvent(event: Event): void {
-    const { checked, last } = GESTURES[this.#gesture];
+    const { checked, last } = GESTURES[this.gesture];
     const isDue = !this.#verdict && (this.#delivered.size === 0 || checked.includes(event.type));
     const fault = isDue ? this.#faultOf(event) : undefined;
     if (fault) this.#decide({ got: this.#shareAfter(fault), fault });
@@ -88,20 +87,20 @@ class HitTargetInterceptor {
     this.#delivered.add(event.type);
     if (event.type === last) this.#decide({ got: 'all' });
     // Enter can leave the page before it comes up. If its click is held back after all, `remove` says so.
-    if (this.#gesture === 'key') this.decided.resolve({ got: 'all' });
+    if (this.gesture === 'key') this.decided.resolve({ got: 'all' });
   }
 
   /** If `keydown` moved the focus, the rest of the key would work whatever has it now. */
   #followsFocusAway({ type }: Event): boolean {
-    if (this.#gesture !== 'key' || (type !== 'keypress' && type !== 'beforeinput')) return false;
+    if (this.gesture !== 'key' || (type !== 'keypress' && type !== 'beforeinput')) return false;
     const focused = activeElement();
-    return !focused || !this.#target || !contains(this.#target.element, focused);
+    return !focused || !this.target || !contains(this.target.element, focused);
   }
 
   /** From the window, an event inside a closed shadow root shows only the host. */
   #receiverOf(event: Event): Element | undefined {
     const [seen] = event.composedPath();
-    const isPointer = event instanceof MouseEvent && this.#gesture !== 'key';
+    const isPointer = event instanceof MouseEvent && this.gesture !== 'key';
     if (isPointer && (!this.#pressedAt || event.type === 'pointerup')) {
       this.#pressedAt = { x: event.clientX, y: event.clientY };
     }
@@ -113,32 +112,32 @@ class HitTargetInterceptor {
   #inTheWay(receiver: Element | undefined): InputFault {
     const what = receiver ? describe(receiver) : 'something else';
     if (!this.#pressedAt) return { code: 'not_reachable', cause: `${what} took the focus` };
-    const hasMoved = receiver && this.#target && contains(receiver, this.#target.element);
+    const hasMoved = receiver && this.target && contains(receiver, this.target.element);
     return { code: 'not_reachable', cause: hasMoved ? 'the element moved' : `${what} came under the pointer` };
   }
 
   #faultOf(event: Event): InputFault | undefined {
     const receiver = this.#receiverOf(event);
-    if (!this.#target || !receiver) return this.#inTheWay(receiver);
-    const { element, stillValid } = this.#target;
+    if (!this.target || !receiver) return this.#inTheWay(receiver);
+    const { element, stillValid } = this.target;
     const hasBegun = this.#delivered.size > 0;
     if (hasBegun && (!element.isConnected || !findSurface(element, layoutCache()) || isDisabled(element))) {
       return { code: 'not_reachable', cause: 'the element went away' };
     }
     if (!element.isConnected) return { code: 'element_changed', cause: 'the element was removed' };
     // Enter in a field clicks its form's button.
-    const isImplicit = this.#gesture === 'key' && hasBegun;
+    const isImplicit = this.gesture === 'key' && hasBegun;
     const isOnTarget = this.#pressedAt ? hits(element, receiver) : isImplicit || contains(element, receiver);
     if (!isOnTarget) return this.#inTheWay(receiver);
-    if (hasBegun && this.#gesture === 'text') return undefined;
+    if (hasBegun && this.gesture === 'text') return undefined;
     return passes(() => stillValid(receiver)) ? undefined : { code: 'element_changed', cause: 'the element changed' };
   }
 
   /** A control that acts on the press has had its whole effect, though what it opened then took the release. */
   #shareAfter({ code }: InputFault): Verdict['got'] {
-    if (this.#delivered.size === 0 || !this.#target) return 'nothing';
-    if (this.#gesture !== 'click') return 'part';
-    const { element } = this.#target;
+    if (this.#delivered.size === 0 || !this.target) return 'nothing';
+    if (this.gesture !== 'click') return 'part';
+    const { element } = this.target;
     if (toggleStateOf(element) !== this.#toggleState) return 'all';
     if (code === 'element_changed') return 'part';
     const actsOnPress = element.hasAttribute('aria-haspopup') || !AWAITS_CLICK.has(roleOf(element));

@@ -113,12 +113,10 @@ function sweep(): void {
 /** Gives out the refs of one observation. */
 export class RefAllocator {
   nextSerial: number;
-  readonly #refRange?: RefRange;
   readonly #reader = new RowContextReader();
 
   /** Without a range it gives out none. */
-  constructor(refRange: RefRange | undefined) {
-    this.#refRange = refRange;
+  constructor(private readonly refRange: RefRange | undefined) {
     this.nextSerial = refRange?.from ?? 0;
     incarnation();
     if (!refRange) return;
@@ -138,7 +136,7 @@ export class RefAllocator {
   }
 
   refFor(element: Element, own: string): string | undefined {
-    if (!this.#refRange) return undefined;
+    if (!this.refRange) return undefined;
     const fingerprint = { own, around: this.#reader.around(element) };
     const held = this.held(element, own);
     if (held) {
@@ -146,10 +144,10 @@ export class RefAllocator {
       (byRef.get(held) as Entry).fingerprint = fingerprint;
       return held;
     }
-    if (this.nextSerial >= this.#refRange.from + REF_RANGE_SIZE)
+    if (this.nextSerial >= this.refRange.from + REF_RANGE_SIZE)
       throw new PosternError('too_large', 'The page has too many controls.');
     const entry = {
-      ref: this.#refRange.prefix + (this.nextSerial++).toString(36),
+      ref: this.refRange.prefix + (this.nextSerial++).toString(36),
       element: new WeakRef(element),
       fingerprint,
     };

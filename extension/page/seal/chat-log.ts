@@ -21,9 +21,6 @@ function hasText({ textContent }: Element): boolean {
 
 /** Looks for a message in a conversation that was not there when this was made. */
 export class LogWatch {
-  readonly #composer: Composer;
-  readonly #hooks: LogHooks;
-  readonly #payload: SendExternal;
   readonly #pane: Element | null;
   readonly #startedAt = Date.now() / 1000;
   readonly #earlier: Set<Element>;
@@ -33,10 +30,11 @@ export class LogWatch {
   readonly #owed: number;
   #sawPending = false;
 
-  constructor(composer: Composer, hooks: LogHooks, payload: SendExternal) {
-    this.#composer = composer;
-    this.#hooks = hooks;
-    this.#payload = payload;
+  constructor(
+    private readonly composer: Composer,
+    private readonly hooks: LogHooks,
+    private readonly payload: SendExternal,
+  ) {
     this.#pane = this.#paneOf(composer.root);
     const rows = this.#rows();
     const keys = rows.filter((row) => this.#isSettled(row)).map((row) => soleValue(hooks.key, row) ?? '');
@@ -54,41 +52,41 @@ export class LogWatch {
     this.#sawPending ||= hasNewPending;
     if (hasNewPending || !this.#composerIsSpent()) return false;
     const settled = alike.filter(
-      (row) => this.#isSettled(row) && isReadable(findAll(row, this.#hooks.text).find(hasText) ?? row),
+      (row) => this.#isSettled(row) && isReadable(findAll(row, this.hooks.text).find(hasText) ?? row),
     );
-    if (this.#hooks.key) return settled.filter((row) => this.#hasNewKey(row)).length > this.#owed;
+    if (this.hooks.key) return settled.filter((row) => this.#hasNewKey(row)).length > this.#owed;
     return settled.length > this.#earlierAlike.length && settled.some((row) => !this.#earlier.has(row));
   }
 
   #paneOf(element: Element): Element | null {
-    return this.#hooks.pane ? element.closest(this.#hooks.pane) : null;
+    return this.hooks.pane ? element.closest(this.hooks.pane) : null;
   }
 
   #rows(): Element[] {
-    return findAll(document, this.#hooks.row).filter((row) => this.#paneOf(row) === this.#pane);
+    return findAll(document, this.hooks.row).filter((row) => this.#paneOf(row) === this.#pane);
   }
 
   #isSettled(row: Element): boolean {
-    const { unsettled } = this.#hooks;
+    const { unsettled } = this.hooks;
     return !unsettled || !(row.closest(unsettled) ?? row.querySelector(unsettled));
   }
 
   /** A list that was scrolled up draws old rows with later keys, so a time must be recent or follow a pending row. */
   #hasNewKey(row: Element): boolean {
-    const key = soleValue(this.#hooks.key, row);
+    const key = soleValue(this.hooks.key, row);
     if (!key || !isLater(key, this.#lastKey)) return false;
-    return !this.#hooks.keyIsTime || this.#sawPending || Number(key) >= this.#startedAt - SKEW_SECONDS;
+    return !this.hooks.keyIsTime || this.#sawPending || Number(key) >= this.#startedAt - SKEW_SECONDS;
   }
 
   /** The rows by this account, in this conversation, with this text. */
   #alike(): Element[] {
-    const { sender, followUp, channel, text } = this.#hooks;
-    const { account, body, attachments } = this.#payload;
-    const member = this.#composer.profile.account.parts.length > 1 ? account.split('/').at(-1) : account;
+    const { sender, followUp, channel, text } = this.hooks;
+    const { account, body, attachments } = this.payload;
+    const member = this.composer.profile.account.parts.length > 1 ? account.split('/').at(-1) : account;
     let author: string | undefined;
     return this.#rows().filter((row) => {
       if (!followUp || !row.matches(followUp)) author = soleValue(sender, row);
-      if (author !== member || (channel && soleValue(channel, row) !== this.#payload.channel)) return false;
+      if (author !== member || (channel && soleValue(channel, row) !== this.payload.channel)) return false;
       const showsFiles = (): boolean => attachments.every(({ name }) => row.outerHTML.includes(name));
       return (
         normalizeBody(plainText(findAll(row, text).slice(0, 1))) === normalizeBody(body) &&
@@ -99,8 +97,8 @@ export class LogWatch {
 
   /** It is empty again, and the conversation on show is still its own. */
   #composerIsSpent(): boolean {
-    const { channel, thread } = this.#payload;
-    return openComposers(this.#composer.profile).some((composer) => {
+    const { channel, thread } = this.payload;
+    return openComposers(this.composer.profile).some((composer) => {
       const now = destinationOf(composer);
       return now.channel === channel && now.thread === thread && bodyText(composer).trim() === '';
     });

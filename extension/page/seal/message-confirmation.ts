@@ -17,14 +17,15 @@ export function isSendingAnother({ progress }: NoticeHooks): boolean {
 
 /** Made at the instant of activation. Whatever was in the page then acknowledges nothing. */
 export class AcknowledgementWatch {
-  readonly #composer: Composer;
   readonly #notices = new Notices();
   readonly #log?: LogWatch;
   readonly #others = new Set<Element>();
 
-  constructor(composer: Composer, payload: SendExternal) {
+  constructor(
+    private readonly composer: Composer,
+    payload: SendExternal,
+  ) {
     const { acknowledgement } = composer.profile;
-    this.#composer = composer;
     if (acknowledgement.type === 'log') this.#log = new LogWatch(composer, acknowledgement, payload);
     else noteOldNotices(acknowledgement.selector);
     this.#anotherClosed();
@@ -35,7 +36,7 @@ export class AcknowledgementWatch {
   }
 
   confirmation(): Confirmation | undefined {
-    const { acknowledgement, failure } = this.#composer.profile;
+    const { acknowledgement, failure } = this.composer.profile;
     if (this.#log?.isAcknowledged()) return { outcome: 'sent' };
     if (acknowledgement.type === 'notice') {
       const contested = this.#anotherClosed();
@@ -50,12 +51,12 @@ export class AcknowledgementWatch {
   /** A notice names no composer, so it is this one's only if this one goes and no other does. */
   closing(): Confirmation | undefined {
     if (this.#anotherClosed()) return { outcome: 'unknown', reason: 'ambiguous_notice' };
-    return isOpen(this.#composer.profile, this.#composer.root) ? undefined : { outcome: 'sent' };
+    return isOpen(this.composer.profile, this.composer.root) ? undefined : { outcome: 'sent' };
   }
 
   #anotherClosed(): boolean {
-    const open = openComposers(this.#composer.profile).map(({ root }) => root);
-    for (const root of open) if (root !== this.#composer.root) this.#others.add(root);
+    const open = openComposers(this.composer.profile).map(({ root }) => root);
+    for (const root of open) if (root !== this.composer.root) this.#others.add(root);
     return [...this.#others].some((root) => !open.includes(root));
   }
 }

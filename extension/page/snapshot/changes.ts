@@ -16,22 +16,23 @@ function withoutValue(line: Line): string {
 }
 
 export class Changes extends OutlineSelection {
-  readonly #options: ChangeOptions;
   readonly #met = new Set<Node>();
   /** Text that a page takes away and draws again is no change. */
   readonly #removedTexts = new Map<string, Node[]>();
 
-  constructor(baseline: Baseline, options: ChangeOptions) {
+  constructor(
+    baseline: Baseline,
+    private readonly options: ChangeOptions,
+  ) {
     super(baseline);
-    this.#options = options;
   }
 
   protected *choose(): Choices {
     const { baseline } = this;
     const { whole } = baseline;
     const dirty = baseline.takeDirty();
-    const allIsNews = whole || baseline.knowsViewport || this.#options.scrolled;
-    const filled = new Set<Node | undefined>(this.#options.filled?.map(peekRef));
+    const allIsNews = whole || baseline.knowsViewport || this.options.scrolled;
+    const filled = new Set<Node | undefined>(this.options.filled?.map(peekRef));
     this.#noteRemovedTexts();
     baseline.whole = false;
     const region = whole ? undefined : new Region({ wanted: dirty, only: allIsNews ? undefined : this.#seenNodes() });

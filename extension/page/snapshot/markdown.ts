@@ -50,15 +50,16 @@ const WRAPS = new Map([
 export class Markdown implements Visitor<State> {
   readonly walk: Walk<State>;
   readonly blocks: MarkdownBlock[] = [];
-  readonly #selection?: Range;
   #run = '';
   /** Counts the runs, so that emphasis is not closed in another block than it was opened in. */
   #runs = 0;
   #lastGroup?: object | null = null;
 
   /** With a `selection`, only the text inside it is kept. */
-  constructor(root: Element, selection?: Range) {
-    this.#selection = selection;
+  constructor(
+    root: Element,
+    private readonly selection?: Range,
+  ) {
     this.walk = new Walk<State>(root, { indent: '', flat: false, code: false }, this);
   }
 
@@ -67,7 +68,7 @@ export class Markdown implements Visitor<State> {
   }
 
   text(text: Text, layout: LayoutInfo, { code, flat }: State): void {
-    const range = this.#selection;
+    const range = this.selection;
     if (range && !range.intersectsNode(text)) return;
     const data = text.data.slice(
       text === range?.startContainer ? range.startOffset : 0,
@@ -85,9 +86,9 @@ export class Markdown implements Visitor<State> {
 
   enter(element: Element, layout: LayoutInfo | undefined, outer: State): State | undefined {
     if (
-      this.#selection &&
-      element.getRootNode() === this.#selection.startContainer.getRootNode() &&
-      !this.#selection.intersectsNode(element)
+      this.selection &&
+      element.getRootNode() === this.selection.startContainer.getRootNode() &&
+      !this.selection.intersectsNode(element)
     )
       return undefined;
     const tag = element.localName;

@@ -42,32 +42,30 @@ function remark(text: string): Fragment {
 }
 
 export class Printer implements Source {
-  readonly #selection: Selection;
-  readonly #setting: Setting;
   /** The lines that what comes next would be indented under, by depth. */
   #path: Line[] = [];
   #next?: Choice | string;
   #allocator!: RefAllocator;
   #obstacles?: Obstacles;
 
-  constructor(selection: Selection, setting: Setting) {
-    this.#selection = selection;
-    this.#setting = setting;
-  }
+  constructor(
+    private readonly selection: Selection,
+    private readonly setting: Setting,
+  ) {}
 
   resume(allocator: RefAllocator, newPage: boolean): void {
     this.#allocator = allocator;
     this.#obstacles = undefined;
-    this.#selection.resume(allocator);
+    this.selection.resume(allocator);
     if (newPage) this.#path = [];
   }
 
   missesForeground(): boolean {
-    return this.#selection.missesForeground?.() ?? false;
+    return this.selection.missesForeground?.() ?? false;
   }
 
   afterAnswer(): void {
-    this.#selection.afterAnswer?.();
+    this.selection.afterAnswer?.();
   }
 
   advance(): void {
@@ -76,11 +74,11 @@ export class Printer implements Source {
 
   peek(): Fragment | undefined | null {
     if (this.#next === undefined) {
-      const { done, value } = this.#selection.choices.next();
+      const { done, value } = this.selection.choices.next();
       if (done) return null;
       this.#next = value;
     }
-    if (typeof this.#next === 'string') return remark(`${INDENT.repeat(this.#setting.depth)}${this.#next}\n`);
+    if (typeof this.#next === 'string') return remark(`${INDENT.repeat(this.setting.depth)}${this.#next}\n`);
     return this.#next && this.#fragment(this.#next);
   }
 
@@ -100,7 +98,7 @@ export class Printer implements Source {
     const printed = (): void => {
       lines.forEach((each, index) => {
         this.#path[each.depth] = each;
-        this.#selection.printed?.(each, refs[index]);
+        this.selection.printed?.(each, refs[index]);
       });
       if (this.#path.length > line.depth + 1) this.#path.length = line.depth + 1;
     };
@@ -135,23 +133,23 @@ export class Printer implements Source {
 
   #obstacle({ node }: Line, surface: Element): string | undefined {
     this.#obstacles ??= new Obstacles();
-    return this.#setting.obstacleCause ?? this.#obstacles.of(node as Element, surface, this.#selection.layouts);
+    return this.setting.obstacleCause ?? this.#obstacles.of(node as Element, surface, this.selection.layouts);
   }
 
   #print(line: Line, ref: string | undefined): string {
     const obstacle = line.surface && this.#obstacle(line, line.surface);
-    const words = wording(line, obstacle ? [`unreachable: ${obstacle}`] : [], line.node === this.#setting.subject);
+    const words = wording(line, obstacle ? [`unreachable: ${obstacle}`] : [], line.node === this.setting.subject);
     const lead = ref === undefined ? '' : line.role ? `${ref} ` : `${ref} text `;
-    return `${INDENT.repeat(this.#setting.depth + line.depth)}${lead}${words}\n`;
+    return `${INDENT.repeat(this.setting.depth + line.depth)}${lead}${words}\n`;
   }
 
   #slot(line: Line): FrameSlot {
     const element = line.node as Element;
-    const layout = this.#selection.layouts.of(element);
+    const layout = this.selection.layouts.of(element);
     const backdrop = layout ? backgroundOf(layout) : null;
     return {
       handle: handleOf(element),
-      depth: this.#setting.depth + line.depth + 1,
+      depth: this.setting.depth + line.depth + 1,
       backdrop,
       obstacleCause: this.#obstacle(line, element),
     };

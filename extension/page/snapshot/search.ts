@@ -18,18 +18,19 @@ function searchable(text: string): string {
 /** Finds a phrase in a stream of lines, even where it runs over several. */
 class Matcher {
   readonly #phrase: string;
-  readonly #withValues: boolean;
   #recent: { line: Line; text: string }[] = [];
 
-  constructor(phrase: string, withValues: boolean) {
+  constructor(
+    phrase: string,
+    private readonly withValues: boolean,
+  ) {
     this.#phrase = searchable(phrase) || phrase;
-    this.#withValues = withValues;
   }
 
   /** The lines that hold a match that ends in this one. */
   feed(line: Line): Line[] {
     const phrase = this.#phrase;
-    const held = this.#withValues && (line.value || line.options) ? [line.value ?? '', ...(line.options ?? [])] : [];
+    const held = this.withValues && (line.value || line.options) ? [line.value ?? '', ...(line.options ?? [])] : [];
     const text = line.name && searchable(line.name);
     if (text.includes(phrase) || held.some((each) => searchable(each).includes(phrase))) {
       this.#recent = [];
@@ -74,15 +75,16 @@ class Matcher {
 
 /** The lines that match, each with the rest of its row: the text that is found is seldom the thing to click. */
 export class Search extends OutlineSelection {
-  readonly #root: Element;
   readonly #matcher: Matcher;
   readonly #prefilter: SearchPrefilter;
   readonly #taken = new Set<Node>();
   readonly #frames = new Set<Node>();
 
-  constructor(root: Element, phrase: string) {
+  constructor(
+    private readonly root: Element,
+    phrase: string,
+  ) {
     super();
-    this.#root = root;
     this.#matcher = new Matcher(phrase, true);
     this.#prefilter = new SearchPrefilter(phrase);
   }
@@ -93,7 +95,7 @@ export class Search extends OutlineSelection {
   }
 
   *#search(filter?: SearchPrefilter['filter']): Choices {
-    for (const line of this.linesOf(this.#root, { filter })) {
+    for (const line of this.linesOf(this.root, { filter })) {
       const matched = line ? this.#matcher.feed(line) : [];
       for (const each of matched) yield* this.#withRow(each);
       const isNewFrame = line?.frame && !this.#taken.has(line.node) && !this.#frames.has(line.node);
@@ -118,7 +120,7 @@ export class Search extends OutlineSelection {
     const element = node instanceof Element ? node : parentOf(node);
     const rows = element ? new RowContextReader().around(element).flatMap((each) => each.element.deref() ?? []) : [];
     const isSmall = (row: Element): boolean => !row.getElementsByTagName('*')[LARGEST_ROW];
-    return rows.findLast((row) => !row.matches(DIALOG) && isSmall(row) && contains(this.#root, row));
+    return rows.findLast((row) => !row.matches(DIALOG) && isSmall(row) && contains(this.root, row));
   }
 }
 

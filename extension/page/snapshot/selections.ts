@@ -56,15 +56,12 @@ function choiceOf(line: Line | undefined): Choice | undefined {
 
 /** Everything inside one element. */
 export class Subtree extends OutlineSelection {
-  readonly #root: Element;
-
-  constructor(root: Element) {
+  constructor(private readonly root: Element) {
     super();
-    this.#root = root;
   }
 
   protected *choose(): Choices {
-    for (const line of this.linesOf(this.#root)) yield line?.node === this.#root ? { line } : choiceOf(line);
+    for (const line of this.linesOf(this.root)) yield line?.node === this.root ? { line } : choiceOf(line);
   }
 }
 

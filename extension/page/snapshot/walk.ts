@@ -34,11 +34,13 @@ export class Walk<State> {
   layouts = layoutCache();
   #level: Level<State> | undefined;
   #index = 0;
-  readonly #visitor: Visitor<State>;
 
-  constructor(root: Element, state: State, visitor: Visitor<State>) {
+  constructor(
+    root: Element,
+    state: State,
+    private readonly visitor: Visitor<State>,
+  ) {
     const parent = parentOf(root);
-    this.#visitor = visitor;
     this.#level = {
       element: parent,
       layout: parent && this.layouts.of(parent),
@@ -73,23 +75,23 @@ export class Walk<State> {
     const node = level.children[this.#index++];
     if (!node) {
       this.position = level.outer;
-      this.#visitor.leave(level.state, (level.outer?.level ?? level).state);
+      this.visitor.leave(level.state, (level.outer?.level ?? level).state);
     } else if (node instanceof Element) this.#enter(node, level);
-    else if (node instanceof Text && level.layout) this.#visitor.text(node, level.layout, level.state);
+    else if (node instanceof Text && level.layout) this.visitor.text(node, level.layout, level.state);
     return true;
   }
 
   #prefetchStyles({ children, layout, state }: Level<State>): void {
-    if (layout && !this.#visitor.skipsOffscreen?.(state))
+    if (layout && !this.visitor.skipsOffscreen?.(state))
       prefetchStyles(children.slice(this.#index, this.#index + PREFETCHED_ROWS), layout, this.layouts);
   }
 
   #enter(element: Element, outer: Level<State>): void {
     const layout = outer.layout ? this.layouts.within(element, outer.layout) : this.layouts.of(element);
-    const state = this.#visitor.enter(element, layout, outer.state);
+    const state = this.visitor.enter(element, layout, outer.state);
     if (state === undefined || !layout) return;
     const all = childrenOf(element);
-    const children = this.#visitor.select?.(all, state) ?? all;
+    const children = this.visitor.select?.(all, state) ?? all;
     this.#level = { element, layout, children, state, outer: this.position };
     this.#index = 0;
   }

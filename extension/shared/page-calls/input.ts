@@ -1,6 +1,6 @@
 // The page's part in actions: what it is asked before, during and after input.
 import type { Args } from '../../../actions/catalog.ts';
-import type { Failure } from '../../../actions/failure.ts';
+import type { Failure } from '../../../actions/errors.ts';
 import type { FileFacts } from '../../../actions/files.ts';
 import type { ActionPoint, InputFault, Verdict } from '../../../actions/page-answers.ts';
 import type { Interaction, Risk } from '../../../actions/policy.ts';

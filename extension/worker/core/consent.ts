@@ -6,19 +6,20 @@ import type { State } from '../state/state.ts';
 import type { Change, TabAccess } from './context.ts';
 
 export class Consent {
-  readonly #state: State;
   /** The operation as a whole, on its tab as that is now. */
   readonly #onTab: () => AccessRequest;
   #authorized?: { request: AccessRequest; byOwner: boolean };
 
-  constructor(state: State, onTab: () => AccessRequest) {
-    this.#state = state;
+  constructor(
+    private readonly state: State,
+    onTab: () => AccessRequest,
+  ) {
     this.#onTab = onTab;
   }
 
   /** `callKey` tells this call from others, so that repeating it picks up the owner's answer. */
   async authorize(access: TabAccess, callKey: () => string, describe: () => Promise<Change>): Promise<void> {
-    const { policy, requests, ledger } = this.#state;
+    const { policy, requests, ledger } = this.state;
     const { agent, tab } = access;
     for (;;) {
       const change = await describe();
@@ -47,7 +48,7 @@ export class Consent {
 
   /** Throws unless input may go ahead at this instant. A frame's origin is judged as well as the tab's. */
   confirm(frameOrigin?: string): void {
-    const { policy } = this.#state;
+    const { policy } = this.state;
     const onTab = this.#onTab();
     policy.permit(onTab);
     if (frameOrigin !== undefined) policy.permit({ ...onTab, origin: frameOrigin });

@@ -21,18 +21,16 @@ import { type InputResult, intercepted, removeInterceptor } from './interceptor.
 export class Input {
   /** Something has been sent. From then on, running out of time is `outcome_unknown` and not `timeout`. */
   hasStarted = false;
-  readonly #access: FrameAccess;
-  readonly #checkAuthority: (frameOrigin?: string) => void;
 
   /** `checkAuthority` throws if the deadline, the link, the tab or the owner's consent has gone. */
-  constructor(access: FrameAccess, checkAuthority: (frameOrigin?: string) => void) {
-    this.#access = access;
-    this.#checkAuthority = checkAuthority;
-  }
+  constructor(
+    private readonly access: FrameAccess,
+    private readonly checkAuthority: (frameOrigin?: string) => void,
+  ) {}
 
   /** One trusted gesture at an action point. Throws only before any input has gone out. */
   async gesture(frame: Frame, target: ActionPoint, gesture: PointerGesture = 'click'): Promise<InputResult> {
-    await readyDebugger(this.#access);
+    await readyDebugger(this.access);
     const events = gestureEvents(gesture, await steadyPoint(frame, target), target.withNewTabKey);
     return this.#dispatch(frame, target, gesture, [events]);
   }
@@ -70,17 +68,17 @@ export class Input {
   /** A command that no interceptor could check, such as a navigation. A refusal is thrown at once, and not returned. */
   readonly command: SendCommand<InputMethod> = (method, params, sessionId) => {
     this.#check();
-    return this.#access.chromeTab.debugger.sendInput(method, params, sessionId);
+    return this.access.chromeTab.debugger.sendInput(method, params, sessionId);
   };
 
   loadWithoutDebugger(url: string): Promise<unknown> {
     this.#check();
-    return this.#access.chromeTab.loadWithoutDebugger(url);
+    return this.access.chromeTab.loadWithoutDebugger(url);
   }
 
   /** The one input that needs no authority: a drag must be let go even when that is what was lost. */
   async cancelDrag(home: Point): Promise<void> {
-    const { sendInput } = this.#access.chromeTab.debugger;
+    const { sendInput } = this.access.chromeTab.debugger;
     for (const [method, params] of cancelDragEvents(home)) await sendInput(method, params).catch(() => undefined);
   }
 
@@ -93,7 +91,7 @@ export class Input {
   ): Promise<InputResult> {
     const send = (batch: InputCommand[]): Promise<unknown> => {
       this.#check(frame);
-      return Promise.all(batch.map(([method, params]) => this.#access.chromeTab.debugger.sendInput(method, params)));
+      return Promise.all(batch.map(([method, params]) => this.access.chromeTab.debugger.sendInput(method, params)));
     };
     return intercepted(frame, target, gesture, () =>
       rest.reduce((sent, batch) => sent.then(() => send(batch)), send(first)),
@@ -101,7 +99,7 @@ export class Input {
   }
 
   #check(frame?: Frame): void {
-    this.#checkAuthority(frame?.origin);
+    this.checkAuthority(frame?.origin);
     this.hasStarted = true;
   }
 }

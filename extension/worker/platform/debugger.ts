@@ -59,16 +59,13 @@ export class Debugger {
   /** Postern has ended it, and has not attached again. */
   readonly released = new Emitter();
   dialog: OpenDialog | undefined;
-  readonly #tabId: number;
   #session: Session | undefined;
 
-  constructor(tabId: number) {
-    this.#tabId = tabId;
-  }
+  constructor(private readonly tabId: number) {}
 
   /** Sends at once, and waits for the answer however long that takes. */
   readonly #send: SendCommand<CdpMethod> = (method, params, sessionId) =>
-    chrome.debugger.sendCommand({ tabId: this.#tabId, sessionId }, method, { ...params }).catch((thrown: unknown) => {
+    chrome.debugger.sendCommand({ tabId: this.tabId, sessionId }, method, { ...params }).catch((thrown: unknown) => {
       throw new Error(`Chrome broke off ${method}: ${messageOf(thrown)}`);
     }) as Promise<never>;
   readonly send: SendCommand<PlainMethod> = this.#send;
@@ -91,7 +88,7 @@ export class Debugger {
   async release(): Promise<void> {
     if (this.#session) {
       this.onDetach();
-      await chrome.debugger.detach({ tabId: this.#tabId }).catch(() => undefined);
+      await chrome.debugger.detach({ tabId: this.tabId }).catch(() => undefined);
     }
     if (!this.#session) this.released.emit();
   }
@@ -114,11 +111,11 @@ export class Debugger {
   }
 
   async #attach(unblock: Unblock): Promise<void> {
-    let reason = await tryToAttach(this.#tabId);
+    let reason = await tryToAttach(this.tabId);
     for (const ms of RETRY_AFTER_MS) {
       if (!reason || !FOREIGN_FRAME.test(reason)) break;
       await unblock(ms);
-      reason = await tryToAttach(this.#tabId);
+      reason = await tryToAttach(this.tabId);
     }
     if (reason) throw refused(reason);
   }
@@ -141,7 +138,7 @@ export class Debugger {
 
   /** A tab that was discarded has no size until it is shown again, so nothing in it could be reached. */
   async #giveSize(): Promise<void> {
-    const tab = await chrome.tabs.get(this.#tabId);
+    const tab = await chrome.tabs.get(this.tabId);
     if (tab.width) return;
     const [front] = await chrome.tabs.query({ windowId: tab.windowId, active: true });
     const size = front?.width && front.height ? { width: front.width, height: front.height } : USUAL_SIZE;

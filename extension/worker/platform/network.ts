@@ -30,16 +30,13 @@ const NO_BUFFERS = { maxTotalBufferSize: 1, maxResourceBufferSize: 1, maxPostDat
 
 export class Network {
   readonly requests = new Emitter<RequestEvent>();
-  readonly #send: SendCommand<NetworkMethod>;
   readonly #interceptors = new Set<Interceptor>();
 
-  constructor(send: SendCommand<NetworkMethod>) {
-    this.#send = send;
-  }
+  constructor(private readonly send: SendCommand<NetworkMethod>) {}
 
   /** Call for the tab, and for each frame that has a session of its own. */
   enable(sessionId?: string): Promise<void> {
-    return this.#send('Network.enable', NO_BUFFERS, sessionId);
+    return this.send('Network.enable', NO_BUFFERS, sessionId);
   }
 
   /** A request leaves only if every interceptor allows it. Resolves, once it is in force, to the function that ends it. */
@@ -74,8 +71,8 @@ export class Network {
     else if (method === 'Fetch.requestPaused') {
       const { requestId, frameId, request, resourceType: type } = params;
       const answer = this.#isAllowed({ method: request.method, url: request.url, type, frameId })
-        ? this.#send('Fetch.continueRequest', { requestId })
-        : this.#send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
+        ? this.send('Fetch.continueRequest', { requestId })
+        : this.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
       answer.catch(() => undefined);
     }
   }
@@ -93,8 +90,8 @@ export class Network {
     const all = [...this.#interceptors];
     // The page answers this one, which it does not do while a dialog is open.
     const bypass = all.some(({ bypassServiceWorker }) => bypassServiceWorker);
-    this.#send('Network.setBypassServiceWorker', { bypass }).catch(() => undefined);
-    if (all.length === 0) return this.#send('Fetch.disable');
-    return this.#send('Fetch.enable', { patterns: all.map(({ type }) => ({ resourceType: type })) });
+    this.send('Network.setBypassServiceWorker', { bypass }).catch(() => undefined);
+    if (all.length === 0) return this.send('Fetch.disable');
+    return this.send('Fetch.enable', { patterns: all.map(({ type }) => ({ resourceType: type })) });
   }
 }

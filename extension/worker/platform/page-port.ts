@@ -23,7 +23,6 @@ const LEFT = /No (document|frame|tab) with|was removed|was closed/i;
 
 /** Chrome closes it when the document is left, into the cache too. */
 export class PagePort {
-  readonly #port: chrome.runtime.Port;
   readonly #waiters = new Map<number, Waiter>();
   #lastId = 0;
   #open = true;
@@ -43,16 +42,18 @@ export class PagePort {
     }
   }
 
-  private constructor(port: chrome.runtime.Port, { onSecret, onClosed }: PortListener) {
-    this.#port = port;
-    this.#port.onMessage.addListener((message: PageMessage) => {
+  private constructor(
+    private readonly port: chrome.runtime.Port,
+    { onSecret, onClosed }: PortListener,
+  ) {
+    this.port.onMessage.addListener((message: PageMessage) => {
       if ('secret' in message) return onSecret(message.secret);
       const { id, result, failure } = message;
       if (failure) this.#waiters.get(id)?.reject(PosternError.from(failure));
       else this.#waiters.get(id)?.resolve(result);
       this.#waiters.delete(id);
     });
-    this.#port.onDisconnect.addListener(() => {
+    this.port.onDisconnect.addListener(() => {
       void chrome.runtime.lastError;
       this.#open = false;
       onClosed();
@@ -68,7 +69,7 @@ export class PagePort {
   }
 
   #post(request: PageRequest): boolean {
-    if (this.#open) this.#port.postMessage(request);
+    if (this.#open) this.port.postMessage(request);
     return this.#open;
   }
 }

@@ -12,8 +12,6 @@ const SLICE_MS = 400;
 const STILL_MS = 1500;
 
 export class FormWatch {
-  readonly #start: Frame;
-  readonly #expect: string | undefined;
   readonly #oldLines: Set<string>;
   /** By normalized text, so that a clock leaves one line. */
   readonly #appeared = new Map<string, string>();
@@ -22,16 +20,18 @@ export class FormWatch {
   #hopeless: UnknownReason | undefined;
   #activeAt = Date.now();
 
-  constructor(start: Frame, expect: string | undefined, before: TextScan[]) {
-    this.#start = start;
-    this.#expect = expect;
+  constructor(
+    private readonly start: Frame,
+    private readonly expect: string | undefined,
+    before: TextScan[],
+  ) {
     this.#oldLines = new Set(before.flatMap(({ lines }) => lines));
     if (expect === undefined) this.#hopeless = 'nothing_expected';
     else if (before.some(({ found }) => found)) this.#hopeless = 'text_was_there';
   }
 
   confirm(signal: AbortSignal, isClicked: () => boolean): Promise<Confirmation> {
-    const stop = this.#start.access.chromeTab.debugger.network.requests.on(({ id, phase }) => {
+    const stop = this.start.access.chromeTab.debugger.network.requests.on(({ id, phase }) => {
       if (phase === 'sent') this.#requests.add(id);
       else if (phase !== 'answered') this.#requests.delete(id);
     });
@@ -41,11 +41,11 @@ export class FormWatch {
   }
 
   async #watch(signal: AbortSignal, isClicked: () => boolean): Promise<Confirmation> {
-    for (let frame = this.#start; !signal.aborted; ) {
+    for (let frame = this.start; !signal.aborted; ) {
       if (!isClicked() || this.#requests.size > 0) this.#activeAt = Date.now();
       if (this.#hopeless && this.#appeared.size > 0 && Date.now() > this.#activeAt + STILL_MS) break;
       try {
-        const expect = this.#hopeless ? undefined : this.#expect;
+        const expect = this.#hopeless ? undefined : this.expect;
         const { found, lines } = await frame.call('watchText', { expect, withinMs: SLICE_MS }, signal);
         if (found) return { outcome: 'sent' };
         this.#note(lines);
@@ -70,16 +70,16 @@ export class FormWatch {
 
   /** A document beyond the next could be any page of the site, such as an old receipt. */
   #leave(frame: Frame): void {
-    if (frame.documentId !== this.#start.documentId) this.#hopeless ??= 'page_left';
+    if (frame.documentId !== this.start.documentId) this.#hopeless ??= 'page_left';
     this.#appeared.clear();
   }
 
   #cutShort(thrown: unknown): Confirmation {
-    const { access, origin } = this.#start;
+    const { access, origin } = this.start;
     const { dialog } = access.chromeTab.debugger;
     if (!dialog || originOfDialog(access, dialog) !== origin) return this.#unknown(unknownReasonFor(thrown));
     const appeared = shownDialog(access)?.message ?? '';
-    const isAnswer = dialog.type === 'alert' && !this.#hopeless && says([appeared], this.#expect ?? '');
+    const isAnswer = dialog.type === 'alert' && !this.#hopeless && says([appeared], this.expect ?? '');
     return isAnswer ? { outcome: 'sent' } : { outcome: 'unknown', reason: 'dialog_open', appeared };
   }
 

@@ -44,17 +44,16 @@ export class HeldTabs {
   readonly activityChanged = new Emitter<HeldTab>();
   /** A held tab has opened another. `adopted` resolves to undefined if that is not the agent's. */
   readonly opened = new Emitter<{ opener: HeldTab; adopted: Promise<HeldTab | undefined> }>();
-  readonly #browser: Browser;
-  readonly #bridge: Bridge;
   readonly #tabs = new Map<string, HeldTab>();
   readonly #joining = new Set<number>();
   readonly #storedTabs: Stored<StoredTab[]>;
   readonly #storedNumbers: Stored<{ browser: number; serial: number }>;
   #numbers: { browser: number; serial: number } | undefined;
 
-  constructor(browser: Browser, bridge: Bridge) {
-    this.#browser = browser;
-    this.#bridge = bridge;
+  constructor(
+    private readonly browser: Browser,
+    private readonly bridge: Bridge,
+  ) {
     // Chrome reuses its tab IDs after a restart, so what is held must not outlive the browser.
     this.#storedTabs = browser.stores.session('held-tabs', z.array(heldTabSchema));
     this.#storedNumbers = browser.stores.lasting('tab-numbers', z.object({ browser: z.number(), serial: z.number() }));
@@ -96,8 +95,8 @@ export class HeldTabs {
   async hold(chromeId: number, holder: Pick<HeldTab, 'owner' | 'shared'>, windowId?: number): Promise<HeldTab> {
     this.#joining.add(chromeId);
     try {
-      const [id, groupId] = await Promise.all([this.#nextId(), this.#browser.groups.join(chromeId, windowId)]);
-      const { url = '' } = await this.#browser.tab(chromeId).info();
+      const [id, groupId] = await Promise.all([this.#nextId(), this.browser.groups.join(chromeId, windowId)]);
+      const { url = '' } = await this.browser.tab(chromeId).info();
       const tab = this.byChromeId(chromeId) ?? this.#add({ id, chromeId, ...holder, groupId, origin: originOf(url) });
       this.#save();
       return tab;
@@ -110,14 +109,14 @@ export class HeldTabs {
     const known = this.byChromeId(chromeId);
     if (known) return known;
     const tab = await this.hold(chromeId, { owner: null, shared: true });
-    this.#bridge.record({ action: 'share_tab', site: tab.origin, decision: 'allow: owner' });
+    this.bridge.record({ action: 'share_tab', site: tab.origin, decision: 'allow: owner' });
     return tab;
   }
 
   /** The tab gets a new ID, so that nothing of the last agent's (refs, seals, queued calls) carries over. */
   async hand(tab: HeldTab, agent: string): Promise<HeldTab> {
     if (tab.owner === agent) return tab;
-    this.#bridge.record({ action: 'hand_tab', agent, site: tab.origin, decision: 'allow: owner' });
+    this.bridge.record({ action: 'hand_tab', agent, site: tab.origin, decision: 'allow: owner' });
     this.#forget(tab);
     return this.hold(tab.chromeId, { owner: agent, shared: true });
   }
@@ -137,18 +136,18 @@ export class HeldTabs {
   release(tab: HeldTab): void {
     if (!this.#tabs.has(tab.id)) return;
     this.#forget(tab);
-    void this.#browser.groups.leave(tab.chromeId, tab.groupId);
+    void this.browser.groups.leave(tab.chromeId, tab.groupId);
   }
 
   /** A release by the owner's decision, which the journal notes. */
   takeBack(tab: HeldTab): void {
     const { owner, origin: site } = tab;
-    this.#bridge.record({ action: 'take_back_tab', agent: owner ?? undefined, site, decision: 'deny: owner' });
+    this.bridge.record({ action: 'take_back_tab', agent: owner ?? undefined, site, decision: 'deny: owner' });
     this.release(tab);
   }
 
   #add(stored: StoredTab): HeldTab {
-    const refs = new RefRegistry(this.#browser.stores, stored.id);
+    const refs = new RefRegistry(this.browser.stores, stored.id);
     const cursors = new BoundedMap<string, object>(CURSORS_PER_TAB);
     const tab = { ...stored, queue: new Mutex(), secrets: new Secrets(), refs, cursors };
     this.#tabs.set(tab.id, tab);
@@ -158,7 +157,7 @@ export class HeldTabs {
   #forget(tab: HeldTab): void {
     this.#tabs.delete(tab.id);
     this.released.emit(tab);
-    this.#browser.releaseDebugger(tab.chromeId);
+    this.browser.releaseDebugger(tab.chromeId);
     tab.refs.forget();
     this.#save();
   }

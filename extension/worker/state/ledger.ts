@@ -10,20 +10,18 @@ const KEY_NAME = 'concealed';
 export class LedgerStore {
   /** After every update, with whether it changed anything. */
   readonly updated = new Emitter<boolean>();
-  readonly #database: Database;
-  readonly #isHeld: (tab: string) => boolean;
   readonly #updating = new Mutex();
   #stored: Ledger = { seals: new Map(), sends: new Map() };
   #key!: CryptoKey;
 
-  constructor(database: Database, isHeld: (tab: string) => boolean) {
-    this.#database = database;
-    this.#isHeld = isHeld;
-  }
+  constructor(
+    private readonly database: Database,
+    private readonly isHeld: (tab: string) => boolean,
+  ) {}
 
   /** Call once the held tabs have loaded. */
   async load(): Promise<void> {
-    const database = this.#database;
+    const database = this.database;
     const [seals, sends, kept] = await Promise.all([
       database.getAll('seals') as Promise<Seal[]>,
       database.getAll('sends') as Promise<Send[]>,
@@ -53,7 +51,7 @@ export class LedgerStore {
     return this.#updating.run(async () => {
       const stored = this.#stored;
       const draft = { seals: new Map(stored.seals), sends: new Map(stored.sends) };
-      const moment = { now: Date.now(), isHeld: this.#isHeld };
+      const moment = { now: Date.now(), isHeld: this.isHeld };
       sweep(draft, moment);
       const result = edit(draft, moment.now);
       sweep(draft, moment);
@@ -62,7 +60,7 @@ export class LedgerStore {
           .filter((key) => stored[store].get(key) !== draft[store].get(key))
           .map((key) => ({ store, key, value: draft[store].get(key) })),
       );
-      if (entries.length > 0) await this.#database.write(entries);
+      if (entries.length > 0) await this.database.write(entries);
       this.#stored = draft;
       this.updated.emit(entries.length > 0);
       return result;

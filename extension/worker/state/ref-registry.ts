@@ -22,7 +22,6 @@ const storedSchema = z.object({ format: z.literal(1), reserved: z.number() });
 export class RefRegistry {
   /** Counts the observations of the tab. */
   revision = 0;
-  readonly #tab: string;
   readonly #stored: Stored<z.infer<typeof storedSchema>> & { remove(): Promise<void> };
   readonly #allocating = new Mutex();
   readonly #allocations: Allocation[] = [];
@@ -30,8 +29,10 @@ export class RefRegistry {
   /** No serial at or past this has left the worker, so a restarted one begins here. */
   #reserved = 0;
 
-  constructor(stores: Stores, tab: string) {
-    this.#tab = tab;
+  constructor(
+    stores: Stores,
+    private readonly tab: string,
+  ) {
     this.#stored = stores.session(`refs:${tab}`, storedSchema);
   }
 
@@ -43,7 +44,7 @@ export class RefRegistry {
   find(ref: string, epoch: string | undefined): Allocation | undefined {
     const { tab, serial = -1 } = addressOf(ref) ?? {};
     const found = this.#allocations.findLast(({ from, to }) => from <= serial && serial < to);
-    return tab === this.#tab && found?.epoch === epoch ? found : undefined;
+    return tab === this.tab && found?.epoch === epoch ? found : undefined;
   }
 
   /** Lets one page call give out refs. Calls take turns, which keeps refs short and unique across a tab's frames. */
@@ -55,7 +56,7 @@ export class RefRegistry {
       const from = this.#next ?? (await this.#stored.load())?.reserved ?? 0;
       let to = from + REF_RANGE_SIZE; // An answer that is lost may have used them all.
       try {
-        const chunk = await observe({ prefix: refPrefix(this.#tab), lineage: home.lineage, from });
+        const chunk = await observe({ prefix: refPrefix(this.tab), lineage: home.lineage, from });
         to = chunk.nextSerial;
         if (to > this.#reserved) await this.#reserve(to + RESERVE_AHEAD);
         return chunk;

@@ -30,13 +30,13 @@ const TIME_TO_ACT_MS = 3000;
 
 export class Requests {
   readonly changed = new Emitter();
-  readonly #policy: PolicyStore;
-  readonly #bridge: Bridge;
   readonly #requests = new Map<string, OwnerRequest>();
 
-  constructor(policy: PolicyStore, tabs: HeldTabs, bridge: Bridge) {
-    this.#policy = policy;
-    this.#bridge = bridge;
+  constructor(
+    private readonly policy: PolicyStore,
+    tabs: HeldTabs,
+    private readonly bridge: Bridge,
+  ) {
     tabs.released.on(({ id }) => this.dropAll((card) => 'tab' in card && card.tab === id));
     // A card, or an answer not yet picked up, goes when the owner takes away what it rested on.
     policy.changed.on(() =>
@@ -75,7 +75,7 @@ export class Requests {
     isMoot: () => boolean = () => false,
   ): Promise<void> {
     const isOver = (): boolean => Boolean(request.answer) || this.#requests.get(request.key) !== request || isMoot();
-    await until(isOver, [this.changed, this.#policy.changed], deadline - TIME_TO_ACT_MS - Date.now(), signal);
+    await until(isOver, [this.changed, this.policy.changed], deadline - TIME_TO_ACT_MS - Date.now(), signal);
     if (!isOver()) throw new PosternError('approval_pending', 'The owner has not answered yet. Nothing was done.');
     if (request.answer !== 'deny') return;
     this.drop(request);
@@ -93,15 +93,15 @@ export class Requests {
     const { card } = request;
     const site = 'origin' in card ? card.origin : undefined;
     const decision = answer === 'deny' ? 'deny: owner' : `allow: ${answer}`;
-    this.#bridge.record({ agent: card.agent, site, action: `${card.kind}_request`, decision });
+    this.bridge.record({ agent: card.agent, site, action: `${card.kind}_request`, decision });
     if (answer !== 'hour' || card.kind !== 'action' || !card.hour) {
       return this.#keep(Object.assign(request, { answer, picked }));
     }
     // The grant alone carries this answer, so that removing the grant takes all of it back.
     const { agent, origin } = card;
-    const others = this.#policy.current.grants.filter((grant) => grant.agent !== agent || grant.origin !== origin);
+    const others = this.policy.current.grants.filter((grant) => grant.agent !== agent || grant.origin !== origin);
     const grant = { id: crypto.randomUUID(), agent, origin, until: Date.now() + LIMITS.grantMs };
-    const granted = this.#policy.update({ grants: [...others, grant] });
+    const granted = this.policy.update({ grants: [...others, grant] });
     this.drop(request);
     return granted;
   }

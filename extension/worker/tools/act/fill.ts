@@ -1,7 +1,6 @@
 // The `fill` tool: gets consent for all its fields at once, sets them, and reports what landed.
 import type { Args } from '../../../../actions/catalog.ts';
-import { PosternError } from '../../../../actions/errors.ts';
-import type { Failure } from '../../../../actions/failure.ts';
+import { type Failure, PosternError } from '../../../../actions/errors.ts';
 import type { ReplyTo } from '../../../../actions/reply.ts';
 import type { ActionFacts, FieldValue } from '../../../shared/page-calls/input.ts';
 import type { TabContext } from '../../core/context.ts';

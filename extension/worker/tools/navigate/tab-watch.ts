@@ -27,14 +27,12 @@ export class TabWatch {
   windowsOpened = 0;
   chooser: Chooser | undefined;
   readonly statuses = new Map<string, number>();
-  readonly #context: TabContext;
   readonly #inFlight = new Set<string>();
   readonly #changed = new Emitter();
   readonly #stops: (() => void)[];
   #documentId: string | undefined;
 
-  constructor(context: TabContext) {
-    this.#context = context;
+  constructor(private readonly context: TabContext) {
     const { events, network, detached } = context.chromeTab.debugger;
     this.#stops = [
       context.chromeTab.onNavigation((navigation) => this.#onNavigation(navigation)),
@@ -58,7 +56,7 @@ export class TabWatch {
 
   /** Says whether the condition came to hold in time. Rejects when the action ends or a dialog opens. */
   async until(holds: () => unknown, limitMs: number): Promise<boolean> {
-    return Boolean(holds()) || unlessBlocked(this.#context, until(holds, [this.#changed], limitMs));
+    return Boolean(holds()) || unlessBlocked(this.context, until(holds, [this.#changed], limitMs));
   }
 
   #onNavigation(navigation: NavigationStep): void {
@@ -88,8 +86,7 @@ export class TabWatch {
   #onCommit({ url, documentId }: NavigationStep): TabWatch['stage'] {
     this.#documentId = documentId;
     // The page script starts while the page is still loading.
-    if (documentId && this.#context.site(originOf(url)))
-      this.#context.chromeTab.port(documentId).catch(() => undefined);
+    if (documentId && this.context.site(originOf(url))) this.context.chromeTab.port(documentId).catch(() => undefined);
     return 'committed';
   }
 

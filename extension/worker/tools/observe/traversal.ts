@@ -46,11 +46,13 @@ const MAX_FRAME_DEPTH = 10;
 const byteLength = (text: string): number => new TextEncoder().encode(text).length;
 
 export class Traversal {
-  readonly view: View;
   readonly #levels: Level[];
 
-  constructor(frame: Frame, view: View, within?: string) {
-    this.view = view;
+  constructor(
+    frame: Frame,
+    readonly view: View,
+    within?: string,
+  ) {
     this.#levels = [{ info: frame.info, from: { view, within, depth: 0 } }];
   }
 
