@@ -30,7 +30,7 @@ export function limitsPage(): string[] {
   });
   return [
     '# Limits',
-    'Every limit on time, size and number, with its name in `actions/limits.ts`. A KB is 1,024 bytes.',
+    'The limits that a caller or the owner can run into, each with its name in `actions/limits.ts`. A KB is 1,024 bytes.',
     table(['What', 'Limit', 'Name'], rows),
   ];
 }

@@ -52,7 +52,7 @@ export function toolsPage(): string[] {
     "`postern mcp` serves these tools, and `postern call TOOL 'JSON'` runs one from a shell. [Limits](limits.md) gives every bound.",
     ACTION_NAMES.map((name) => `[${code(name)}](#${name})`).join(' · '),
     '## Results',
-    'A result is one text block, plus an image for `screenshot`. Its first line is compact JSON. Page content follows inside a boundary whose mark is random for each result. Control characters, and anything like the boundary, are spelled as `\\u` escapes.',
+    "A result is one text block, plus an image for `screenshot`. Its first line is compact JSON. Page content follows inside a boundary whose mark is random for each result. Some of a page's words stand in the JSON line, outside it; [SECURITY.md](../SECURITY.md#not-promised) lists them. Control characters, and anything like the boundary, are spelled as `\\u` escapes.",
     fenced('text', renderAnswer({ reply: SAMPLE }).replace(/(?<=untrusted-page )\w+/g, '7f3a9c')),
     'When a reply outlives its caller, the first line of that agent\'s next result has `late`: a list of `{"action","tab","outcome"}`.',
     ...ACTION_NAMES.flatMap(sectionOf),
