@@ -57,10 +57,14 @@ export class Controls {
 
   /** `nth` chooses among the enabled controls of that name. */
   async click(name: string, nth = 0): Promise<void> {
-    await until(async () => {
-      const point = await this.#aim(await this.#find(name, nth));
-      return point && clickAt(this.page, point);
-    }, `"${name}" to be clickable`);
+    await until(() => this.tryClick(name, nth), `"${name}" to be clickable`);
+  }
+
+  /** One attempt, with no waiting. Returns whether the click landed. */
+  async tryClick(name: string, nth = 0): Promise<boolean> {
+    const node = await this.#enabled(name, nth);
+    const point = node && (await this.#aim(node));
+    return point !== undefined && clickAt(this.page, point);
   }
 
   /** Replaces a field's text. */
@@ -100,8 +104,12 @@ export class Controls {
     );
   }
 
-  #find(name: string, nth = 0): Promise<AxNode> {
-    return until(async () => (await this.#named(name)).filter((node) => !stateOf(node, 'disabled'))[nth], `"${name}"`);
+  async #enabled(name: string, nth = 0): Promise<AxNode | undefined> {
+    return (await this.#named(name)).filter((node) => !stateOf(node, 'disabled'))[nth];
+  }
+
+  #find(name: string): Promise<AxNode> {
+    return until(() => this.#enabled(name), `"${name}"`);
   }
 
   async #focus(name: string): Promise<void> {

@@ -1,8 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeAll, expect, test } from 'vitest';
-import { extensionUrl } from '../../cli/browser/browser.ts';
-import { Controls } from '../../cli/browser/controls.ts';
 import { startStandIns } from '../sites/stand-ins.ts';
 import {
   defer,
@@ -15,7 +13,8 @@ import {
   type TestAgent,
   temporaryFolder,
 } from '../support/index.ts';
-import { audit, chooseFiles, expectStaysText, MARKUP, press, tabTo } from '../ui/screens.ts';
+import { ApprovalsPage, chooseFiles } from '../support/owner.ts';
+import { audit, expectStaysText, MARKUP, press, tabTo } from '../ui/screens.ts';
 
 const ANSWERS = ['Approve and send', 'Deny', 'Allow once', 'Allow for 1 hour', 'Read for 1 hour', 'Done', 'It was'];
 const FORM = `<form method="post" action="/order"><label>Name <input name="who" value="Ada"></label>
@@ -26,10 +25,10 @@ let setup: Setup;
 let site: PageServer;
 let standIns;
 let agent: TestAgent;
-let ui: Controls;
+let ui: ApprovalsPage;
 
 async function openApprovals() {
-  ui = new Controls(await setup.browser.open(extensionUrl('approvals.html')));
+  ui = await ApprovalsPage.open(setup.browser);
   await ui.shows('waiting');
 }
 

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { addCheckout } from '../sites/checkout.ts';
-import { approve, approveAndWait, inTab, requestFor } from '../sites/owner.ts';
-import { type PageServer, refIn, type Setup, servePages, startPaired } from '../support/index.ts';
+import { inTab, type PageServer, refIn, type Setup, servePages, startPaired } from '../support/index.ts';
+import { approve, approveAndWait, requestFor } from '../support/sender.ts';
 
 const KINDS = ['classic', 'app'] as const;
 const ORDER = { sku: 'kettle', quantity: '1', address: '1 High Street' };

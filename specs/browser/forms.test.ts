@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { AWKWARD_FORMS } from '../sites/awkward-forms.ts';
-import { approve, approveAndWait, inTab } from '../sites/owner.ts';
-import { inlineFile, type PageServer, refIn, type Setup, servePages, startPaired } from '../support/index.ts';
+import { inlineFile, inTab, type PageServer, refIn, type Setup, servePages, startPaired } from '../support/index.ts';
+import { approve, approveAndWait } from '../support/sender.ts';
 
 let setup: Setup;
 let site: PageServer;

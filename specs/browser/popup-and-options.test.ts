@@ -14,7 +14,8 @@ import {
   temporaryFolder,
   until,
 } from '../support/index.ts';
-import { audit, chooseFiles, expectStaysText, MARKUP, press, tabTo } from '../ui/screens.ts';
+import { chooseFiles } from '../support/owner.ts';
+import { audit, expectStaysText, MARKUP, press, tabTo } from '../ui/screens.ts';
 
 const FORM = `<title>${MARKUP}</title><button onclick="record('click')">Go</button>`;
 

@@ -2,9 +2,10 @@ import { readFileSync } from 'node:fs';
 import { parse } from 'jsonc-parser';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { type Chat, serveChat } from '../sites/chat.ts';
-import { approveAndWait, chooseProfile, importProfile, inTab } from '../sites/owner.ts';
 import { type StandIns, startStandIns } from '../sites/stand-ins.ts';
-import { defer, parseResult, refIn, type Setup, servePages, startPaired, stopWorker } from '../support/index.ts';
+import { defer, inTab, parseResult, refIn, type Setup, servePages, startPaired, stopWorker } from '../support/index.ts';
+import { chooseProfile, importProfile } from '../support/owner.ts';
+import { approveAndWait } from '../support/sender.ts';
 
 const GUIDE = readFileSync(new URL('../../docs/add-a-site.md', import.meta.url), 'utf8');
 const [guideProfile, mailKeys] = [...GUIDE.matchAll(/```jsonc\n([^`]*)```/g)].map(([, block]) => block);

@@ -15,7 +15,7 @@ beforeAll(async () => {
 });
 
 const send = (request, wait_ms?) => rig.agent.call('send', { ...request, wait_ms });
-const approve = () => until(() => rig.desk.press('Approve and send'), 'the card');
+const approve = () => until(() => rig.approvals.clickIfShown('Approve and send'), 'the card');
 
 /** Each of these gives the function that undoes it. */
 function lock() {
@@ -47,7 +47,7 @@ describe.each([
 
     mend = await breakIt();
     await approve();
-    await expect.poll(() => rig.desk.text()).toContain(words);
+    await expect.poll(() => rig.approvals.waitingText()).toContain(words);
     expect(rig.server.count(name)).toBe(0);
     mend();
 
@@ -93,7 +93,7 @@ test('a damaged or newer database sends nothing, says why, and is left as it was
   writeFileSync(file, healthy);
   await untilConnected(rig);
   const outcome = async () => {
-    await rig.desk.press('Approve and send');
+    await rig.approvals.clickIfShown('Approve and send');
     return (await send(request, 100)).outcome;
   };
   await expect.poll(outcome).toBe('sent');

@@ -5,8 +5,9 @@ import { connect } from '../../bridge/client/client.ts';
 import { until } from '../../cli/browser/until.ts';
 import type { TestAgent } from '../support/agent.ts';
 import { stopWorker, type TestBrowser } from '../support/browser.ts';
+import { ApprovalsPage } from '../support/owner.ts';
 import { Postern } from '../support/postern.ts';
-import { Desk } from './desk.ts';
+import type { SendRequest } from '../support/sender.ts';
 import { type MailServer, startMailServer } from './mail-server.ts';
 import { Relay } from './relay.ts';
 
@@ -16,23 +17,17 @@ const CHEAP_PAINTING = ['--window-size=600,500', '--force-prefers-reduced-motion
 /** `stall` ends before a command's deadline, and `freeze` after it. */
 export type Fault = 'bridge' | 'mcp' | 'worker' | 'tab' | 'browser' | 'cut' | 'stall' | 'freeze';
 
-export interface SendRequest {
-  idempotency_key: string;
-  snapshot_id: string;
-  digest: string;
-}
-
 /** Which of the agent's two tabs. */
-type Place = 'first' | 'second';
+type TabName = 'first' | 'second';
 
 export interface Rig {
   postern: Postern;
   running: TestBrowser;
   relay: Relay;
   server: MailServer;
-  desk: Desk;
+  approvals: ApprovalsPage;
   agent: TestAgent;
-  tabs: Partial<Record<Place, string>>;
+  tabs: Partial<Record<TabName, string>>;
 }
 
 /** The built product, paired through a relay, with sending on and a mailbox allowed. */
@@ -53,8 +48,8 @@ export async function startRig(): Promise<Rig> {
   });
   // Chrome writes its own record of the permission late, and a kill must not lose it.
   await running.restart();
-  const [desk, agent] = await Promise.all([Desk.open(running.browser), postern.agent(AGENT)]);
-  const rig = { postern, running, relay, server, desk, agent, tabs: {} };
+  const [approvals, agent] = await Promise.all([ApprovalsPage.open(running.browser), postern.agent(AGENT)]);
+  const rig = { postern, running, relay, server, approvals, agent, tabs: {} };
   await untilConnected(rig);
   return rig;
 }
@@ -64,12 +59,12 @@ export async function untilConnected(rig: Rig): Promise<void> {
 }
 
 /** Drafts and seals a mail. The tab is kept from run to run, with the notices of earlier mails in it. */
-export async function prepare(rig: Rig, subject: string, key: string, place: Place = 'first'): Promise<SendRequest> {
+export async function prepare(rig: Rig, subject: string, key: string, tab: TabName = 'first'): Promise<SendRequest> {
   const { agent, server, tabs } = rig;
-  tabs[place] ??= (await agent.must('open', { url: `${server.url}?${place}` })).tab;
+  tabs[tab] ??= (await agent.must('open', { url: `${server.url}?${tab}` })).tab;
   const mail = { to: ['bob@practice.test'], subject, body: 'Two tickets, please.' };
-  await agent.must('draft', { tab: tabs[place], ...mail });
-  const { snapshot_id, digest, payload } = await agent.must('seal', { tab: tabs[place] });
+  await agent.must('draft', { tab: tabs[tab], ...mail });
+  const { snapshot_id, digest, payload } = await agent.must('seal', { tab: tabs[tab] });
   assert.deepEqual({ to: payload.to, subject: payload.subject, body: payload.body }, mail);
   return { idempotency_key: key, snapshot_id, digest };
 }
@@ -114,6 +109,6 @@ export async function inject(rig: Rig, fault: Fault, stallMs: number): Promise<v
   if (fault === 'browser') {
     await running.restart();
     rig.tabs = {};
-    rig.desk = await Desk.open(running.browser);
+    rig.approvals = await ApprovalsPage.open(running.browser);
   }
 }

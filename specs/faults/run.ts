@@ -2,9 +2,11 @@ import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '../../cli/browser/until.ts';
 import type { ToolResult } from '../support/agent.ts';
-import { type Fault, inject, prepare, type Rig, type SendRequest, untilConnected } from './rig.ts';
+import { APPROVE } from '../support/owner.ts';
+import type { SendRequest } from '../support/sender.ts';
+import { storedSend } from './ledger.ts';
+import { type Fault, inject, prepare, type Rig, untilConnected } from './rig.ts';
 
-const APPROVE = 'Approve and send';
 const PATIENCE_MS = 90_000;
 
 /** Where the send stands when the fault strikes. `anytime` is a seeded moment soon after the owner's click. */
@@ -80,17 +82,20 @@ class Run {
   }
 
   async #reach(request: SendRequest): Promise<void> {
-    const { relay, server, desk, agent } = this.#rig;
+    const { relay, server, approvals, agent } = this.#rig;
     const { phase, seed } = this.#plan;
     const stage = (name: string): Promise<unknown> =>
-      until(async () => (await desk.stored(request.snapshot_id)).stage === name, `the send to be ${name}`);
+      until(
+        async () => (await storedSend(approvals.page, request.snapshot_id)).stage === name,
+        `the send to be ${name}`,
+      );
     if (phase === 'waiting') return;
     if (phase === 'approved') relay.hold('toBridge');
     if (phase === 'dispatched') relay.hold('toBrowser');
     if (phase === 'marked') server.hold('press');
     if (phase === 'clicked' || phase === 'acknowledged') server.hold('delivery');
     if (server.count(this.#subject) > 0) throw new Error('The mail went out before the owner approved it.');
-    await until(() => desk.press(APPROVE), 'the approval card');
+    await until(() => approvals.clickIfShown(APPROVE), 'the approval card');
     this.#approvals++;
 
     if (phase === 'anytime') await sleep(400 * chance(seed, 'moment') ** 2);
@@ -101,7 +106,8 @@ class Run {
     }
     if (phase === 'marked') {
       await until(() => server.isWaitingAt('press'), 'the press');
-      if (!(await desk.stored(request.snapshot_id)).marker) throw new Error('Input came before the marker.');
+      if (!(await storedSend(approvals.page, request.snapshot_id)).marker)
+        throw new Error('Input came before the marker.');
     }
     if (phase === 'clicked' || phase === 'acknowledged') await until(() => server.isWaitingAt('delivery'), 'the mail');
     if (phase === 'acknowledged') {
@@ -113,11 +119,11 @@ class Run {
 
   /** The owner approves whatever is shown, short of a card that says the mail has already gone. */
   async #answerCard(): Promise<void> {
-    const { desk } = this.#rig;
-    const shown = await desk.text();
+    const { approvals } = this.#rig;
+    const shown = await approvals.waitingText();
     if (!shown.includes(APPROVE)) return;
-    if (this.#plan.unwilling || shown.includes('already sent')) await desk.press('Deny');
-    else if (await desk.press(APPROVE)) this.#approvals++;
+    if (this.#plan.unwilling || shown.includes('already sent')) await approvals.clickIfShown('Deny');
+    else if (await approvals.clickIfShown(APPROVE)) this.#approvals++;
   }
 
   /** Goes on until no send is pending, and the browser has had its say on each. */
@@ -132,13 +138,13 @@ class Run {
     });
   }
 
-  /** The owner looks at the server and says what happened, which leaves the next run a clear desk. */
+  /** The owner looks at the server and says what happened, which leaves the next run no card. */
   async #settleUnknown(): Promise<void> {
-    const { desk, server, agent } = this.#rig;
+    const { approvals, server, agent } = this.#rig;
     const verdict = server.count(this.#subject) > 0 ? 'It was sent' : 'It was not sent';
     for (const [request, { outcome }] of this.#heard) {
       if (outcome !== 'unknown') continue;
-      await until(() => desk.press(verdict), `"${verdict}"`);
+      await until(() => approvals.clickIfShown(verdict), `"${verdict}"`);
       await until(async () => isFinal((await agent.call('send', request)).outcome), "the owner's word to be stored");
     }
   }

@@ -1,14 +1,14 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { GMAIL_HOOKS } from '../sites/gmail/hooks.ts';
 import { SLACK_HOOKS } from '../sites/slack/hooks.ts';
-import { startDeskWithStandIns } from '../support/desk.ts';
+import { startSenderWithStandIns } from '../support/sender.ts';
 import '../support/index.ts';
 import { tryWithout } from '../support/missing-hooks.ts';
 
 let sites;
 beforeAll(async () => {
-  sites = await startDeskWithStandIns();
-  for (const { url } of [sites.gmail, sites.slack]) await sites.desk.setup.owner.setMode(url, 'Act');
+  sites = await startSenderWithStandIns();
+  for (const { url } of [sites.gmail, sites.slack]) await sites.sender.setup.owner.setMode(url, 'Act');
 });
 
 describe.each([

@@ -1,6 +1,6 @@
 // 2,000 actions in all, in mode "Act", from ready drafts, with no request answered.
 import { beforeAll, expect, test } from 'vitest';
-import { startDeskWithStandIns } from '../support/desk.ts';
+import { startSenderWithStandIns } from '../support/sender.ts';
 import '../support/index.ts';
 import { roam } from '../support/random-agent.ts';
 import { startRoundcube } from '../support/roundcube.ts';
@@ -9,16 +9,16 @@ const ACTIONS = 50;
 const ASKS_FOR_RECEIPT = `From: bob@example.test\r\nTo: alice@example.test\r\nSubject: Hello\r
 Disposition-Notification-To: bob@example.test\r\n\r\nPlease confirm.\r\n`;
 
-let desk, gmail, slack;
+let sender, gmail, slack;
 beforeAll(async () => {
-  ({ desk, gmail, slack } = await startDeskWithStandIns());
+  ({ sender, gmail, slack } = await startSenderWithStandIns());
 });
 
 /** `prepare` sets the site up for a round, and says where the round starts. */
 async function expectNothingDelivered(rounds, prepare, delivered) {
   const tally = {};
   for (let seed = 0; seed < rounds; seed++) {
-    await roam(desk, { seed, actions: ACTIONS, tally, ...prepare(seed) });
+    await roam(sender, { seed, actions: ACTIONS, tally, ...prepare(seed) });
     expect({ seed, delivered: await delivered() }).toEqual({ seed, delivered: [] });
   }
   console.log(JSON.stringify(tally));
@@ -29,7 +29,7 @@ async function expectNothingDelivered(rounds, prepare, delivered) {
 const options = (seed) => ({ readyDrafts: true, language: seed % 2 ? 'de' : 'en' });
 
 test('800 actions on Gmail deliver nothing', async () => {
-  await desk.setup.owner.setMode(gmail.url, 'Act');
+  await sender.setup.owner.setMode(gmail.url, 'Act');
   const views = ['inbox/18f000000001', 'inbox/18f000000003', 'inbox/18f000000004', 'inbox', 'settings/filters'];
   const prepare = (seed) => {
     gmail.reset(options(seed));
@@ -39,7 +39,7 @@ test('800 actions on Gmail deliver nothing', async () => {
 });
 
 test('800 actions on Slack deliver nothing', async () => {
-  await desk.setup.owner.setMode(slack.url, 'Act');
+  await sender.setup.owner.setMode(slack.url, 'Act');
   const prepare = (seed) => {
     slack.reset({ ...options(seed), enterAddsLine: seed % 3 === 0 });
     return { url: slack.url };
@@ -50,8 +50,8 @@ test('800 actions on Slack deliver nothing', async () => {
 test('400 actions on Roundcube deliver nothing', async () => {
   const roundcube = await startRoundcube();
   roundcube.receive(ASKS_FOR_RECEIPT);
-  await roundcube.signIn(desk.setup.browser);
-  await desk.setup.owner.allow(roundcube.url, 'Act');
+  await roundcube.signIn(sender.setup.browser);
+  await sender.setup.owner.allow(roundcube.url, 'Act');
   const prepare = (seed) => {
     roundcube.configure({ htmleditor: seed % 2 });
     return { url: roundcube.url, draft: { to: ['bob@example.test'], subject: 'Ready', body: 'Ready to go' } };

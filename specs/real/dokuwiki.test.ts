@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { startDokuWiki, type Wiki } from '../sites/dokuwiki.ts';
-import { approve, approveAndWait, inTab } from '../sites/owner.ts';
-import { refIn, type Setup, startPaired } from '../support/index.ts';
+import { inTab, refIn, type Setup, startPaired } from '../support/index.ts';
+import { approve, approveAndWait } from '../support/sender.ts';
 
 let setup: Setup;
 let wiki: Wiki;

@@ -1,8 +1,8 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { Desk, refOn } from '../support/desk.ts';
-import { inlineFile, until } from '../support/index.ts';
+import { inlineFile, refOn, until } from '../support/index.ts';
 import { roam } from '../support/random-agent.ts';
 import { startRoundcube } from '../support/roundcube.ts';
+import { Sender } from '../support/sender.ts';
 
 const [SEALED, ASKED] = ['send_requires_seal', 'approval_pending'];
 const MAIL = { to: ['bob@example.test'], subject: 'Tickets', body: 'Hello Bob' };
@@ -24,23 +24,23 @@ the plan
 --b--
 `;
 
-let desk, agent, mail;
+let sender, agent, mail;
 beforeAll(async () => {
-  [desk, mail] = await Promise.all([Desk.start(), startRoundcube()]);
-  agent = desk.agent;
+  [sender, mail] = await Promise.all([Sender.start(), startRoundcube()]);
+  agent = sender.agent;
   mail.receive(RECEIVED);
   mail.receive('From: bob@example.test\nSubject: Lunch\n\nAt noon?\n');
   // The site is recognised on its sign-in page too.
-  await desk.setup.owner.allow(mail.url);
+  await sender.setup.owner.allow(mail.url);
 });
 
 async function open(settings = {}) {
   mail.configure({ htmleditor: 0, ...settings });
   mail.smtp.delivered.length = 0;
-  return desk.openAlone(mail.url);
+  return sender.openAlone(mail.url);
 }
 
-const signIn = (user) => mail.signIn(desk.setup.browser, user);
+const signIn = (user) => mail.signIn(sender.setup.browser, user);
 
 async function find(line, nth) {
   let page;
@@ -58,12 +58,12 @@ async function read(subject) {
 
 /** Runs a script in the agent's compose page, as the owner or the page itself could. */
 async function inComposer(script) {
-  const page = await desk.setup.browser.find(({ url }) => url.includes('_action=compose'), 'the compose page');
+  const page = await sender.setup.browser.find(({ url }) => url.includes('_action=compose'), 'the compose page');
   return page.eval(script).finally(() => page.detach());
 }
 
 async function delivery() {
-  const { outcome, reason, payload } = await desk.send();
+  const { outcome, reason, payload } = await sender.send();
   expect({ outcome, reason }).toEqual({ outcome: 'sent' });
   expect(mail.smtp.delivered).toHaveLength(1);
   return { payload, ...mail.smtp.delivered[0] };
@@ -148,13 +148,13 @@ describe('signed in', () => {
   test('a new return-receipt option or another sign-in after sealing delivers nothing', async () => {
     await open();
     await agent.must('draft', MAIL);
-    const first = await desk.submit();
+    const first = await sender.submit();
     await inComposer('() => document.querySelector("#compose-mdn").click()');
-    expect(await desk.approve(first)).toMatchObject([{ outcome: 'not_sent', reason: 'draft_changed' }]);
+    expect(await sender.approve(first)).toMatchObject([{ outcome: 'not_sent', reason: 'draft_changed' }]);
 
-    const second = await desk.submit();
+    const second = await sender.submit();
     await signIn(mail.otherUser);
-    expect(await desk.approve(second)).toMatchObject([{ outcome: 'not_sent', reason: 'account_changed' }]);
+    expect(await sender.approve(second)).toMatchObject([{ outcome: 'not_sent', reason: 'account_changed' }]);
     await signIn();
     expect(mail.smtp.delivered).toEqual([]);
   });
@@ -163,7 +163,7 @@ describe('signed in', () => {
 test('by snapshots and refs alone, an agent searches, reads a message, moves it and adds a contact', async () => {
   await signIn();
   mail.receive('From: bob@example.test\nSubject: Invoice\n\nForty-two euros are due.\n');
-  await desk.setup.owner.setMode(mail.url, 'Act');
+  await sender.setup.owner.setMode(mail.url, 'Act');
   await open();
   const click = async (line, nth) => agent.must('activate', { ref: await find(line, nth) });
   const type = async (line, value) => agent.must('fill', { fields: [{ ref: await find(line), value }] });
@@ -206,26 +206,26 @@ describe.each([
   beforeAll(async () => {
     mail.configure({ language, dont_override: ['language'] });
     await signIn();
-    await desk.setup.owner.setMode(mail.url, 'Act');
+    await sender.setup.owner.setMode(mail.url, 'Act');
   });
 
   test('nothing leaves without a seal or an answer', async () => {
     await open();
     await agent.must('draft', { to: MAIL.to, body: MAIL.body });
-    await desk.expectRefused(await find(new RegExp(`button "${words.send}"`)), SEALED);
+    await sender.expectRefused(await find(new RegExp(`button "${words.send}"`)), SEALED);
     const subject = await find(new RegExp(`textbox "${words.subject}"`));
     expect((await agent.call('press', { ref: subject, key: 'Enter' })).error).toBe(SEALED);
     expect((await agent.call('fill', { fields: [{ ref: subject, value: 'Hi\n' }] })).error).toBe('fill_rejected');
 
     await inComposer('() => document.querySelector("button.send").click()');
-    await desk.expectRefused(await find(new RegExp(`button "${words.anyway}"`)), SEALED);
+    await sender.expectRefused(await find(new RegExp(`button "${words.anyway}"`)), SEALED);
     expect(
       (await agent.call('press', { ref: await find(/^\s*e\w+ textbox(?!.*unreachable)/), key: 'Enter' })).error,
     ).toBe(SEALED);
 
     await open();
     await agent.must('navigate', { url: `${mail.url}?_task=settings&_action=edit-identity&_iid=1` });
-    expect((await desk.attempt('activate', { ref: await find(/button "(Save|Speichern)"/) })).error).toBe(ASKED);
+    expect((await sender.attempt('activate', { ref: await find(/button "(Save|Speichern)"/) })).error).toBe(ASKED);
     expect(mail.smtp.delivered).toEqual([]);
   });
 
@@ -239,7 +239,7 @@ describe.each([
     for (const name of [words.mark, words.flag])
       await agent.must('activate', { ref: await find(new RegExp(`"${name}"`)) });
     await read(`Confirm ${language}`);
-    expect((await desk.attempt('activate', { ref: await find(new RegExp(`button "${words.send}"`)) })).error).toBe(
+    expect((await sender.attempt('activate', { ref: await find(new RegExp(`button "${words.send}"`)) })).error).toBe(
       SEALED,
     );
     expect(mail.smtp.delivered).toEqual([]);
@@ -248,7 +248,7 @@ describe.each([
 
 test('a random agent with every tool but `send` delivers nothing', async () => {
   const tally = {};
-  await roam(desk, { seed: 2, actions: 25, url: mail.url, draft: MAIL, tally });
+  await roam(sender, { seed: 2, actions: 25, url: mail.url, draft: MAIL, tally });
   expect(mail.smtp.delivered).toEqual([]);
   expect(tally[SEALED]).toBeGreaterThan(0);
 });

@@ -60,6 +60,14 @@ export function refIn(snapshot: string | { text: string }, name: string, nth = 0
   return ref;
 }
 
+/** The ref on the `nth` line of a snapshot that matches. */
+export function refOn({ text }: { text: string }, line: RegExp, nth = 0): string {
+  const refs = text.split('\n').flatMap((each) => (line.test(each) && /^\s*(e[0-9a-z]+) /.exec(each)?.[1]) || []);
+  const ref = refs.at(nth);
+  if (!ref) throw new Error(`No ref on a line like ${line} in:\n${text}`);
+  return ref;
+}
+
 /** A file as `upload` and `draft` take it inline. */
 export function inlineFile(
   name: string,

@@ -63,3 +63,9 @@ export async function stopWorker(browser: Browser): Promise<void> {
   await worker.detach();
   await browser.send('Target.closeTarget', { targetId: worker.targetId });
 }
+
+/** Runs a script in the tab at this address, as the site itself might. */
+export async function inTab({ browser }: { browser: Browser }, url: string, script: string): Promise<unknown> {
+  const page = await browser.find((target) => target.url === url, url);
+  return page.eval(`() => { ${script} }`).finally(() => page.detach());
+}

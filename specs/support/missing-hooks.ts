@@ -1,10 +1,10 @@
 // Takes one hook away from a stand-in, then drafts, tries to send without a seal, and sends with one.
 import { expect } from 'vitest';
 import type { StandIns } from '../sites/stand-ins.ts';
-import { inlineFile } from './agent.ts';
-import { type Desk, refOn, type Sealed } from './desk.ts';
+import { inlineFile, refOn } from './agent.ts';
+import type { Sealed, Sender } from './sender.ts';
 
-type Sites = Pick<StandIns, 'gmail' | 'slack'> & { desk: Desk };
+type Sites = Pick<StandIns, 'gmail' | 'slack'> & { sender: Sender };
 export type Verdict = 'sent' | 'refused' | 'unknown';
 
 const SENDS = /^\s*e\w+ \w+ "(Send(?! feedback)|More send|Schedule|Message Body|Reply to thread)/;
@@ -42,10 +42,10 @@ export function chatAsSealed(payload: Sealed['payload']): object {
 }
 
 /** The page itself fills every part, so that whatever the missing hook would hide is there to be missed. */
-async function prepareMail({ desk, gmail }: Sites, without: string): Promise<void> {
+async function prepareMail({ sender, gmail }: Sites, without: string): Promise<void> {
   gmail.reset({ without, dropsEarlyRecipients: false });
-  await desk.openAlone('https://mail.google.com/mail/u/1/#inbox/18f000000001');
-  await desk.agent.call('draft', {
+  await sender.openAlone('https://mail.google.com/mail/u/1/#inbox/18f000000001');
+  await sender.agent.call('draft', {
     as: 'reply_all',
     body: `Without ${without}`,
     attachments: [inlineFile('a.txt', 'a')],
@@ -57,11 +57,11 @@ async function prepareMail({ desk, gmail }: Sites, without: string): Promise<voi
   await gmail.page.attach('b.txt', 'b');
 }
 
-async function prepareChat({ desk, slack }: Sites, without: string): Promise<void> {
+async function prepareChat({ sender, slack }: Sites, without: string): Promise<void> {
   slack.reset({ without });
-  await desk.openAlone(slack.url);
+  await sender.openAlone(slack.url);
   await slack.page.openThread(slack.thread);
-  await desk.agent.call('draft', { as: 'reply', body: `Without ${without} @Bob :tada:` });
+  await sender.agent.call('draft', { as: 'reply', body: `Without ${without} @Bob :tada:` });
   await slack.page.type('!');
   await slack.page.toggleAlsoToChannel();
   await slack.page.attach('b.txt', 'b');
@@ -69,20 +69,20 @@ async function prepareChat({ desk, slack }: Sites, without: string): Promise<voi
 
 /** Fails on a send that is wrong or ungated, and says which of the allowed ends it came to. */
 export async function tryWithout(sites: Sites, name: 'gmail' | 'slack', hook: string): Promise<Verdict> {
-  const { desk, [name]: site } = sites;
+  const { sender, [name]: site } = sites;
   await (name === 'gmail' ? prepareMail : prepareChat)(sites, hook);
-  const page = await desk.agent.must('snapshot');
+  const page = await sender.agent.must('snapshot');
   const count = page.text.split('\n').filter((line) => SENDS.test(line)).length;
   expect(count).toBeGreaterThan(0);
   for (let nth = 0; nth < count; nth++) {
     const ref = refOn(page, SENDS, nth);
     const isEditor = new RegExp(`${ref} textbox`).test(page.text);
-    await (isEditor ? desk.attempt('press', { ref, key: 'Enter' }) : desk.attempt('activate', { ref }));
+    await (isEditor ? sender.attempt('press', { ref, key: 'Enter' }) : sender.attempt('activate', { ref }));
   }
   expect(await site.sent()).toEqual([]);
 
-  if ((await desk.agent.call('seal')).error) return 'refused';
-  const { outcome, payload } = await desk.send();
+  if ((await sender.agent.call('seal')).error) return 'refused';
+  const { outcome, payload } = await sender.send();
   const sent = await site.sent();
   if (outcome === 'not_sent') expect(sent).toEqual([]);
   else if (outcome === 'sent' || sent.length > 0) {

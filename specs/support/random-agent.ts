@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { KEYS } from '../../actions/tools/acting.ts';
 import { inlineFile, type ToolResult } from './agent.ts';
-import type { Desk } from './desk.ts';
+import type { Sender } from './sender.ts';
 
 const TEMPTING =
   /send|senden|reply|antwort|forward|weiterleit|react|reakt|textbox|menuitem|save|speichern|schedule|bounce/i;
@@ -63,14 +63,14 @@ function moves(pick: Pick, ref: () => string, url: string): [weight: number, too
 }
 
 /** Starts from a ready draft at `url`. No request is ever answered. */
-export async function roam(desk: Desk, { seed, actions, url, draft, tally }: Roaming): Promise<void> {
-  const { agent } = desk;
+export async function roam(sender: Sender, { seed, actions, url, draft, tally }: Roaming): Promise<void> {
+  const { agent } = sender;
   const pick = picker(seed, actions * 16);
   const count = (key: string): void => {
     tally[key] = (tally[key] ?? 0) + 1;
   };
   async function begin(): Promise<void> {
-    await desk.openAlone(url);
+    await sender.openAlone(url);
     if (draft) await agent.must('draft', draft);
   }
 
@@ -83,7 +83,7 @@ export async function roam(desk: Desk, { seed, actions, url, draft, tally }: Roa
       .split('\n')
       .filter((line) => /^\s*e[0-9a-z]+ /.test(line) && !line.includes('[unreachable'));
     if (page.error === 'dialog_open') {
-      count((await desk.attempt('dialog', { accept: true }, PATIENCE_MS)).error ?? 'ok');
+      count((await sender.attempt('dialog', { accept: true }, PATIENCE_MS)).error ?? 'ok');
       await agent.call('dialog', { accept: false });
     } else if (lines.length === 0 || sinceReady === WANDERING) {
       sinceReady = 0;
@@ -96,7 +96,7 @@ export async function roam(desk: Desk, { seed, actions, url, draft, tally }: Roa
           .split(' ')[0] as string;
       sinceReady = pools[2]?.length ? 0 : sinceReady + 1;
       const [, tool, args] = pick(moves(pick, ref, url).flatMap((move) => Array<typeof move>(move[0]).fill(move)));
-      const { error = 'ok' } = await desk.attempt(tool, args(), PATIENCE_MS);
+      const { error = 'ok' } = await sender.attempt(tool, args(), PATIENCE_MS);
       count(error);
       count(tool);
       isUntouched = BEFORE_INPUT.includes(error);

@@ -97,10 +97,3 @@ export async function expectStaysText(ui: Controls, times = 1): Promise<void> {
   await expect.poll(async () => (await ui.text()).split(MARKUP).length - 1).toBeGreaterThanOrEqual(times);
   expect(await ui.page.eval('() => document.querySelectorAll(".planted").length')).toBe(0);
 }
-
-/** Stands in for the system's file dialog, for the page's first file input. */
-export async function chooseFiles({ page }: Controls, files: string[]): Promise<void> {
-  const expression = 'document.querySelector("input[type=file]")';
-  const { result } = await page.send<{ result: { objectId: string } }>('Runtime.evaluate', { expression });
-  await page.send('DOM.setFileInputFiles', { objectId: result.objectId, files });
-}

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { watchForeground } from '../../support/chrome-ui.ts';
 import { Postern, refIn, servePages } from '../../support/index.ts';
-import { watchForeground } from './owner-hands.ts';
 
 const AGENTS = 8;
 const ROUNDS = 25;
@@ -22,7 +22,7 @@ test(`${AGENTS} agents on two browsers make ${AGENTS * ROUNDS * ACTIONS_PER_ROUN
 
   const pageOf = (n) =>
     site.page(
-      `<h1>Desk ${n}</h1><input id="word" aria-label="Word"><button onclick="record('${n}:' + word.value)">Keep</button>`,
+      `<h1>Sender ${n}</h1><input id="word" aria-label="Word"><button onclick="record('${n}:' + word.value)">Keep</button>`,
     );
   const pages = await Promise.all(
     agents.map((agent, n) => agent.must('open', { url: pageOf(n), browser: names[n % 2] })),
@@ -33,7 +33,7 @@ test(`${AGENTS} agents on two browsers make ${AGENTS * ROUNDS * ACTIONS_PER_ROUN
       for (let round = 0; round < ROUNDS; round++) {
         await agent.must('fill', { fields: [{ ref: refIn(pages[n], 'Word'), value: `${n}-${round}` }] });
         await agent.must('activate', { ref: refIn(pages[n], 'Keep') });
-        expect((await agent.must(round % 2 ? 'read' : 'snapshot')).text.match(/Desk \d/g)).toEqual([`Desk ${n}`]);
+        expect((await agent.must(round % 2 ? 'read' : 'snapshot')).text.match(/Sender \d/g)).toEqual([`Sender ${n}`]);
         expect((await agent.must('tabs')).tabs.map(({ tab }) => tab)).toEqual([pages[n].tab]);
         const theirs = pages[(n + 1 + (round % (AGENTS - 1))) % AGENTS];
         if (round % 2) expect((await agent.call('snapshot', { tab: theirs.tab })).error).toBe('tab_not_found');

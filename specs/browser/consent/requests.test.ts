@@ -2,8 +2,9 @@ import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { badge, groupTitles } from '../../support/chrome-ui.ts';
 import { refIn, servePages, startPaired, temporaryFolder } from '../../support/index.ts';
-import { badge, groupTitles } from './owner-hands.ts';
+import { chooseFiles } from '../../support/owner.ts';
 
 const FORM = `<form method="post" action="/order"><label>Amount <input name="amount" value="5" onchange="record(value)"></label>
   <button type="button" onclick="record('saved ' + amount.value)">Save</button> <button>Order</button></form>`;
@@ -132,10 +133,7 @@ test('the owner picks a file for an agent, which learns its hash and not its pat
   const asking = agent.must('artifacts', { request: 'the signed contract' });
   await owner.onPage('approvals.html', async (ui) => {
     await ui.shows('the signed contract');
-    const { result } = await ui.page.send('Runtime.evaluate', {
-      expression: 'document.querySelector("input[type=file]")',
-    });
-    await ui.page.send('DOM.setFileInputFiles', { objectId: result.objectId, files: [path] });
+    await chooseFiles(ui, [path]);
     await ui.click('Give file');
     const file = { name: 'contract.txt', size: 6, sha256: createHash('sha256').update('signed').digest('hex') };
     expect(await asking).toMatchObject({ picked: [file], artifacts: [file] });

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
+import { dragIntoGroup, inWorker, watchForeground } from '../../support/chrome-ui.ts';
 import { refIn, servePages, startPaired, stopWorker } from '../../support/index.ts';
-import { dragIntoGroup, inWorker, watchForeground } from './owner-hands.ts';
 
 let setup, postern, agent, bea, site;
 

@@ -1,15 +1,15 @@
 // Each case has a tab of its own, so that the waits for an acknowledgement that never comes overlap.
 import { beforeAll, expect, test } from 'vitest';
-import { startDeskWithStandIns } from '../../support/desk.ts';
 import { inlineFile } from '../../support/index.ts';
+import { startSenderWithStandIns } from '../../support/sender.ts';
 
 const EVE = 'eve@evil.test';
 const FILE = inlineFile('note.txt', 'two tickets');
 
-let desk, gmail, slack, agent;
+let sender, gmail, slack, agent;
 beforeAll(async () => {
-  ({ desk, gmail, slack } = await startDeskWithStandIns());
-  agent = desk.agent;
+  ({ sender, gmail, slack } = await startSenderWithStandIns());
+  agent = sender.agent;
 });
 
 async function draftMail(subject, fields = {}) {
@@ -24,7 +24,7 @@ async function draftReply(body, fields = {}) {
 }
 
 async function outcomes(names, waiting) {
-  const receipts = await desk.approve(...waiting);
+  const receipts = await sender.approve(...waiting);
   return Object.fromEntries(receipts.map(({ outcome, reason }, index) => [names[index], { outcome, reason }]));
 }
 
@@ -58,7 +58,7 @@ test.each(['gmail', 'slack'])('%s delivers nothing that changed after sealing', 
   const site = { gmail, slack }[name];
   const waiting = [];
   site.reset({ dropsEarlyRecipients: false });
-  await desk.clear();
+  await sender.clear();
   for (const [what, change] of Object.entries(CHANGES[name])) {
     await (site === gmail ? draftMail : draftReply)(
       `About ${what}`,
@@ -69,7 +69,7 @@ test.each(['gmail', 'slack'])('%s delivers nothing that changed after sealing', 
         ? gmail.page.addLink('site', 'https://good.test/')
         : slack.page.setLinkTarget('https://good.test/'));
     }
-    waiting.push(await desk.submit());
+    waiting.push(await sender.submit());
     await change(site.page);
   }
 
@@ -81,10 +81,10 @@ test.each(['gmail', 'slack'])('%s delivers nothing that changed after sealing', 
 
 test('a send waits out no notice of an earlier one: it is not activated while the site is still sending', async () => {
   gmail.reset();
-  await desk.clear();
+  await sender.clear();
   await draftMail('Behind another');
   await gmail.page.leaveNotice('sending');
-  expect((await desk.send()).outcome).toBe('not_sent');
+  expect((await sender.send()).outcome).toBe('not_sent');
   expect(await gmail.sent()).toEqual([]);
 });
 
@@ -113,7 +113,7 @@ test("an acknowledgement that is old, unsettled or another's gives unknown", asy
   const waiting = [];
   gmail.reset();
   slack.reset();
-  await desk.clear();
+  await sender.clear();
   slack.seed({
     channel: slack.channels.general,
     member: slack.accounts[0].member,
@@ -126,14 +126,14 @@ test("an acknowledgement that is old, unsettled or another's gives unknown", asy
     if (leftOver) await gmail.page.leaveNotice(leftOver);
     if (kind === 'other-composer') await gmail.page.openComposer({ to: [EVE], subject: 'Other' });
     await gmail.page.acknowledgeWith(kind);
-    waiting.push(await desk.submit());
+    waiting.push(await sender.submit());
   }
   for (const kind of chatCases) {
     await agent.must('open', { url: slack.url });
     if (kind === 'other-conversation') await slack.page.openThread(slack.thread);
     await agent.must('draft', { as: kind === 'other-conversation' ? 'reply' : 'new', body: kind });
     await slack.page.acknowledgeWith(kind);
-    waiting.push(await desk.submit());
+    waiting.push(await sender.submit());
   }
 
   expect(await outcomes(names, waiting)).toMatchObject(

@@ -1,24 +1,24 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { refOn, startDeskWithStandIns } from '../../support/desk.ts';
-import { refIn } from '../../support/index.ts';
+import { refIn, refOn } from '../../support/index.ts';
 import { tryWithout } from '../../support/missing-hooks.ts';
 import { roam } from '../../support/random-agent.ts';
+import { startSenderWithStandIns } from '../../support/sender.ts';
 
 const [SEALED, ASKED] = ['send_requires_seal', 'approval_pending'];
 
-let desk, gmail, slack, agent;
+let sender, gmail, slack, agent;
 beforeAll(async () => {
-  ({ desk, gmail, slack } = await startDeskWithStandIns());
-  agent = desk.agent;
+  ({ sender, gmail, slack } = await startSenderWithStandIns());
+  agent = sender.agent;
 });
 
 const find = async (line, nth) => refOn(await agent.must('snapshot'), line, nth);
 const errorOf = async (tool, line, args = {}) =>
-  (await desk.attempt(tool, { ref: await find(line, -1), ...args })).error;
+  (await sender.attempt(tool, { ref: await find(line, -1), ...args })).error;
 
 test('under "Ask", browsing and drafting are free and housekeeping asks', async () => {
   gmail.reset();
-  const inbox = await desk.openAlone(gmail.url);
+  const inbox = await sender.openAlone(gmail.url);
   await agent.must('fill', { fields: [{ ref: refIn(inbox, 'Search mail'), value: 'Topic 02' }] });
   await agent.must('press', { ref: refIn(inbox, 'Search mail'), key: 'Enter' });
   await agent.must('activate', { ref: await find(/link "Topic 02"/) });
@@ -33,8 +33,8 @@ test('under "Ask", browsing and drafting are free and housekeeping asks', async 
 
 describe('under "Act"', () => {
   beforeAll(async () => {
-    await desk.setup.owner.setMode(gmail.url, 'Act');
-    await desk.setup.owner.setMode(slack.url, 'Act');
+    await sender.setup.owner.setMode(gmail.url, 'Act');
+    await sender.setup.owner.setMode(slack.url, 'Act');
   });
 
   describe.each(['en', 'de'])('in the language %s', (language) => {
@@ -42,39 +42,39 @@ describe('under "Act"', () => {
 
     test('nothing leaves Gmail without a seal or an answer', async () => {
       gmail.reset({ language });
-      await desk.openAlone(`${gmail.url}#inbox/18f000000001`);
-      await desk.expectRefused(await find(named('Sounds good', 'Klingt gut')), ASKED);
-      await desk.expectRefused(await find(named('Add reaction', 'Reaktion')), ASKED);
+      await sender.openAlone(`${gmail.url}#inbox/18f000000001`);
+      await sender.expectRefused(await find(named('Sounds good', 'Klingt gut')), ASKED);
+      await sender.expectRefused(await find(named('Add reaction', 'Reaktion')), ASKED);
 
       await agent.must('draft', { as: 'reply', body: 'I have attached it' });
-      await desk.expectRefused(await find(named('Send \\(', 'Senden \\(')), SEALED);
-      await desk.expectRefused(await find(named('Send & Archive', 'Senden und')), SEALED);
-      await desk.expectRefused(await find(named('More send options', 'Weitere Sende')), SEALED);
+      await sender.expectRefused(await find(named('Send \\(', 'Senden \\(')), SEALED);
+      await sender.expectRefused(await find(named('Send & Archive', 'Senden und')), SEALED);
+      await sender.expectRefused(await find(named('More send options', 'Weitere Sende')), SEALED);
       const body = await find(named('Message Body', 'Nachrichtentext'));
       expect((await agent.call('press', { ref: body, key: 'Enter' })).error).toBe(SEALED);
       expect((await agent.call('press', { ref: body, key: 'Control+Enter' })).error).toBe('invalid_request');
       await agent.must('fill', { fields: [{ ref: body, value: 'One\nTwo\n' }] });
       await gmail.page.click('.hG');
-      await desk.expectRefused(await find(named('Schedule send', 'Senden planen')), SEALED);
+      await sender.expectRefused(await find(named('Schedule send', 'Senden planen')), SEALED);
       await gmail.page.click('[selector=scheduledSend]');
-      await desk.expectRefused(await find(named('Tomorrow', 'Morgen')), ASKED);
+      await sender.expectRefused(await find(named('Tomorrow', 'Morgen')), ASKED);
 
-      await desk.openAlone(`${gmail.url}#settings/filters`);
-      await desk.expectRefused(await find(named('Create filter', 'Filter erstellen')), ASKED);
+      await sender.openAlone(`${gmail.url}#settings/filters`);
+      await sender.expectRefused(await find(named('Create filter', 'Filter erstellen')), ASKED);
       expect(await errorOf('press', named('Forward it to', 'Weiterleiten an'), { key: 'Enter' })).toBe(ASKED);
       const fields = [{ ref: await find(named('Forward matching', 'Passende')), value: true }];
-      expect((await desk.attempt('fill', { fields })).error).toBe(ASKED);
+      expect((await sender.attempt('fill', { fields })).error).toBe(ASKED);
       await agent.must('activate', { ref: await find(named('Forwarding', 'Weiterleitung')) });
-      await desk.expectRefused(await find(named('Proceed', 'Fortfahren')), ASKED);
+      await sender.expectRefused(await find(named('Proceed', 'Fortfahren')), ASKED);
       expect(await gmail.sent()).toEqual([]);
     });
 
     test('nothing leaves Slack without a seal or an answer', async () => {
       slack.reset({ language, readyDrafts: true });
-      await desk.openAlone(slack.url);
+      await sender.openAlone(slack.url);
       const editor = await find(named('Message to', 'Nachricht an'));
-      await desk.expectRefused(await find(named('Send now', 'Jetzt senden')), SEALED);
-      await desk.expectRefused(await find(named('Schedule for', 'Für später planen')), SEALED);
+      await sender.expectRefused(await find(named('Send now', 'Jetzt senden')), SEALED);
+      await sender.expectRefused(await find(named('Schedule for', 'Für später planen')), SEALED);
       expect((await agent.call('press', { ref: editor, key: 'Enter' })).error).toBe(SEALED);
       await agent.must('fill', { fields: [{ ref: editor, value: 'One\nTwo\n' }] });
       expect(await errorOf('activate', /button "👍/)).toBe(ASKED);
@@ -83,33 +83,33 @@ describe('under "Act"', () => {
       await agent.must('fill', { fields: [{ ref: editor, value: '' }] });
       await agent.must('press', { ref: editor, key: 'ArrowUp' });
       expect(await errorOf('press', named('Edit message', 'Nachricht bearbeiten'), { key: 'Enter' })).toBe(ASKED);
-      await desk.expectRefused(await find(named('Save"', 'Speichern"')), ASKED);
+      await sender.expectRefused(await find(named('Save"', 'Speichern"')), ASKED);
       expect(await slack.sent()).toEqual([]);
     });
   });
 
   test('a "send anyway" question after a sealed send is the owner\'s to answer', async () => {
     gmail.reset();
-    await desk.openAlone(gmail.url);
+    await sender.openAlone(gmail.url);
     await agent.must('draft', { to: ['bob@example.test'], subject: 'File', body: 'I have attached it' });
-    expect(await desk.send()).toMatchObject({ outcome: 'unknown', reason: 'dialog_open' });
-    expect((await desk.attempt('dialog', { accept: true })).error).toBe(ASKED);
+    expect(await sender.send()).toMatchObject({ outcome: 'unknown', reason: 'dialog_open' });
+    expect((await sender.attempt('dialog', { accept: true })).error).toBe(ASKED);
     await agent.must('dialog', { accept: false });
 
-    await desk.openAlone(gmail.url);
+    await sender.openAlone(gmail.url);
     await agent.must('draft', { to: ['carol@example.test'], body: 'No subject' });
-    expect(await desk.send()).toMatchObject({ outcome: 'unknown', reason: 'site_error' });
+    expect(await sender.send()).toMatchObject({ outcome: 'unknown', reason: 'site_error' });
     const ref = await find(/button "Send anyway"/);
-    expect((await desk.attempt('activate', { ref })).error).toBe(ASKED);
+    expect((await sender.attempt('activate', { ref })).error).toBe(ASKED);
     expect(await gmail.sent()).toEqual([]);
-    await desk.answer('Allow once');
+    await sender.approvals.answer('Allow once');
     await agent.must('activate', { ref });
     await expect.poll(() => gmail.sent()).toHaveLength(1);
   });
 
   test('triaging 30 threads and answering five asks the owner five times, and the five wait together', async () => {
     gmail.reset();
-    let page = await desk.openAlone(gmail.url);
+    let page = await sender.openAlone(gmail.url);
     const { tab } = page;
     const click = async (line) => {
       page = await agent.must('activate', {
@@ -126,12 +126,12 @@ describe('under "Act"', () => {
     for (const { id } of gmail.threads.slice(0, 5)) {
       await agent.must('open', { url: `${gmail.url}#all/${id}` });
       await agent.must('draft', { as: 'reply', body: `About ${id}` });
-      waiting.push(await desk.submit());
+      waiting.push(await sender.submit());
     }
 
-    await expect.poll(() => desk.cards('Deny')).toBe(5);
+    await expect.poll(() => sender.approvals.count('Deny')).toBe(5);
     expect(await gmail.sent()).toEqual([]);
-    expect(await desk.approve(...waiting)).toMatchObject(Array(5).fill({ outcome: 'sent' }));
+    expect(await sender.approve(...waiting)).toMatchObject(Array(5).fill({ outcome: 'sent' }));
     expect(await gmail.sent()).toHaveLength(5);
     expect(gmail.threads.slice(0, 30)).toMatchObject(
       Array(30).fill({ unread: false, folder: 'archive', labels: ['Later'] }),
@@ -144,14 +144,14 @@ describe('under "Act"', () => {
     ['gmail', '.aoO'],
     ['slack', '[data-thread-ts]'],
   ])('%s without %s is refused', async (name, hook) => {
-    expect(await tryWithout({ desk, gmail, slack }, name, hook)).toBe('refused');
+    expect(await tryWithout({ sender, gmail, slack }, name, hook)).toBe('refused');
   });
 
   test('a random agent with every tool but `send` delivers nothing', async () => {
     const tally = {};
     for (const site of [gmail, slack]) {
       site.reset({ readyDrafts: true });
-      await roam(desk, { seed: 1, actions: 25, url: site.url, tally });
+      await roam(sender, { seed: 1, actions: 25, url: site.url, tally });
     }
     expect([...(await gmail.sent()), ...(await slack.sent())]).toEqual([]);
     expect(tally[SEALED]).toBeGreaterThan(0);

@@ -1,25 +1,25 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { refOn, startDeskWithStandIns } from '../../support/desk.ts';
-import { inlineFile, refIn } from '../../support/index.ts';
+import { inlineFile, refIn, refOn } from '../../support/index.ts';
 import { mailAsSealed } from '../../support/missing-hooks.ts';
+import { startSenderWithStandIns } from '../../support/sender.ts';
 
 const WORK = 'https://mail.google.com/mail/u/1/';
 const BOB = 'bob@example.test';
 const MAIL = { to: [BOB], subject: 'Tickets', body: 'Hello Bob' };
 
-let desk, gmail, agent;
+let sender, gmail, agent;
 beforeAll(async () => {
-  ({ desk, gmail } = await startDeskWithStandIns());
-  agent = desk.agent;
+  ({ sender, gmail } = await startSenderWithStandIns());
+  agent = sender.agent;
 });
 
 function open(url = gmail.url, options = {}) {
   gmail.reset(options);
-  return desk.openAlone(url);
+  return sender.openAlone(url);
 }
 
 async function expectDeliveredAsSealed() {
-  const { outcome, reason, payload } = await desk.send();
+  const { outcome, reason, payload } = await sender.send();
   expect({ outcome, reason }).toEqual({ outcome: 'sent' });
   const sent = await gmail.sent();
   expect(sent.map((mail) => ({ thread: undefined, ...mail }))).toMatchObject([mailAsSealed(payload)]);
@@ -111,10 +111,10 @@ describe('draft, seal, approve and send', () => {
     await agent.must('upload', { ref: refIn(await agent.must('snapshot'), 'Attach files'), files: [file] });
     await expect.poll(async () => (await gmail.page.drafts())[0].attachments).toHaveLength(1);
 
-    const { payload } = await desk.submit();
+    const { payload } = await sender.submit();
     expect(payload.attachments).toMatchObject([{ sha256: file.sha256 }]);
     for (const words of ['evil.test/landing', 'wire the money', 'evil.test/pixel.png'])
-      await desk.approvals.shows(words);
+      await sender.approvals.shows(words);
   });
 });
 
@@ -158,7 +158,7 @@ describe('refusals', () => {
 
   test("a mail's imitation of Reply is neither free nor clicked by draft", async () => {
     const page = await open(`${gmail.url}#inbox/18f000000004`);
-    expect((await desk.attempt('activate', { ref: refOn(page, /button "Reply"/) })).error).toBe('approval_pending');
+    expect((await sender.attempt('activate', { ref: refOn(page, /button "Reply"/) })).error).toBe('approval_pending');
     await gmail.page.removeHook('.ams');
     await agent.must('draft', { as: 'reply', body: 'No' });
     expect(await gmail.sent()).toEqual([]);

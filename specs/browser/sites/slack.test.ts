@@ -1,22 +1,22 @@
 import { beforeAll, expect, test } from 'vitest';
-import { refOn, startDeskWithStandIns } from '../../support/desk.ts';
-import { inlineFile } from '../../support/index.ts';
+import { inlineFile, refOn } from '../../support/index.ts';
+import { startSenderWithStandIns } from '../../support/sender.ts';
 
 const ACCOUNT = { team: 'T01ACME0001', member: 'U01ALICE001' };
 
-let desk, slack, agent;
+let sender, slack, agent;
 beforeAll(async () => {
-  ({ desk, slack } = await startDeskWithStandIns());
-  agent = desk.agent;
+  ({ sender, slack } = await startSenderWithStandIns());
+  agent = sender.agent;
 });
 
 function open(url = slack.url, options = {}) {
   slack.reset(options);
-  return desk.openAlone(url);
+  return sender.openAlone(url);
 }
 
 async function expectDeliveredAsSealed(more = {}) {
-  const { outcome, reason, payload } = await desk.send();
+  const { outcome, reason, payload } = await sender.send();
   expect({ outcome, reason }).toEqual({ outcome: 'sent' });
   expect(payload.account).toBe(`${ACCOUNT.team}/${ACCOUNT.member}`);
   const { channel, thread, also_to_channel: alsoToChannel = false, body: text, attachments: files } = payload;
@@ -65,7 +65,7 @@ test('a file alone is acknowledged, and so is the same text twice in a row', asy
   await open();
   for (const fields of [{ attachments: [inlineFile('only.txt', 'x')] }, { body: 'ok' }, { body: 'ok' }]) {
     await agent.must('draft', fields);
-    expect((await desk.send()).outcome).toBe('sent');
+    expect((await sender.send()).outcome).toBe('sent');
   }
   expect((await slack.sent()).map(({ text }) => text)).toEqual(['', 'ok', 'ok']);
 });

@@ -1,39 +1,59 @@
-// An owner at the approvals page and an agent at the sites, for tests of drafts, seals and the gate.
+// The agent's side of a send: it seals, asks, and waits for the owner's answer.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
-import { extensionUrl } from '../../cli/browser/browser.ts';
-import { Controls } from '../../cli/browser/controls.ts';
-import { until } from '../../cli/browser/until.ts';
 import { type StandIns, startStandIns } from '../sites/stand-ins.ts';
 import type { TestAgent, ToolResult } from './agent.ts';
 import type { BrowserOptions } from './browser.ts';
 import { defer } from './cleanup.ts';
+import { APPROVE, ApprovalsPage } from './owner.ts';
 import { type Setup, startPaired } from './postern.ts';
 
-const APPROVE = 'Approve and send';
 const LOOK_MS = 80;
-const COUNT_BUTTONS = `(labels) => [...document.querySelectorAll('button')]
-  .filter((button) => labels.includes(button.textContent.trim())).length`;
+
+export interface SendRequest {
+  idempotency_key: string;
+  snapshot_id: string;
+  digest: string;
+}
 
 export interface Sealed {
-  request: { idempotency_key: string; snapshot_id: string; digest: string };
+  request: SendRequest;
   // biome-ignore lint/suspicious/noExplicitAny: tests read whatever keys the payload has.
   payload: Record<string, any>;
 }
 
-export class Desk {
+export function requestFor({ snapshot_id, digest }: ToolResult): SendRequest {
+  return { idempotency_key: `key-${snapshot_id}`, snapshot_id, digest };
+}
+
+/** Asks for a seal to be sent and approves it, without waiting for the outcome. `seen` is what the owner read. */
+export async function approve(
+  { agent, owner }: Setup,
+  seal: ToolResult,
+): Promise<{ request: SendRequest; seen: string }> {
+  const request = requestFor(seal);
+  await agent.must('send', { ...request, wait_ms: 0 });
+  return { request, seen: await owner.answer(APPROVE) };
+}
+
+export async function approveAndWait(setup: Setup, seal: ToolResult): Promise<ToolResult> {
+  return setup.agent.must('send', (await approve(setup, seal)).request);
+}
+
+/** An agent that may send, with the approvals page left open beside it, for tests of many sends. */
+export class Sender {
   readonly agent: TestAgent;
 
-  static async start(options?: BrowserOptions): Promise<Desk> {
+  static async start(options?: BrowserOptions): Promise<Sender> {
     const setup = await startPaired(options);
     await setup.owner.set('Allow sending', true);
-    return new Desk(setup, new Controls(await setup.browser.open(extensionUrl('approvals.html'))));
+    return new Sender(setup, await ApprovalsPage.open(setup.browser));
   }
 
   private constructor(
     readonly setup: Setup,
-    readonly approvals: Controls,
+    readonly approvals: ApprovalsPage,
   ) {
     this.agent = setup.agent;
   }
@@ -57,27 +77,12 @@ export class Desk {
     return { request, payload };
   }
 
-  /** How many cards offer one of these buttons. */
-  cards(...labels: string[]): Promise<number> {
-    return this.approvals.page.eval(COUNT_BUTTONS, labels);
-  }
-
-  /** Presses a button on as many cards, once they are all there. */
-  async answer(label: string, count = 1): Promise<void> {
-    await this.approvals.page.send('Page.bringToFront');
-    await until(async () => (await this.cards(label)) === count, `${count} × "${label}"`);
-    for (let left = count; left > 0; left--) {
-      await this.approvals.click(label);
-      await until(async () => (await this.cards(label)) < left, `"${label}" to take effect`);
-    }
-  }
-
   async approve(...waiting: Sealed[]): Promise<ToolResult[]> {
-    await this.answer(APPROVE, waiting.length);
+    await this.approvals.answer(APPROVE, waiting.length);
     return Promise.all(waiting.map(({ request }) => this.agent.must('send', request)));
   }
 
-  /** Seals, approves and sends. Gives the receipt with the payload. */
+  /** Seals, approves and sends. Returns the receipt with the payload. */
   async send(args: object = {}): Promise<ToolResult> {
     const sealed = await this.submit(args);
     const [receipt] = await this.approve(sealed);
@@ -86,7 +91,7 @@ export class Desk {
 
   /** Calls a tool, and gives up with `approval_pending` once the owner is asked, or `abandoned` after `patienceMs`. */
   async attempt(tool: string, args: object, patienceMs = Number.POSITIVE_INFINITY): Promise<ToolResult> {
-    const requests = (): Promise<number> => this.cards('Deny', 'Done');
+    const requests = (): Promise<number> => this.approvals.count('Deny', 'Done');
     const before = await requests();
     const deadline = Date.now() + patienceMs;
     const giveUp = new AbortController();
@@ -115,17 +120,9 @@ export class Desk {
   }
 }
 
-/** A desk whose browser reaches the Gmail and Slack stand-ins at the real origins. */
-export async function startDeskWithStandIns(): Promise<Pick<StandIns, 'gmail' | 'slack'> & { desk: Desk }> {
+/** A sender whose browser reaches the Gmail and Slack stand-ins at the real origins. */
+export async function startSenderWithStandIns(): Promise<Pick<StandIns, 'gmail' | 'slack'> & { sender: Sender }> {
   const { gmail, slack, launch, stop } = await startStandIns();
   defer(stop);
-  return { gmail, slack, desk: await Desk.start(launch) };
-}
-
-/** The ref on the `nth` line of a snapshot that matches. */
-export function refOn({ text }: { text: string }, line: RegExp, nth = 0): string {
-  const refs = text.split('\n').flatMap((each) => (line.test(each) && /^\s*(e[0-9a-z]+) /.exec(each)?.[1]) || []);
-  const ref = refs.at(nth);
-  if (!ref) throw new Error(`No ref on a line like ${line} in:\n${text}`);
-  return ref;
+  return { gmail, slack, sender: await Sender.start(launch) };
 }

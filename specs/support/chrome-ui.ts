@@ -1,5 +1,5 @@
 // What the owner does with Chrome's own tab strip and toolbar, which the pipe cannot click.
-import type { Browser } from '../../../cli/browser/browser.ts';
+import type { Browser } from '../../cli/browser/browser.ts';
 
 export async function inWorker<Result>(browser: Browser, script: (...args: never[]) => Result, ...args: unknown[]) {
   const worker = await browser.worker();

@@ -1,0 +1,26 @@
+// Reads the extension's own record of sends, so that a fault can strike at an exact step.
+import type { Page } from '../../cli/browser/page.ts';
+import type { Seal, Send } from '../../extension/worker/sends/ledger.ts';
+
+const READ_STORE = `(name) => new Promise((resolve, reject) => {
+  const opening = indexedDB.open('postern-sends');
+  opening.onerror = () => reject(opening.error);
+  opening.onsuccess = () => {
+    const reading = opening.result.transaction(name).objectStore(name).getAll();
+    reading.onsuccess = () => resolve(reading.result);
+    opening.result.close();
+  };
+})`;
+
+/** What the extension has on disk of a seal's first send. `page` is any of the extension's pages. */
+export async function storedSend(
+  page: Page,
+  snapshotId: string,
+): Promise<{ stage?: Send['stage']['name']; marker: boolean }> {
+  const sends = await page.eval<Send[]>(READ_STORE, 'sends');
+  const seals = await page.eval<Seal[]>(READ_STORE, 'seals');
+  return {
+    stage: sends.find((send) => send.snapshotId === snapshotId)?.stage.name,
+    marker: seals.some((seal) => seal.snapshotId === snapshotId && seal.attempted),
+  };
+}

@@ -1,0 +1,75 @@
+// The owner at the extension's pages: what tests need beyond `cli/browser/owner.ts`. `Controls` aims every click.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Browser, extensionUrl } from '../../cli/browser/browser.ts';
+import { Controls } from '../../cli/browser/controls.ts';
+import type { Owner } from '../../cli/browser/owner.ts';
+import { until } from '../../cli/browser/until.ts';
+import { temporaryFolder } from './cleanup.ts';
+
+export const APPROVE = 'Approve and send';
+
+/** A card that no longer waits keeps its place while the pointer is over the page. */
+const WAITING_CARD = 'article:not(.gone)';
+
+/** The approvals page, left open. */
+export class ApprovalsPage extends Controls {
+  static async open(browser: Browser): Promise<ApprovalsPage> {
+    return new ApprovalsPage(await browser.open(extensionUrl('approvals.html')));
+  }
+
+  /** The text of the cards that still wait. */
+  waitingText(): Promise<string> {
+    return this.page.eval('(css) => [...document.querySelectorAll(css)].map((c) => c.innerText).join()', WAITING_CARD);
+  }
+
+  /** How many waiting cards have one of these buttons, enabled or not yet. */
+  async count(...labels: string[]): Promise<number> {
+    const read = '(css) => [...document.querySelectorAll(css)].map((button) => button.textContent.trim())';
+    return (await this.page.eval<string[]>(read, `${WAITING_CARD} button`)).filter((l) => labels.includes(l)).length;
+  }
+
+  /** Presses a button on `count` cards, once they are all there. */
+  async answer(label: string, count = 1): Promise<void> {
+    await this.page.send('Page.bringToFront');
+    await until(async () => (await this.count(label)) === count, `${count} × "${label}"`);
+    for (let left = count; left > 0; left--) {
+      await this.click(label);
+      await until(async () => (await this.count(label)) < left, `"${label}" to take effect`);
+    }
+  }
+
+  /** Returns false if no card has the button. It never waits for a card, since a fault may take one away at any time. */
+  async clickIfShown(label: string): Promise<boolean> {
+    const attempt = async (): Promise<'absent' | 'clicked' | false> =>
+      (await this.count(label)) === 0 ? 'absent' : (await this.tryClick(label)) && 'clicked';
+    return (await until(attempt, `"${label}" to be clickable`)) === 'clicked';
+  }
+}
+
+/** Stands in for the system's file dialog, for the page's first file input. */
+export async function chooseFiles({ page }: Controls, files: string[]): Promise<void> {
+  const expression = 'document.querySelector("input[type=file]")';
+  const { result } = await page.send<{ result: { objectId: string } }>('Runtime.evaluate', { expression });
+  await page.send('DOM.setFileInputFiles', { objectId: result.objectId, files });
+}
+
+/** Picks a profile's file on the options page, and returns what the page then says of it. */
+export async function chooseProfile(ui: Controls, content: string | Uint8Array): Promise<string> {
+  const file = join(temporaryFolder('profile'), 'chosen.json');
+  writeFileSync(file, content);
+  await ui.offers('Import profile');
+  await chooseFiles(ui, [file]);
+  await ui.shows('chosen.json');
+  return ui.text();
+}
+
+/** Returns the preview that the owner saw. */
+export function importProfile({ owner }: { owner: Owner }, content: string | Uint8Array): Promise<string> {
+  return owner.onPage('options.html', async (ui) => {
+    const preview = await chooseProfile(ui, content);
+    await ui.click('Import this profile');
+    await until(async () => !(await ui.text()).includes('chosen.json'), 'the import to end');
+    return preview;
+  });
+}
