@@ -8,16 +8,6 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 const shared = { bundle: true, logLevel: 'warning', loader: { '.html': 'text', '.txt': 'text' } };
 
-/** The MCP SDK loads ajv, several megabytes, for output schemas and elicitation. Postern uses neither. */
-const withoutAjv = {
-  name: 'without-ajv',
-  setup({ onLoad }) {
-    onLoad({ filter: /validation.ajv-provider\.js$/ }, () => ({
-      contents: "export class AjvJsonSchemaValidator { getValidator() { throw new Error('Built without ajv.'); } }",
-    }));
-  },
-};
-
 async function buildCli() {
   await build({
     ...shared,
@@ -29,7 +19,6 @@ async function buildCli() {
     mainFields: ['module', 'main'],
     splitting: true,
     external: ['better-sqlite3'],
-    plugins: [withoutAjv],
     // V8 keeps each module's source in memory.
     minifyWhitespace: true,
     lineLimit: 200,
