@@ -4,11 +4,9 @@ import { pathToFileURL } from 'node:url';
 import { beforeAll, expect, test } from 'vitest';
 import { Postern, temporaryFolder } from '../support/index.ts';
 import { CHECKOUT } from './build-copy.ts';
-import { succeed } from './run.ts';
+import { npmEnv, succeed } from './run.ts';
 
-const ABOUT_THIS_CHECKOUT = /^npm_(package|lifecycle|config_local)/;
-/** npm's own settings stay, for its registry and cache. */
-const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !ABOUT_THIS_CHECKOUT.test(name)));
+const env = npmEnv();
 let repository;
 
 /** Offers this checkout's SQLite as the prebuilt binary that an install would download, which saves three compilations. */

@@ -1,6 +1,13 @@
 import { type ExecFileOptions, execFile } from 'node:child_process';
 import type { Finished } from '../support/postern.ts';
 
+const ABOUT_THIS_CHECKOUT = /^npm_(package|lifecycle|config_local)/;
+
+/** For running npm in another folder. npm's own settings stay, for its registry and cache. */
+export function npmEnv(): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !ABOUT_THIS_CHECKOUT.test(name)));
+}
+
 /** Runs a program to its end, whatever its exit code. */
 export function run(
   [program = '', ...args]: string[],

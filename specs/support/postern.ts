@@ -22,17 +22,23 @@ export interface Proof {
 
 /** The built product, with a state folder and a `HOME` of its own. Its bridge starts on demand. */
 export class Postern {
-  readonly home = temporaryFolder('home');
-  readonly stateFolder = join(this.home, 'state');
-  readonly env: Record<string, string> = {
-    PATH: process.env.PATH ?? '',
-    HOME: this.home,
-    POSTERN_HOME: this.stateFolder,
-    ...(process.env.POSTERN_BROWSER && { POSTERN_BROWSER: process.env.POSTERN_BROWSER }),
-  };
+  readonly home: string;
+  readonly stateFolder: string;
+  readonly env: Record<string, string>;
+  readonly #entry: string;
 
-  constructor() {
-    const dismiss = ifAbandoned([process.execPath, CLI_ENTRY, 'stop'], this.env);
+  /** For an upgrade, `entry` is another build's command, and `home` is what another build left. */
+  constructor({ entry = CLI_ENTRY, home = temporaryFolder('home') } = {}) {
+    this.#entry = entry;
+    this.home = home;
+    this.stateFolder = join(home, 'state');
+    this.env = {
+      PATH: process.env.PATH ?? '',
+      HOME: home,
+      POSTERN_HOME: this.stateFolder,
+      ...(process.env.POSTERN_BROWSER && { POSTERN_BROWSER: process.env.POSTERN_BROWSER }),
+    };
+    const dismiss = ifAbandoned([process.execPath, entry, 'stop'], this.env);
     defer(() => this.run('stop').finally(dismiss));
   }
 
@@ -40,7 +46,7 @@ export class Postern {
   run = (...args: string[]): Promise<Finished> =>
     new Promise((resolve) => {
       const options = { env: this.env, cwd: this.home, maxBuffer: Number.POSITIVE_INFINITY };
-      execFile(process.execPath, [CLI_ENTRY, ...args], options, (error, stdout, stderr) => {
+      execFile(process.execPath, [this.#entry, ...args], options, (error, stdout, stderr) => {
         resolve({ code: error ? Number(error.code) || 1 : 0, stdout, stderr });
       }).stdin?.end();
     });
@@ -70,7 +76,7 @@ export class Postern {
 
   /** An MCP client. With no name it is a new, unnamed agent. `args` go to `postern mcp`. */
   agent = (name?: string, ...args: string[]): Promise<TestAgent> =>
-    connectAgent([process.execPath, CLI_ENTRY, 'mcp', ...(name ? ['--agent', name] : []), ...args], this.env);
+    connectAgent([process.execPath, this.#entry, 'mcp', ...(name ? ['--agent', name] : []), ...args], this.env);
 
   /** A new browser profile with the extension, not yet paired. */
   launchBrowser = (options?: BrowserOptions): Promise<TestBrowser> => startBrowser(EXTENSION_FOLDER, options);

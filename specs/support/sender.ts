@@ -29,7 +29,7 @@ export function requestFor({ snapshot_id, digest }: ToolResult): SendRequest {
 
 /** Asks for a seal to be sent and approves it, without waiting for the outcome. `seen` is what the owner read. */
 export async function approve(
-  { agent, owner }: Setup,
+  { agent, owner }: Pick<Setup, 'agent' | 'owner'>,
   seal: ToolResult,
 ): Promise<{ request: SendRequest; seen: string }> {
   const request = requestFor(seal);
