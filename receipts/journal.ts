@@ -4,7 +4,7 @@ import { type Database, unsynced } from './database.ts';
 
 const COLUMNS = 'at, browser, agent, site, action, "grant", decision, outcome';
 
-export interface JournalQuery {
+interface JournalQuery {
   limit: number;
   agent?: string;
   browser?: string;

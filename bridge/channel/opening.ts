@@ -4,7 +4,7 @@ import { type Channel, type ChannelOptions, openChannel } from './channel.ts';
 import { initiate, type KeyPair, respond } from './handshake.ts';
 import { CLOSE, type Wire } from './wire.ts';
 
-export const PROTOCOL_VERSION = 1;
+const PROTOCOL_VERSION = 1;
 export const CHANNEL_PATH = '/channel';
 
 /** On the wire a role is its place here, counted from one. `pairing` is a browser's first connection. */

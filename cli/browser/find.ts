@@ -21,7 +21,7 @@ function candidates(): string[] {
 }
 
 /** The one command that would install a browser here. */
-export function installCommand(): string {
+function installCommand(): string {
   if (process.platform === 'darwin') return 'brew install --cask google-chrome';
   if (process.platform === 'win32') return 'winget install Google.Chrome';
   if (findProgram('dnf')) return 'sudo dnf install chromium';

@@ -26,7 +26,7 @@ function inputSchemaOf(name: ActionName): Tool['inputSchema'] {
   return JSON.parse(JSON.stringify(schema, (key, value) => (isNoise(key, value) ? undefined : value)));
 }
 
-export function describeTool(name: ActionName): Tool {
+function describeTool(name: ActionName): Tool {
   const { description, effect } = ACTIONS[name];
   return { name, description, inputSchema: inputSchemaOf(name), annotations: BY_NAME[name] ?? BY_EFFECT[effect] };
 }

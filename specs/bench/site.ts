@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import { WebSocketServer } from 'ws';
 import { listen } from '../support/pages.ts';
 
-export interface Happening {
+interface Happening {
   type: string;
   /** When the server heard of it, on the `performance.now()` clock. */
   at: number;
@@ -14,7 +14,7 @@ export interface Happening {
 }
 
 /** One load of a page. */
-export interface Visit {
+interface Visit {
   url: string;
   /** Throws unless the server has recorded this, or does soon. */
   confirm(type: string, test?: (happening: Happening) => boolean): Promise<Happening>;
@@ -60,7 +60,7 @@ f.onsubmit = async (e) => { e.preventDefault(); rec('pressed', { when: Date.now(
   upload: `<input type=file aria-label=File onchange="files[0].arrayBuffer().then(({ byteLength }) => rec('file', { byteLength }))">`,
 };
 
-export type PageName = keyof typeof PAGES;
+type PageName = keyof typeof PAGES;
 
 export async function serveSite(): Promise<Site> {
   const records = new Map<string, Happening[]>();

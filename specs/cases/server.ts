@@ -16,7 +16,7 @@ const RECORDER = `{
   if (window === top) tell({ isTop: true });
 }`;
 
-export interface Visit {
+interface Visit {
   url: string;
   records: string[];
   /** Returns once the page has done it. `flush` does nothing, but all earlier records have then arrived. */

@@ -14,7 +14,7 @@ addEventListener('pointerdown', ({ target }) => {
 </script>`;
 
 /** `press` comes before the click. `delivery` comes once the mail is kept, and before the page is told. */
-export type Checkpoint = 'press' | 'delivery';
+type Checkpoint = 'press' | 'delivery';
 
 export interface MailServer {
   url: string;

@@ -11,7 +11,7 @@ const PATIENCE_MS = 90_000;
 
 /** Where the send stands when the fault strikes. `anytime` is a seeded moment soon after the owner's click. */
 export const PHASES = ['waiting', 'approved', 'dispatched', 'marked', 'clicked', 'acknowledged', 'anytime'] as const;
-export type Phase = (typeof PHASES)[number];
+type Phase = (typeof PHASES)[number];
 
 export interface Plan {
   seed: number;

@@ -34,7 +34,7 @@ export function mailAsSealed(payload: Sealed['payload']): object {
   };
 }
 
-export function chatAsSealed(payload: Sealed['payload']): object {
+function chatAsSealed(payload: Sealed['payload']): object {
   const { channel, thread, also_to_channel: alsoToChannel = false, body: text } = payload;
   const [team, member] = payload.account.split('/');
   const files = payload.attachments.map(({ name }: { name: string }) => ({ name }));

@@ -22,7 +22,7 @@ export interface Certificate {
   key: string;
 }
 
-export interface ReceivedRequest {
+interface ReceivedRequest {
   method: string;
   /** With its query. */
   path: string;

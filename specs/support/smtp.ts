@@ -7,7 +7,7 @@ import { defer } from './cleanup.ts';
 
 const SLOW_MS = 3000;
 
-export interface Delivery {
+interface Delivery {
   envelope: { from: string; to: string[] };
   message: ParsedMail;
 }

@@ -1,6 +1,6 @@
 import type { StoredFile } from '../stand-in.ts';
 
-export interface Person {
+interface Person {
   name: string;
   address: string;
 }

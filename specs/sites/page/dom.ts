@@ -127,7 +127,7 @@ export function linesOf(editor: Element, textOf: (element: Element) => string | 
 }
 
 /** Takes the selector's last part (a class, an ID or an attribute) off whatever matches it, now and from now on. */
-export function removeHook(hook: string): void {
+function removeHook(hook: string): void {
   const [, sign, word, name] = [...hook.matchAll(SIMPLE_SELECTOR)].at(-1) ?? [];
   const strip = (): void => {
     for (const element of document.querySelectorAll(hook)) {

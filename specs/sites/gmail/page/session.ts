@@ -15,7 +15,7 @@ const href = 'https://accounts.google.com/SignOutOptions?hl=en&continue=https://
 export const accountLink = h('a.gb_B.x-icon[role=button]', { href });
 
 /** `shown` is whom the account control names. What the real site shows in a delegated mailbox is not known. */
-export function showAccount(next: Account, shown = next): void {
+function showAccount(next: Account, shown = next): void {
   account = next;
   meta.setAttribute('content', shown.address);
   accountLink.ariaLabel = `${t('Google Account', 'Google-Konto')}: ${shown.name}  \n(${shown.address})`;

@@ -16,7 +16,7 @@ interface Mention {
 
 // Kept beside the nodes, since their attributes are hooks that a test may remove.
 const embedded = new WeakMap<Node, Mention>();
-const EmbedBlot = (Quill.import('parchment') as typeof import('parchment')).EmbedBlot;
+const { EmbedBlot } = Quill.import('parchment');
 
 function defineEmbed(blotName: string, tagName: string, make: (value: Mention) => HTMLElement): void {
   class Embed extends EmbedBlot {
