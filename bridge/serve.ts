@@ -1,7 +1,7 @@
 import type { RequestListener } from 'node:http';
 import { isDeepStrictEqual } from 'node:util';
 import { failureOf, messageOf, PosternError } from '../actions/errors.ts';
-import { explainFault, openDatabase } from '../receipts/database.ts';
+import { explainDatabaseError, openDatabase } from '../receipts/database.ts';
 import { connect } from './client/client.ts';
 import type { StartReport } from './client/launch.ts';
 import { Daemon } from './daemon/daemon.ts';
@@ -17,12 +17,12 @@ const FOLDER_CHECK_MS = 2000;
 
 /** Most bridges never pair a browser, so hono and the web platform under it load only for one that does. */
 function httpListener({ port, proofs, authenticator }: Daemon): RequestListener {
-  const means = { port, proofs, bridgeKey: () => authenticator.keys.bridge.public };
+  const deps = { port, proofs, bridgeKey: () => authenticator.keys.bridge.public };
   let routes: Promise<RequestListener> | undefined;
   return (request, response) => {
     // The extension's way of asking whether anything listens.
     if (request.method === 'HEAD') return void response.writeHead(204, { Connection: 'close' }).end();
-    routes ??= import('./pairing/routes.ts').then(({ pairingRoutes }) => pairingRoutes(means));
+    routes ??= import('./pairing/routes.ts').then(({ pairingRoutes }) => pairingRoutes(deps));
     routes.then((listener) => listener(request, response)).catch(() => response.destroy());
   };
 }
@@ -45,7 +45,7 @@ async function start(paths: StatePaths): Promise<Daemon> {
     return daemon;
   } catch (error) {
     server.close();
-    throw explainFault(error, paths.database);
+    throw explainDatabaseError(error, paths.database);
   }
 }
 

@@ -47,7 +47,7 @@ export function prepareFolder({ folder }: StatePaths): void {
   chmodSync(folder, 0o700);
 }
 
-/** Readers see the whole file or none. With `exclusive`, gives false if it is already there. */
+/** Readers see the whole file or none. With `exclusive`, returns false if it is already there. */
 export function writeWhole(path: string, content: string | Uint8Array, { exclusive = false } = {}): boolean {
   const draft = `${path}.${randomUUID()}`;
   try {
@@ -71,7 +71,7 @@ function readIfThere(path: string): string | undefined {
   }
 }
 
-/** Nothing before the first start. */
+/** Returns undefined before the first start. */
 export function readPort({ port: path }: StatePaths): number | undefined {
   const text = readIfThere(path)?.trim();
   if (text === undefined) return undefined;
@@ -79,7 +79,7 @@ export function readPort({ port: path }: StatePaths): number | undefined {
   throw unusable(path, 'does not hold a port', 'Delete it, then run `postern pair` again.');
 }
 
-/** Nothing before the first start. */
+/** Returns undefined before the first start. */
 export function readKeys({ keys: path }: StatePaths): Keys | undefined {
   const text = readIfThere(path);
   if (text === undefined) return undefined;

@@ -4,7 +4,7 @@ import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../actions/limits.ts';
 import { temporaryFolder } from '../specs/support/index.ts';
-import { explainFault, openDatabase } from './database.ts';
+import { explainDatabaseError, openDatabase } from './database.ts';
 import { openJournal } from './journal.ts';
 import { MIGRATIONS } from './migrations.ts';
 
@@ -65,7 +65,7 @@ test('a full database says so, and commits still wait for the disk afterwards', 
   const journal = openJournal(database);
   database.pragma('max_page_count = 1');
   const thrown = thrownBy(() => Array.from({ length: 1000 }, () => journal.add({ ...ENTRY, site: 'x'.repeat(300) })));
-  expect(explainFault(thrown, path)).toMatchObject({ message: expect.stringContaining('the disk is full') });
+  expect(explainDatabaseError(thrown, path)).toMatchObject({ message: expect.stringContaining('the disk is full') });
   expect(database.pragma('synchronous', { simple: true })).toBe(2);
   database.close();
 });

@@ -12,7 +12,7 @@ const LOCK_WAIT_MS = 1000;
 
 const DAMAGED = ['is damaged', 'Run `postern stop`, then restore it from a backup or move it away.'] as const;
 const LOCKED = ['is locked by another program', 'Close that program, then try again.'] as const;
-const FAULTS: Record<string, readonly [what: string, next: string]> = {
+const SQLITE_ERRORS: Record<string, readonly [what: string, next: string]> = {
   FULL: ['cannot grow, because the disk is full', 'Free some space, then try again.'],
   IOERR: ['cannot be read or written', 'Check that the disk works and has room, then try again.'],
   READONLY: ['is read-only', 'Make it and its folder writable, then run `postern stop`.'],
@@ -23,18 +23,21 @@ const FAULTS: Record<string, readonly [what: string, next: string]> = {
   NOTADB: DAMAGED,
 };
 
-function fault(path: string, what: string, next: string): PosternError {
+function databaseError(path: string, what: string, next: string): PosternError {
   return new PosternError('bridge_unavailable', `The database ${path} ${what}. It was left as it was.`, { next });
 }
 
 /** An SQLite error in plain words. Anything else comes back as it is. */
-export function explainFault(thrown: unknown, path: string): unknown {
+export function explainDatabaseError(thrown: unknown, path: string): unknown {
   if (!(thrown instanceof Sqlite.SqliteError)) return thrown;
-  const [what, next] = FAULTS[thrown.code.split('_')[1] ?? ''] ?? [`refused a change (${thrown.message})`, DAMAGED[1]];
-  return fault(path, what, next);
+  const [what, next] = SQLITE_ERRORS[thrown.code.split('_')[1] ?? ''] ?? [
+    `refused a change (${thrown.message})`,
+    DAMAGED[1],
+  ];
+  return databaseError(path, what, next);
 }
 
-/** Throws if the native module is missing, or was built for another Node. Gives SQLite's version. */
+/** Throws if the native module is missing, or was built for another Node. Returns SQLite's version. */
 export function loadSqlite(): string {
   try {
     const database = new Sqlite(':memory:');
@@ -48,7 +51,7 @@ export function loadSqlite(): string {
   }
 }
 
-/** Gives the format version, or throws if the file must not be written to. It only reads. */
+/** Returns the format version, or throws if the file must not be written to. It only reads. */
 export function inspectDatabase(path: string, migrations: readonly string[] = MIGRATIONS): number {
   if (!existsSync(path)) return 0;
   let database: Database | undefined;
@@ -57,16 +60,20 @@ export function inspectDatabase(path: string, migrations: readonly string[] = MI
     const format = database.pragma('user_version', { simple: true }) as number;
     const empty = database.pragma('schema_version', { simple: true }) === 0;
     if (format > migrations.length) {
-      throw fault(path, `has format ${format}, newer than this Postern's ${migrations.length}`, 'Update Postern.');
+      throw databaseError(
+        path,
+        `has format ${format}, newer than this Postern's ${migrations.length}`,
+        'Update Postern.',
+      );
     }
     if (!empty && database.pragma('application_id', { simple: true }) !== APPLICATION_ID) {
-      throw fault(path, "is not Postern's", 'Move it away, or set POSTERN_HOME to another folder.');
+      throw databaseError(path, "is not Postern's", 'Move it away, or set POSTERN_HOME to another folder.');
     }
     database.pragma('cache_size = -512');
-    if (database.pragma('quick_check(1)', { simple: true }) !== 'ok') throw fault(path, ...DAMAGED);
+    if (database.pragma('quick_check(1)', { simple: true }) !== 'ok') throw databaseError(path, ...DAMAGED);
     return format;
   } catch (error) {
-    throw explainFault(error, path);
+    throw explainDatabaseError(error, path);
   } finally {
     database?.close();
   }
@@ -91,7 +98,7 @@ export function openDatabase(path: string, migrations: readonly string[] = MIGRA
     return database;
   } catch (error) {
     database?.close();
-    throw explainFault(error, path);
+    throw explainDatabaseError(error, path);
   }
 }
 

@@ -6,11 +6,11 @@ import type { Journal } from './journal.ts';
 
 /** The one-use grants of operations in flight, and the outcomes that no caller stayed to hear. */
 export interface Grants {
-  /** Journals the decision. Gives the number to settle it by. */
+  /** Journals the decision. Returns the number to settle it by. */
   mint(entry: JournalEntry & { agent: string; grant: string }, tab: string | undefined): number;
   /** Journals the outcome. A `late` one is kept for the agent's next call. */
   settle(entry: number, outcome: string, late: boolean): void;
-  /** Gives each late result once, oldest first. */
+  /** Returns each late result once, oldest first. */
   takeLate(agent: string): LateResult[];
 }
 

@@ -11,7 +11,7 @@ interface JournalQuery {
 }
 
 export interface Journal {
-  /** Gives the entry's number. The oldest entry goes once there are too many. */
+  /** Returns the entry's number. The oldest entry goes once there are too many. */
   add(entry: JournalEntry): number;
   /** Newest first. */
   latest(query: JournalQuery): JournalEntry[];

@@ -13,7 +13,7 @@ export interface Pairings {
   byKey(key: Uint8Array): Pairing | undefined;
   /** A browser that pairs again keeps its number. */
   add(key: Uint8Array, now: number): Pairing;
-  /** Gives the name, with the pairing's number added if another browser has it. Its journal entries follow. */
+  /** Returns the name, with the pairing's number added if another browser has it. Its journal entries follow. */
   rename(id: number, wanted: string): string;
   setPaused(id: number, paused: boolean): void;
   remove(id: number): void;

@@ -12,7 +12,7 @@ import type { ToolContext } from '../plugin.ts';
 import { type Operation, perform } from './operation.ts';
 import { findTarget } from './target.ts';
 
-type Place = Pick<Operation, 'browser' | 'tab' | 'site'>;
+type CallLocation = Pick<Operation, 'browser' | 'tab' | 'site'>;
 
 /** The call as the browser gets it, with file contents as checked bytes beside it. */
 function withFiles(core: Core, call: Call, offered: readonly LoadedFile[]): Pick<Operation, 'call' | 'files'> {
@@ -30,7 +30,7 @@ export class Route {
   readonly #call: Call;
   readonly #ownOrigins: string[];
   /** As much as is known, for the journal. */
-  #place: Partial<Place> = {};
+  #location: Partial<CallLocation> = {};
   #granted = false;
 
   constructor(core: Core, context: ToolContext, call: Call, ownOrigin: string) {
@@ -50,7 +50,7 @@ export class Route {
       return await this.#forward(await this.#locate(), contents);
     } catch (thrown) {
       if (!this.#granted && thrown instanceof PosternError) {
-        const { browser, site } = this.#place;
+        const { browser, site } = this.#location;
         const refusal = { decision: `deny: ${thrown.code}`, outcome: thrown.code };
         this.#core.record({
           browser: browser?.name,
@@ -72,11 +72,11 @@ export class Route {
     if (refusal?.verdict === 'deny') throw new PosternError(refusal.code, refusal.reason);
   }
 
-  async #locate(): Promise<Place> {
+  async #locate(): Promise<CallLocation> {
     const call = this.#call;
     const { url } = call.args as { url?: string };
     const destination = url === undefined ? undefined : parseDestination(url, this.#ownOrigins).origin;
-    this.#place = { site: destination };
+    this.#location = { site: destination };
     if (call.action === 'open')
       return { browser: await this.#core.browsers.choose(call.args.browser), site: destination };
     const { browser, tab, origin } = await findTarget(this.#core, this.#context.agent, call);
@@ -84,11 +84,11 @@ export class Route {
   }
 
   /** `ask` goes on like `allow`: the extension decides again, and it is the one that can ask. */
-  #forward(place: Place, contents: Pick<Operation, 'call' | 'files'> = { call: this.#call }): Promise<Reply> {
-    this.#place = place;
+  #forward(location: CallLocation, contents: Pick<Operation, 'call' | 'files'> = { call: this.#call }): Promise<Reply> {
+    this.#location = location;
     const { action, args } = this.#call;
     const { effect, version } = ACTIONS[action];
-    const { browser, site = '' } = place;
+    const { browser, site = '' } = location;
     checkSpoken(action, version, 'extension', browser.actions[action]);
     const { go } = args as { go?: string };
     const request = {
@@ -100,18 +100,18 @@ export class Route {
     const decision = decide(browser.state.policy, request, Date.now());
     if (decision.verdict === 'deny') {
       throw decision.code === 'site_not_allowed'
-        ? this.#refuseSite(place, decision.reason)
+        ? this.#refuseSite(location, decision.reason)
         : new PosternError(decision.code, decision.reason);
     }
     this.#granted = true;
     return perform(this.#core, this.#context, {
-      ...place,
+      ...location,
       ...contents,
       decision: `${decision.verdict}: ${decision.reason}`,
     });
   }
 
-  #refuseSite({ browser, tab, site: origin = '' }: Place, reason: string): PosternError {
+  #refuseSite({ browser, tab, site: origin = '' }: CallLocation, reason: string): PosternError {
     if (isAllowable(origin, this.#ownOrigins))
       browser.remote.notify('requestSite', { agent: this.#context.agent, origin });
     if ((this.#call.args as { url?: string }).url !== undefined) {

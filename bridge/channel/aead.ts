@@ -22,7 +22,7 @@ export const nobleAead: AeadMaker = (key) => ({
   open: (nonce, ciphertext) => chacha20poly1305(key, nonce).decrypt(ciphertext),
 });
 
-/** Whether a platform's cipher works here, and gives the reference's bytes in both directions. */
+/** Whether a platform's cipher works here, and returns the reference's bytes in both directions. */
 export async function agreesWithReference(make: AeadMaker): Promise<boolean> {
   const sample = Uint8Array.from({ length: 100 }, (_, index) => index);
   const key = sample.slice(0, 32);

@@ -17,7 +17,7 @@ export function* chunksOf(message: Uint8Array): Generator<Uint8Array> {
   }
 }
 
-/** Gives a function that takes each chunk and returns a message when it is whole. It throws on a wrong length. */
+/** Returns a function that takes each chunk and returns a message once it is whole. It throws on a wrong length. */
 export function chunkJoiner(maxBytes: number): (chunk: Uint8Array) => Uint8Array | undefined {
   let message: Uint8Array | undefined;
   let filled = 0;

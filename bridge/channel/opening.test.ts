@@ -4,7 +4,7 @@ import { LIMITS } from '../../actions/limits.ts';
 import { wirePair } from '../../specs/link/memory-wire.ts';
 import type { Channel } from './channel.ts';
 import { keyPair } from './handshake.ts';
-import { answerCalls, type Caller, type Dialing, dial } from './opening.ts';
+import { answerCalls, type Caller, type DialOptions, dial } from './opening.ts';
 import { formatCode, parseBridgeUrl, parseCode } from './pairing-code.ts';
 import { CLOSE } from './wire.ts';
 
@@ -13,7 +13,7 @@ const bridge = keyPair();
 const psk = keyPair().secret;
 
 /** A bridge that admits anyone, behind a wire that can change the first frame. */
-function meet(dialing: Partial<Dialing> = {}, change = (frame: Uint8Array) => frame) {
+function meet(dialing: Partial<DialOptions> = {}, change = (frame: Uint8Array) => frame) {
   const [near, far] = wirePair();
   const callers: Caller[] = [];
   const received: unknown[] = [];

@@ -38,7 +38,7 @@ function explainClose(code: number, reason: string): OpeningError {
   return new OpeningError(code === CLOSE.refused ? 'refused' : 'unreachable');
 }
 
-export interface Dialing extends ChannelOptions {
+export interface DialOptions extends ChannelOptions {
   role: Role;
   own: KeyPair;
   bridgeKey: Uint8Array;
@@ -51,11 +51,11 @@ export interface Dialing extends ChannelOptions {
 }
 
 /** The initiator's side. Rejects with an `OpeningError`. */
-export function dial(wire: Wire, dialing: Dialing): Promise<Channel> {
-  const { role, bridgeKey, psk, signal } = dialing;
+export function dial(wire: Wire, options: DialOptions): Promise<Channel> {
+  const { role, bridgeKey, psk, signal } = options;
   const header = Uint8Array.of(PROTOCOL_VERSION, ROLES.indexOf(role) + 1);
   return new Promise((resolve, reject) => {
-    const side = { ...dialing, prologue: prologueOf(header), responderKey: bridgeKey };
+    const side = { ...options, prologue: prologueOf(header), responderKey: bridgeKey };
     const initiation = initiate(side, psk && codeIdOf(psk));
     function fail(error: OpeningError): void {
       signal.removeEventListener('abort', giveUp);
@@ -68,7 +68,7 @@ export function dial(wire: Wire, dialing: Dialing): Promise<Channel> {
     wire.onClose = (code, reason) => fail(explainClose(code, reason));
     wire.onFrame = (answer) => {
       try {
-        resolve(openChannel(wire, initiation.finish(answer).session, dialing));
+        resolve(openChannel(wire, initiation.finish(answer).session, options));
         signal.removeEventListener('abort', giveUp);
       } catch {
         fail(new OpeningError('impostor'));
@@ -86,29 +86,29 @@ export interface Caller {
   codeId: Uint8Array;
 }
 
-export interface Answering extends ChannelOptions {
+export interface AnswerOptions extends ChannelOptions {
   own: KeyPair;
-  /** Returns nothing to refuse. It must change nothing, since a first frame can be replayed. */
+  /** Returns undefined to refuse. It must change nothing, since a first frame can be replayed. */
   admit(caller: Caller): { psk?: Uint8Array; serve(channel: Channel): void } | undefined;
   /** Given only to reproduce a test vector. */
   ephemeral?: KeyPair;
 }
 
 /** The bridge's side. */
-export function answerCalls(wire: Wire, answering: Answering): void {
+export function answerCalls(wire: Wire, options: AnswerOptions): void {
   wire.onFrame = (frame) => {
     const header = frame.subarray(0, HEADER_BYTES);
     const role = ROLES[(header[1] ?? 0) - 1];
     if (frame.length > 0 && header[0] !== PROTOCOL_VERSION) return wire.close(CLOSE.version, `${PROTOCOL_VERSION}`);
     if (!role) return wire.close(CLOSE.badFrame);
     try {
-      const side = { ...answering, prologue: prologueOf(header), usesPsk: role === 'pairing' };
+      const side = { ...options, prologue: prologueOf(header), usesPsk: role === 'pairing' };
       const approach = respond(side, frame.subarray(HEADER_BYTES));
-      const admitted = answering.admit({ role, key: approach.initiatorKey, codeId: approach.payload });
+      const admitted = options.admit({ role, key: approach.initiatorKey, codeId: approach.payload });
       if (!admitted) return wire.close(CLOSE.refused);
       const { message, session } = approach.answer(admitted.psk);
       wire.send(message);
-      admitted.serve(openChannel(wire, session, answering));
+      admitted.serve(openChannel(wire, session, options));
     } catch {
       wire.close(CLOSE.refused);
     }

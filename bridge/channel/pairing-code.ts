@@ -12,7 +12,7 @@ export function formatCode({ bridgeKey, psk }: PairingCode): string {
   return base64urlnopad.encode(concatBytes(bridgeKey, psk));
 }
 
-/** Nothing unless the text is a code exactly as `formatCode` writes it. */
+/** Returns undefined unless the text is a code exactly as `formatCode` writes it. */
 export function parseCode(text: string): PairingCode | undefined {
   // The last character holds two bits of the key, and four that must be zero.
   if (!/^[\w-]{85}[AQgw]$/.test(text)) return undefined;

@@ -64,7 +64,7 @@ function silence(port: number): PosternError {
   });
 }
 
-/** Nothing if no program listens. */
+/** Returns undefined if no program listens. */
 async function dialBridge(paths: StatePaths): Promise<Channel | undefined> {
   const port = readPort(paths);
   const keys = readKeys(paths);
@@ -92,7 +92,7 @@ async function dialBridge(paths: StatePaths): Promise<Channel | undefined> {
   }
 }
 
-/** Nothing if the bridge closed the connection instead, as one that is stopping does. */
+/** Returns undefined if the bridge closed the connection instead, as one that is stopping does. */
 async function greet(
   channel: Channel,
   { agent, binding, handlers }: ConnectOptions,

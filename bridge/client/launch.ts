@@ -16,7 +16,7 @@ const MALLOC_MMAP_THRESHOLD_ = `${128 * 1024}`;
 const reportSchema = z.object({ failure: failureSchema.optional() });
 export type StartReport = z.infer<typeof reportSchema>;
 
-/** Starts `postern serve`, detached. Gives nothing once it listens, or why it does not: another may have won. */
+/** Starts `postern serve`, detached. Returns undefined once it listens, or why it does not: another may have won. */
 export function launchBridge(paths: StatePaths): Promise<Failure | undefined> {
   prepareFolder(paths);
   // The build puts every chunk beside the command.

@@ -85,7 +85,7 @@ export class AgentProcess {
     return this.#ending === undefined;
   }
 
-  /** Takes up the `earlier` session where the agent can. Gives the ID of the session that it has now. */
+  /** Takes up the `earlier` session where the agent can. Returns the ID of the session that it has now. */
   async start(earlier: string | undefined): Promise<string> {
     const late = new Error('The agent did not answer in time. Check that its command starts it in ACP mode.');
     const timer = setTimeout(() => this.#connection.close(late), LIMITS.copilotStartMs);

@@ -76,7 +76,7 @@ export class Copilots {
     await Promise.all([...this.#live.values()].map((each) => each.rest('Stopped, because the bridge stopped.')));
   }
 
-  /** Nothing before the first message. Throws for one that is archived or is another browser's. */
+  /** Returns undefined before the first message. Throws for one that is archived or is another browser's. */
   #find(browser: number, id: string): Conversation | undefined {
     const stored = this.#store.find(id);
     if (!stored) return undefined;

@@ -1,7 +1,7 @@
 import { type Failure, failureOf } from '../../actions/errors.ts';
 import type { JournalEntry } from '../../actions/journal.ts';
 import { openArtifactIndex } from '../../receipts/artifacts.ts';
-import { type Database, explainFault } from '../../receipts/database.ts';
+import { type Database, explainDatabaseError } from '../../receipts/database.ts';
 import { type Grants, openGrants } from '../../receipts/grants.ts';
 import { type Journal, openJournal } from '../../receipts/journal.ts';
 import { openPairings, type Pairings } from '../../receipts/pairings.ts';
@@ -33,7 +33,7 @@ export class Core {
   }
 
   readonly explain = (thrown: unknown): Failure =>
-    failureOf(explainFault(thrown, this.database.name), 'outcome_unknown');
+    failureOf(explainDatabaseError(thrown, this.database.name), 'outcome_unknown');
 
   /** For bookkeeping whose failure must not hide what has already happened. */
   attempt<Result>(work: () => Result): Result | undefined {

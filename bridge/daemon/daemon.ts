@@ -16,7 +16,7 @@ import { Authenticator } from './authenticate.ts';
 import { Core } from './core.ts';
 import { OwnerCommands } from './owner.ts';
 
-interface Means {
+interface Deps {
   paths: StatePaths;
   port: number;
   keys: Keys;
@@ -40,7 +40,7 @@ export class Daemon {
   stopping: Promise<void> | undefined;
   readonly #onStopped: () => void;
 
-  constructor({ paths, port, keys, database, bulk, onStopped }: Means) {
+  constructor({ paths, port, keys, database, bulk, onStopped }: Deps) {
     const core = new Core(database, paths);
     const services: Services = {
       database,

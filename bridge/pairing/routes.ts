@@ -8,7 +8,7 @@ import { formatCode } from '../channel/pairing-code.ts';
 import page from './page.html';
 import type { Proofs } from './proofs.ts';
 
-interface Means {
+interface Deps {
   port: number;
   proofs: Proofs;
   bridgeKey(): Uint8Array;
@@ -30,7 +30,7 @@ const REFUSALS = {
 
 const bodySchema = z.strictObject({ proof: z.string() });
 
-/** Nothing unless the body is small and is exactly `{"proof": "…"}`. */
+/** Returns undefined unless the body is small and is exactly `{"proof": "…"}`. */
 async function proofIn(request: IncomingMessage): Promise<string | undefined> {
   let text = '';
   try {
@@ -45,7 +45,7 @@ async function proofIn(request: IncomingMessage): Promise<string | undefined> {
 }
 
 /** All that the port serves over plain HTTP: the pairing page, and its one request. */
-export function pairingRoutes({ port, proofs, bridgeKey }: Means): RequestListener {
+export function pairingRoutes({ port, proofs, bridgeKey }: Deps): RequestListener {
   const app = new Hono<{ Bindings: HttpBindings }>();
 
   // A name that resolves to loopback (DNS rebinding) shows in Host.

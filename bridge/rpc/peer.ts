@@ -9,7 +9,7 @@ export interface PeerOptions<Ours extends Methods, Theirs extends Methods> exten
   ours: Ours;
   /** Called with the first request, so that handlers can hold the `Remote`. */
   handlers(): Partial<Handlers<Ours>>;
-  /** Sees each parsed request first, and how long it was on its way. Gives the handler's `params`, or throws. */
+  /** Sees each parsed request first, and how long it was on its way. Returns the handler's `params`, or throws. */
   admit?(method: string, params: unknown, delayMs: number): unknown;
   /** What to tell the caller of whatever a handler threw. */
   explain?(thrown: unknown): Failure;

@@ -7,7 +7,7 @@ import { until } from './until.ts';
 /** A stopped worker may have to wait for its half-minute alarm. */
 const WORKER_WAKES_MS = 45_000;
 
-export interface Target {
+interface TargetInfo {
   targetId: string;
   type: string;
   url: string;
@@ -50,8 +50,8 @@ export class Browser {
     return this.#cdp.send(method, params);
   }
 
-  async targets(): Promise<Target[]> {
-    return (await this.send<{ targetInfos: Target[] }>('Target.getTargets')).targetInfos;
+  async targets(): Promise<TargetInfo[]> {
+    return (await this.send<{ targetInfos: TargetInfo[] }>('Target.getTargets')).targetInfos;
   }
 
   attach(targetId: string): Promise<Page> {
@@ -59,7 +59,7 @@ export class Browser {
   }
 
   /** Waits for a matching target, and attaches to it. One that is closing can still be listed, and is passed over. */
-  find(matches: (target: Target) => boolean, what: string, withinMs?: number): Promise<Page> {
+  find(matches: (target: TargetInfo) => boolean, what: string, withinMs?: number): Promise<Page> {
     const attachToMatch = async (): Promise<Page | undefined> => {
       const target = (await this.targets()).find(matches);
       return target && this.attach(target.targetId).catch(() => undefined);
@@ -69,7 +69,7 @@ export class Browser {
 
   /** Opens a tab in front, as the owner would, and waits for it to load. */
   async open(url: string): Promise<Page> {
-    const page = await this.attach((await this.send<Target>('Target.createTarget', { url })).targetId);
+    const page = await this.attach((await this.send<TargetInfo>('Target.createTarget', { url })).targetId);
     const hasLoaded =
       '(url) => (location.href !== "about:blank" || url === location.href) && document.readyState === "complete"';
     await until(() => page.eval(hasLoaded, url).catch(() => false), `${url} to load`);
@@ -78,7 +78,8 @@ export class Browser {
 
   /** The extension's service worker, which cannot stop until it is detached. */
   async worker(): Promise<Page> {
-    const isWorker = ({ type, url }: Target): boolean => type === 'service_worker' && url.startsWith(extensionUrl(''));
+    const isWorker = ({ type, url }: TargetInfo): boolean =>
+      type === 'service_worker' && url.startsWith(extensionUrl(''));
     const worker = await this.find(isWorker, "the extension's worker", WORKER_WAKES_MS);
     await until(() => worker.eval('() => globalThis.chrome?.runtime?.id').catch(() => false), 'the worker to start');
     return worker;

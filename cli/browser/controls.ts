@@ -4,7 +4,7 @@ import { until } from './until.ts';
 
 const CONTROL_ROLES = new Set(['button', 'textbox', 'checkbox', 'switch', 'combobox', 'radio', 'link', 'tab']);
 
-/** Scrolls to a control and gives its middle, once it has stopped moving and nothing lies over it. */
+/** Scrolls to a control and returns its middle, once it has stopped moving and nothing lies over it. */
 const AIM = `async function () {
   this.scrollIntoView({ block: 'nearest' });
   const middle = () => {

@@ -77,7 +77,7 @@ export class Owner {
     return this.onSite(url, (ui) => ui.choose('Mode', mode));
   }
 
-  /** Presses a button on the approvals page, and gives the text that the owner saw. */
+  /** Presses a button on the approvals page, and returns the text that the owner saw. */
   answer(button: string): Promise<string> {
     return this.onPage('approvals.html', async (ui) => {
       await ui.shows(button);

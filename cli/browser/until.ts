@@ -5,7 +5,7 @@ const PATIENCE_MS = 30_000;
 
 type Nothing = false | undefined | null | '' | 0;
 
-/** Polls until `probe` gives something truthy. `what` completes "Timed out waiting for …". */
+/** Polls until `probe` returns something truthy. `what` completes "Timed out waiting for …". */
 export async function until<Found>(
   probe: () => Found | Nothing | Promise<Found | Nothing>,
   what: string,

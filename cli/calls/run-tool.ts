@@ -6,7 +6,7 @@ import type { Exchange } from '../../actions/wire/method.ts';
 import type { BridgeClient } from '../../bridge/client/client.ts';
 import type { ArtifactFolder } from './artifact-folder.ts';
 
-interface Means extends Partial<Exchange> {
+interface Deps extends Partial<Exchange> {
   bridge(): Promise<BridgeClient>;
   folder?: ArtifactFolder;
 }
@@ -26,7 +26,7 @@ async function withFolderListed(answer: Answer, folder: ArtifactFolder): Promise
 }
 
 /** Runs one tool, once. Never throws: whatever goes wrong is the answer's failure. */
-export async function runTool(tool: string, args: unknown, { bridge, folder, ...exchange }: Means): Promise<Answer> {
+export async function runTool(tool: string, args: unknown, { bridge, folder, ...exchange }: Deps): Promise<Answer> {
   let mayHaveLeft = false;
   try {
     const call = parseCall(tool, args);

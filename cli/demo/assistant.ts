@@ -7,7 +7,7 @@ import { CommandError } from '../command-error.ts';
 import { CLI_ENTRY } from '../installation.ts';
 
 export interface Assistant {
-  /** Gives the result's first line. Throws if the tool answers with an error. */
+  /** Returns the result's first line. Throws if the tool answers with an error. */
   call<Name extends ActionName>(tool: Name, args: Record<string, unknown>): Promise<Result<Name>>;
   close(): Promise<void>;
 }

@@ -62,8 +62,8 @@ export async function serveMcp({ agent, folder, binding }: McpOptions): Promise<
     const tool = typeof params?.name === 'string' ? params.name : '';
     const token = params?._meta?.progressToken;
     const reporter = token === undefined ? undefined : reportProgress(tool, token, sendNotification);
-    const means = { bridge: () => link.bridge(), folder, signal, progress: reporter?.progress };
-    const answer = runTool(tool, params?.arguments, means);
+    const deps = { bridge: () => link.bridge(), folder, signal, progress: reporter?.progress };
+    const answer = runTool(tool, params?.arguments, deps);
     underWay.add(answer);
     try {
       return toolResult(await answer);

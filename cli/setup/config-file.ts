@@ -41,7 +41,7 @@ function replace(file: string, text: string): void {
   }
 }
 
-/** Gives the backup's path, if there was a file to back up. Throws the end of a sentence about the file. */
+/** Returns the backup's path, if there was a file to back up. Throws the end of a sentence about the file. */
 export function writeConfig(file: string, text: string): string | undefined {
   try {
     if (!fs.existsSync(file)) {

@@ -57,7 +57,7 @@ async function guide(bridge: BridgeClient, status: Status, extension: string): P
   return (await walkThroughLoading(extension)) && pair(bridge, (page) => startLastingProfile(undefined, [page]));
 }
 
-/** Gets a browser connected, or with `yes` only says how. Gives whether one is paired by the end. */
+/** Gets a browser connected, or with `yes` only says how. Returns whether one is paired by the end. */
 export async function connectBrowser(bridge: BridgeClient, extension: string, yes: boolean): Promise<boolean> {
   const status = await bridge.remote.request('status', {});
   const connected = connectedBrowsers(status).map(({ name }) => name);

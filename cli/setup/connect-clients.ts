@@ -16,7 +16,7 @@ function tell({ name, file }: Client, result: Registration & { backup?: string }
   }
 }
 
-/** Registers the MCP server with each client, asking first unless `yes`. Gives the clients whose file is broken. */
+/** Registers the MCP server with each client, asking first unless `yes`. Returns the clients whose file is broken. */
 export async function connectClients(clients: Client[], yes: boolean): Promise<Client[]> {
   if (clients.length === 0)
     log.warn('No MCP client was found. `postern setup --print` shows the entry to add by hand.');

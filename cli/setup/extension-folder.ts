@@ -17,7 +17,7 @@ function filesIn(folder: string): string[] {
   return names.filter((name) => statSync(join(folder, name)).isFile());
 }
 
-/** Nothing if the folder holds no readable extension. */
+/** Returns undefined if the folder holds no readable extension. */
 export function extensionVersionIn(folder: string): string | undefined {
   try {
     return z.object({ version: z.string() }).parse(JSON.parse(readFileSync(join(folder, MANIFEST), 'utf8'))).version;

@@ -58,7 +58,7 @@ export function registrationOf(client: Client): Registration {
   }
 }
 
-/** Reads the file afresh, since a running client may have rewritten it. Gives the state that it was in. */
+/** Reads the file afresh, since a running client may have rewritten it. Returns the state that it was in. */
 export function register(client: Client): Registration & { backup?: string } {
   const registration = registrationOf(client);
   if (!('text' in registration)) return registration;

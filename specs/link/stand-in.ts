@@ -11,7 +11,7 @@ import type { Exchange, Handlers, Remote } from '../../actions/wire/method.ts';
 import { FROM_BROWSER, type FromBrowser, TO_BROWSER, type ToBrowser } from '../../actions/wire/tables.ts';
 import type { Channel } from '../../bridge/channel/channel.ts';
 import { keyPair } from '../../bridge/channel/handshake.ts';
-import { CHANNEL_PATH, type Dialing, dial } from '../../bridge/channel/opening.ts';
+import { CHANNEL_PATH, type DialOptions, dial } from '../../bridge/channel/opening.ts';
 import { type PairingCode, parseCode } from '../../bridge/channel/pairing-code.ts';
 import { wireOf } from '../../bridge/channel/wire.ts';
 import { bulkAead } from '../../bridge/native-aead.ts';
@@ -24,7 +24,7 @@ export const SITE = 'https://shop.example';
 
 export async function dialAs(
   url: string,
-  who: Pick<Dialing, 'role' | 'own' | 'bridgeKey' | 'psk'> & Partial<Dialing>,
+  who: Pick<DialOptions, 'role' | 'own' | 'bridgeKey' | 'psk'> & Partial<DialOptions>,
 ): Promise<Channel> {
   const socket = new WebSocket(url.replace('http', 'ws') + CHANNEL_PATH);
   defer(() => socket.terminate());
