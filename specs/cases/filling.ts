@@ -306,7 +306,8 @@ export const FILLING: Case[] = [
   },
   {
     why: 'A field that the suggestions of the one before lie over is filled in the same call.',
-    html: `<div style="position:relative">${field('From', 'oninput="menu.hidden = false" onblur="menu.hidden = true"')}${field('To')}
+    html: `<style>input { display: block; box-sizing: border-box; height: 22px }</style>
+      <div style="position:relative">${field('From', 'oninput="menu.hidden = false" onblur="menu.hidden = true"')}${field('To')}
       <ul id=menu role=listbox hidden style="position:absolute;inset:24px 0 -20px;margin:0;background:#fff"><li role=option>Oslo</ul></div>${RECORD_CHANGES}`,
     steps: [{ do: 'fill', values: { From: 'Os', To: 'Bergen' } }],
     records: ['From=Os', 'To=Bergen'],

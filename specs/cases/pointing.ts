@@ -44,7 +44,7 @@ export const POINTING: Case[] = [
   },
   {
     why: 'A link that wraps is hit on its text, not in the gap.',
-    html: `<p style="width:300px;line-height:4" onclick="record(event.target.localName)"><span style="display:inline-block;width:250px"></span><a href="#" onclick="return false">wraps here</a>`,
+    html: `<p style="text-indent:250px;white-space:pre;line-height:64px" onclick="record(event.target.localName)"><a href="#" onclick="return false">wraps\nhere</a>`,
     steps: [activate('wraps here')],
     records: ['a'],
   },

@@ -18,7 +18,7 @@ beforeAll(async () => {
 /** Another site, and so another process. */
 const elsewhere = (url) => url.replace('127.0.0.1', 'localhost');
 const frame = (url, style = '') =>
-  `<iframe src="${url}" style="width:400px;height:200px;border:8px solid;padding:9px;${style}"></iframe>`;
+  `<iframe src="${url}" style="width:400px;height:200px;border:8px solid;padding:9px;vertical-align:top;${style}"></iframe>`;
 
 async function pixels(args = {}) {
   const { data, width, height } = PNG.sync.read((await agent.must('screenshot', args)).image);
@@ -109,9 +109,11 @@ describe('secrets', () => {
 
 describe('a screenshot', () => {
   const RED = 'background:#f00;color:#f00;border:0';
+  // Its margin keeps it clear of the mask on a field beside it, which reaches a little past that field.
   const GREEN =
-    '<button style="background:#0f0;border:0;width:100px;height:40px;display:block" aria-label=Green></button>';
-  const field = `<input type=password value=made-up-pear style="${RED}">`;
+    '<button style="background:#0f0;border:0;width:100px;height:40px;margin:8px 0;display:block" aria-label=Green></button>';
+  // A field's own size, and its place on a line, would come from the font.
+  const field = `<input type=password value=made-up-pear style="${RED};width:60px;height:20px;padding:0;vertical-align:top">`;
 
   test('masks secret fields and frames that are not allowed, nested ones too', async () => {
     const shut = () => stranger.page(`<body style="${RED}">`);
