@@ -14,7 +14,6 @@ import type { Channel } from '../channel/channel.ts';
 import { FRAME_BYTES } from '../channel/frames.ts';
 import { CHANNEL_PATH, dial, OpeningError } from '../channel/opening.ts';
 import { wireOf } from '../channel/wire.ts';
-import { collectAfterLargeMessages } from '../footprint.ts';
 import { bulkAead } from '../native-aead.ts';
 import { createPeer } from '../rpc/peer.ts';
 import { hasCode, portTaken, readKeys, readPort } from '../state-files.ts';
@@ -72,7 +71,6 @@ async function dialBridge(paths: StatePaths): Promise<Channel | undefined> {
   const bulk = await bulkAead();
   const address = `ws://127.0.0.1:${port}${CHANNEL_PATH}`;
   const socket = new WebSocket(address, { perMessageDeflate: false, maxPayload: FRAME_BYTES });
-  collectAfterLargeMessages(socket);
   let listening = true;
   socket.once('error', (error) => {
     listening = !hasCode(error, 'ECONNREFUSED');

@@ -7,7 +7,6 @@ import { LIMITS } from '../../actions/limits.ts';
 import { FRAME_BYTES } from '../channel/frames.ts';
 import { CHANNEL_PATH } from '../channel/opening.ts';
 import { CLOSE, type Wire, wireOf } from '../channel/wire.ts';
-import { collectAfterLargeMessages } from '../footprint.ts';
 
 /** Takes a new connection. It calls `trust` once the other end has proved who it is. */
 type OnConnection = (wire: Wire, trust: () => void) => void;
@@ -52,7 +51,6 @@ export function acceptUpgrades(server: Server, onConnection: OnConnection): void
   // A handshake costs milliseconds, so each gets a turn of its own, with the trusted connections served in between.
   function queueHandshake(webSocket: WebSocket, socket: Socket): void {
     const wire = wireOf(webSocket);
-    collectAfterLargeMessages(webSocket);
     wire.onFrame = (frame) => {
       wire.onFrame = () => wire.close(CLOSE.badFrame);
       handshakes = handshakes.then(async () => {
