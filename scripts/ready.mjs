@@ -1,6 +1,7 @@
-// Makes a fresh clone ready to run: installs the packages, builds, and finds or gets a browser.
-//   --browser  also Xvfb, where there is no display for the headed tests
-//   --real     also the Debian packages that specs/real needs
+// Makes a fresh clone ready to run: installs the packages and builds.
+//   --browser  also finds or gets a browser, and with it:
+//   --display  Xvfb, where there is no display for the headed tests
+//   --real     the Debian packages that specs/real needs
 // It imports only Node's own modules until the packages are there.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
@@ -89,7 +90,7 @@ async function getPrograms() {
   } catch ({ message, fix }) {
     if (process.env.POSTERN_BROWSER || !installWithApt(['chromium', 'fonts-dejavu-core'])) fail(`${message}\n${fix}`);
   }
-  if (process.argv.includes('--browser') && process.platform === 'linux' && !hasDisplay() && !findProgram('Xvfb')) {
+  if (process.argv.includes('--display') && process.platform === 'linux' && !hasDisplay() && !findProgram('Xvfb')) {
     getFromDebian(['xvfb'], 'The headed tests need a display or Xvfb.');
   }
   if (process.argv.includes('--real')) {
@@ -100,4 +101,4 @@ async function getPrograms() {
 checkNode();
 installPackages();
 await import('./build.mjs');
-await getPrograms();
+if (process.argv.includes('--browser')) await getPrograms();

@@ -1,7 +1,7 @@
 // The fields of one `fill` travel to the page together. Whatever stops one of them must stop those behind it.
 import { beforeAll, expect, test } from 'vitest';
 import { refIn, servePages, startPaired } from '../support/index.ts';
-import { times } from './seeing/support.ts';
+import { times } from '../support/seeing.ts';
 
 let agent, owner, site;
 

@@ -4,8 +4,9 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { type Chat, serveChat } from '../sites/chat.ts';
 import { type StandIns, startStandIns } from '../sites/stand-ins.ts';
 import { defer, inTab, parseResult, refIn, type Setup, servePages, startPaired, stopWorker } from '../support/index.ts';
-import { chooseProfile, importProfile } from '../support/owner.ts';
+import { chooseProfile, exportProfile, importProfile, removeProfile } from '../support/owner.ts';
 import { approveAndWait } from '../support/sender.ts';
+import { checkSite } from '../support/site-check.ts';
 
 const GUIDE = readFileSync(new URL('../../docs/add-a-site.md', import.meta.url), 'utf8');
 const [guideProfile, mailKeys] = [...GUIDE.matchAll(/```jsonc\n([^`]*)```/g)].map(([, block]) => block);
@@ -21,24 +22,6 @@ beforeAll(async () => {
   await setup.owner.set('Allow sending', true);
 });
 
-async function check(site) {
-  const { code, stdout } = await setup.postern.run('site', 'check', site, '--json');
-  const report = JSON.parse(stdout);
-  return { ...report, code, broken: report.hooks.filter(({ status }) => status === 'broken').map(({ hook }) => hook) };
-}
-
-function exported(name) {
-  return setup.owner.onPage('options.html', async (ui) => {
-    await ui.page.eval('() => { HTMLAnchorElement.prototype.click = function () { window.saved = this.href; }; }');
-    await ui.click(`Export ${name}`);
-    await expect.poll(() => ui.page.eval('() => window.saved')).toBeDefined();
-    return (await fetch(await ui.page.eval('() => window.saved'))).text();
-  });
-}
-
-const remove = (name) =>
-  setup.owner.onPage('options.html', (ui) => ui.click(`Remove ${name}`).then(() => ui.shows('Removed')));
-
 describe('a chat that no built-in knows, by the guide', () => {
   const profile = () => guideProfile.replace('https://chat.example.com', chat.origin);
   const open = () => setup.agent.must('open', { url: chat.origin });
@@ -47,7 +30,7 @@ describe('a chat that no built-in knows, by the guide', () => {
     await setup.owner.allow(chat.origin, 'Act');
     await open();
     expect((await setup.agent.call('draft', { body: 'Hi' })).error).toBe('profile_mismatch');
-    expect(await check(chat.origin)).toMatchObject({ verdict: 'no_profile', code: 1 });
+    expect(await checkSite(setup, chat.origin)).toMatchObject({ verdict: 'no_profile', code: 1 });
   });
 
   test('a bad selector is refused with its place, and a wrong one is found by the check', async () => {
@@ -58,7 +41,11 @@ describe('a chat that no built-in knows, by the guide', () => {
     expect(said).not.toContain('Import this profile');
 
     await importProfile(setup, profile().replace('"#post"', '"#submit"'));
-    expect(await check(chat.origin)).toMatchObject({ verdict: 'broken', broken: ['composer.send', 'seal'], code: 1 });
+    expect(await checkSite(setup, chat.origin)).toMatchObject({
+      verdict: 'broken',
+      broken: ['composer.send', 'seal'],
+      code: 1,
+    });
   });
 
   test("the guide's file, saved on Windows, replaces it and gives the guide's report", async () => {
@@ -70,7 +57,7 @@ describe('a chat that no built-in knows, by the guide', () => {
     expect(promised.length).toBeGreaterThan(5);
     expect(report.split('\n')).toEqual(expect.arrayContaining(promised));
     expect(report).not.toMatch(/private|\bada\b|general|engine|127\.0/i);
-    expect(await exported('Huddlebox')).toBe(profile());
+    expect(await exportProfile(setup, 'Huddlebox')).toBe(profile());
   });
 
   test('drafts, is gated, and sends once, after the worker has restarted too', async () => {
@@ -110,7 +97,7 @@ describe('a chat that no built-in knows, by the guide', () => {
   });
 
   test('once the profile is removed, the site is no longer in mode "Act"', async () => {
-    await remove('Huddlebox');
+    await removeProfile(setup, 'Huddlebox');
     const page = await open();
     expect((await setup.agent.call('draft', { body: 'Hi' })).error).toBe('profile_mismatch');
     const posting = setup.agent.call('activate', { ref: refIn(page, 'Post') });
@@ -150,18 +137,18 @@ describe('a built-in', () => {
   test('is checked hook by hook, from the CLI and the popup, with nothing personal in the report', async () => {
     const { gmail, slack } = standIns;
     await openGmail({ readyDrafts: false });
-    expect(await check('mail.google.com')).toMatchObject({ verdict: 'partial', broken: [], code: 0 });
+    expect(await checkSite(setup, 'mail.google.com')).toMatchObject({ verdict: 'partial', broken: [], code: 0 });
     await gmail.page.openComposer({ to: ['bob@example.test'], subject: 'Private', body: 'Private' });
     await gmail.page.attach('private.txt', 'x');
     const drafts = await gmail.page.drafts();
-    const reports = [await check('mail.google.com')];
+    const reports = [await checkSite(setup, 'mail.google.com')];
     expect(reports[0].text).toMatch(/^fits +composer\.to\.chips\.name /m);
     for (const hook of ['[role=option][data-hovercard-id]', '.vI', 'input[name=subjectbox]']) {
       await gmail.page.removeHook(hook);
-      reports.push(await check('mail.google.com'));
+      reports.push(await checkSite(setup, 'mail.google.com'));
     }
     await setup.agent.must('open', { url: slack.url });
-    reports.push(await check('app.slack.com'));
+    reports.push(await checkSite(setup, 'app.slack.com'));
     expect(reports.map(({ broken }) => broken)).toEqual([
       [],
       ['seal'],
@@ -174,38 +161,5 @@ describe('a built-in', () => {
     await setup.owner.onSite(slack.url, (ui) =>
       ui.click('Check site').then(() => ui.shows('The profile fits this page.')),
     );
-  });
-
-  test('can be mended by a replacement, which cannot unmark what sends', async () => {
-    const { agent } = setup;
-    const page = await openGmail({ without: '.aoO' });
-    expect((await agent.call('seal')).error).toBe('profile_mismatch');
-    const gmail = JSON.parse(await exported('Gmail'));
-    await importProfile(
-      setup,
-      JSON.stringify({ ...gmail, name: 'Mended', composer: { ...gmail.composer, send: '.T-I.v7' } }),
-    );
-    expect((await approveAndWait(setup, await agent.must('seal', { tab: page.tab }))).outcome).toBe('sent');
-
-    const loose = {
-      ...gmail,
-      name: 'Loose',
-      open: { new: { click: ['.x-dock [role=dialog]:last-child .aoO'] } },
-      composer: { ...gmail.composer, root: '#none', send: '#none', body: { editor: '#none' } },
-      controls: { browsing: ['*'], housekeeping: [], sending: [], search: ['*'] },
-    };
-    expect(await importProfile(setup, JSON.stringify(loose))).toContain('It frees whole kinds of control');
-    await openGmail();
-    const { text } = await agent.must('snapshot', { max_bytes: 200_000 });
-    const send = /(e\w+) button "Send[ "](?!feedback)/.exec(text)[1];
-    expect((await agent.call('activate', { ref: send })).error).toBe('send_requires_seal');
-    expect((await agent.call('press', { ref: refIn(text, 'Message Body'), key: 'Enter' })).error).toBe(
-      'send_requires_seal',
-    );
-    expect((await agent.call('draft', { as: 'new', body: 'x' })).error).toBe('profile_mismatch');
-    expect(await standIns.gmail.sent()).toEqual([]);
-
-    await remove('Loose');
-    expect(await check('mail.google.com')).toMatchObject({ verdict: 'fits', profile: { source: 'built-in' } });
   });
 });

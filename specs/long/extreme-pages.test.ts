@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { LIMITS } from '../../actions/limits.ts';
-import { bodyOf, times } from '../browser/seeing/support.ts';
 import { refIn, servePages, startPaired } from '../support/index.ts';
+import { bodyOf, times } from '../support/seeing.ts';
 
 const nested = (display: string): string => `<body><script>let at = document.body;
   for (let n = 0; n < 5000; n++) { at = at.appendChild(document.createElement(n % 2 ? 'nav' : 'div')); at.style.display = '${display}'; }

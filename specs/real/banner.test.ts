@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test, vi } from 'vitest';
-import { queueClick } from '../browser/consent/queued-click.ts';
 import { servePages, startPaired, until } from '../support/index.ts';
+import { queueClick } from '../support/queued-click.ts';
 
 // Chrome's own banner takes only a real keyboard, which a test uses only on a display of its own.
 vi.stubEnv('DISPLAY', undefined);

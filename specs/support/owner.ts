@@ -73,3 +73,16 @@ export function importProfile({ owner }: { owner: Owner }, content: string | Uin
     return preview;
   });
 }
+
+/** Returns the file that "Export" would save. */
+export function exportProfile({ owner }: { owner: Owner }, name: string): Promise<string> {
+  return owner.onPage('options.html', async (ui) => {
+    await ui.page.eval('() => { HTMLAnchorElement.prototype.click = function () { window.saved = this.href; }; }');
+    await ui.click(`Export ${name}`);
+    return (await fetch(await until(() => ui.page.eval<string>('() => window.saved'), 'the export'))).text();
+  });
+}
+
+export function removeProfile({ owner }: { owner: Owner }, name: string): Promise<void> {
+  return owner.onPage('options.html', (ui) => ui.click(`Remove ${name}`).then(() => ui.shows('Removed')));
+}

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { refIn, servePages, startPaired } from '../../support/index.ts';
-import { bodyOf, outlineOf, stage, times } from './support.ts';
+import { bodyOf, outlineOf, stage, times } from '../../support/seeing.ts';
 
 let agent, site, show, run;
 

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { refIn, servePages, startPaired, stopWorker } from '../../support/index.ts';
-import { bodyOf, stage, times } from './support.ts';
+import { bodyOf, stage, times } from '../../support/seeing.ts';
 
 let setup, agent, site, show, run;
 

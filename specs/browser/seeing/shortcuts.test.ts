@@ -1,7 +1,7 @@
 // Where reading takes a faster way, it must give what the plain way would.
 import { beforeAll, expect, test } from 'vitest';
 import { refIn, servePages, startPaired } from '../../support/index.ts';
-import { outlineOf, stage, times } from './support.ts';
+import { outlineOf, stage, times } from '../../support/seeing.ts';
 
 let agent, site, show, run;
 

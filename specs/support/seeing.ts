@@ -1,4 +1,4 @@
-import type { PageServer, Setup, ToolResult } from '../../support/index.ts';
+import type { PageServer, Setup, ToolResult } from './index.ts';
 
 /** What is inside the untrusted boundary. */
 export function bodyOf({ text }: ToolResult): string {

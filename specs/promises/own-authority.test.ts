@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
-import { addressOf } from '../../../actions/ids.ts';
-import { commandFor, LyingBridge } from '../../faults/lying-bridge.ts';
-import { inlineFile, refIn, servePages, startPaired } from '../../support/index.ts';
+import { addressOf } from '../../actions/ids.ts';
+import { commandFor, LyingBridge } from '../faults/lying-bridge.ts';
+import { inlineFile, refIn, servePages, startPaired } from '../support/index.ts';
 
 let owner, site, forbidden, liar, tab, ref;
 

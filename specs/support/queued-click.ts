@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import { groupTitles } from '../../support/chrome-ui.ts';
-import { type PageServer, refIn, type Setup } from '../../support/index.ts';
+import { groupTitles } from './chrome-ui.ts';
+import { type PageServer, refIn, type Setup } from './index.ts';
 
 const PAGE = '<script>clicks = 0</script><button onclick="clicks++">Pay</button><p id="gate"></p>';
 

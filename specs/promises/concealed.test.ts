@@ -1,8 +1,8 @@
 // What must never reach an agent: secrets, and frames of sites that are not allowed.
 import { PNG } from 'pngjs';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { refIn, servePages, startPaired } from '../../support/index.ts';
-import { bodyOf, outlineOf, stage } from './support.ts';
+import { refIn, servePages, startPaired } from '../support/index.ts';
+import { bodyOf, outlineOf, stage } from '../support/seeing.ts';
 
 let agent, site, friend, stranger, show, run;
 

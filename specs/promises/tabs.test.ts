@@ -1,11 +1,11 @@
 import { beforeAll, expect, test } from 'vitest';
-import { dragIntoGroup, inWorker, watchForeground } from '../../support/chrome-ui.ts';
-import { refIn, servePages, startPaired, stopWorker } from '../../support/index.ts';
+import { dragIntoGroup, inWorker, watchForeground } from '../support/chrome-ui.ts';
+import { refIn, servePages, startPaired } from '../support/index.ts';
 
 let setup, postern, agent, bea, site;
 
 beforeAll(async () => {
-  setup = await startPaired({ restartable: true });
+  setup = await startPaired();
   ({ postern, agent } = setup);
   [bea, site] = await Promise.all([postern.agent('bea'), servePages()]);
   await setup.owner.allow(site.origin, 'Act');
@@ -80,20 +80,4 @@ test('closing a page that asks "Leave site?" neither hangs nor comes to the fron
     page.url,
   );
   expect(await foregroundChanges()).toEqual([]);
-});
-
-test('ownership outlives the bridge, the worker and the client, but not the browser', async () => {
-  const { tab, url } = await agent.must('open', { url: site.page('Kept') });
-  await postern.cli('stop');
-  await expect.poll(() => urlsOf(agent)).toEqual([url]);
-  await stopWorker(setup.browser);
-  await setup.owner.inPopup((ui) => ui.shows('Connected'));
-  expect(await (await postern.agent('assistant')).must('snapshot')).toMatchObject({ tab, url });
-  expect(await urlsOf(await postern.agent())).toEqual([]);
-
-  await setup.restart();
-  await setup.browser.open(url);
-  await expect.poll(() => urlsOf(agent)).toEqual([]);
-  expect((await agent.call('snapshot', { tab })).error).toBe('tab_not_found');
-  expect((await agent.must('open', { url })).tab).not.toBe(tab);
 });

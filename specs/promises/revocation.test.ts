@@ -1,8 +1,8 @@
 import { beforeAll, expect, test } from 'vitest';
-import { EXTENSION_ID } from '../../../actions/extension-id.ts';
-import { dragOutOfGroup, shiftClock } from '../../support/chrome-ui.ts';
-import { refIn, servePages, startPaired } from '../../support/index.ts';
-import { queueClick } from './queued-click.ts';
+import { EXTENSION_ID } from '../../actions/extension-id.ts';
+import { dragOutOfGroup, shiftClock } from '../support/chrome-ui.ts';
+import { refIn, servePages, startPaired } from '../support/index.ts';
+import { queueClick } from '../support/queued-click.ts';
 
 const HOUR = 3_600_000;
 

@@ -1,8 +1,8 @@
 import { PNG } from 'pngjs';
 import { beforeAll, expect, test } from 'vitest';
-import { extensionUrl } from '../../../cli/browser/browser.ts';
-import { badge, inWorker } from '../../support/chrome-ui.ts';
-import { makeCertificate, refIn, servePages, startPaired } from '../../support/index.ts';
+import { extensionUrl } from '../../cli/browser/browser.ts';
+import { badge, inWorker } from '../support/chrome-ui.ts';
+import { makeCertificate, refIn, servePages, startPaired } from '../support/index.ts';
 
 const PRIVATE =
   '<title>PRIVATE title</title><body style="background:#f0f"><h1>PRIVATE text</h1><button>PRIVATE button</button>';
