@@ -12,7 +12,7 @@ export default defineConfig({
     maxWorkers: 2,
     expect: { poll: { timeout: 20_000, interval: 25 } },
     projects: [
-      suite('unit', ['{actions,authz,receipts,bridge,extension,cli}/**/*.test.ts'], MINUTE),
+      suite('unit', ['{actions,authz,receipts,bridge,extension,cli,scripts}/**/*.test.ts'], MINUTE),
       suite('node', ['specs/node/**/*.test.ts'], MINUTE),
       suite('promises', ['specs/promises/**/*.test.ts'], 2 * MINUTE),
       suite('browser', ['specs/browser/**/*.test.ts'], 2 * MINUTE),

@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import { PosternError } from './errors.ts';
+import type { FileArgument } from './files.ts';
 import { actingActions } from './tools/acting.ts';
 import { draftingActions } from './tools/drafting.ts';
 import { seeingActions } from './tools/seeing.ts';
@@ -28,7 +29,7 @@ export const ACTION_VERSIONS: Record<string, number> = Object.fromEntries(
   ACTION_NAMES.map((name) => [name, ACTIONS[name].version]),
 );
 
-export function isActionName(name: string): name is ActionName {
+function isActionName(name: string): name is ActionName {
   return Object.hasOwn(ACTIONS, name);
 }
 
@@ -60,4 +61,9 @@ export function refsOf(call: Call): string[] {
   if (call.action === 'drag') return [call.args.ref, call.args.to];
   const { ref, within } = call.args as { ref?: string; within?: string };
   return [ref, within].filter((value) => value !== undefined);
+}
+
+export function filesOf(call: Call): FileArgument[] {
+  if (call.action === 'draft') return call.args.attachments ?? [];
+  return call.action === 'upload' ? call.args.files : [];
 }

@@ -34,9 +34,12 @@ export function endpointOf(target: string): string {
   return target.replace(/[?#].*/s, '');
 }
 
+export function mailboxOf(address: string): string {
+  return (/<([^<>]*)>\s*$/.exec(address)?.[1] ?? address).trim().toLowerCase();
+}
+
 function recipientsOf({ to = [], cc = [], bcc = [] }: SendExternal): string[] {
-  const addresses = [...to, ...cc, ...bcc].map((entry) => /<([^<>]*)>\s*$/.exec(entry)?.[1] ?? entry);
-  return [...new Set(addresses.map((address) => address.trim().toLowerCase()))].sort();
+  return [...new Set([...to, ...cc, ...bcc].map(mailboxOf))].sort();
 }
 
 function audienceOf(payload: Payload): JsonValue {

@@ -3,7 +3,7 @@ import { bytes, sha256Hex, shortName } from './action.ts';
 import { LIMITS } from './limits.ts';
 
 /** A file as an agent names it: a staged artifact by its hash, or bytes inline with name and size. */
-export const fileArgument = z
+const fileArgument = z
   .strictObject({
     sha256: sha256Hex,
     name: shortName.optional(),

@@ -3,7 +3,7 @@ import { sha256Hex } from './action.ts';
 
 const addresses = z.array(z.string());
 
-export const sealedFileSchema = z.strictObject({
+const sealedFileSchema = z.strictObject({
   name: z.string(),
   /** Bytes for a file that Postern uploaded; otherwise the size as the page shows it. */
   size: z.union([z.number(), z.string()]),
@@ -39,7 +39,7 @@ export const sendExternalSchema = z.strictObject({
 });
 export type SendExternal = z.infer<typeof sendExternalSchema>;
 
-export const sealedFieldSchema = z.strictObject({
+const sealedFieldSchema = z.strictObject({
   label: z.string(),
   /** For a secret field, only "filled" or "empty". */
   value: z.string(),

@@ -6,7 +6,7 @@ export type Switches = z.infer<typeof switchesSchema>;
 export const modeSchema = z.enum(['read', 'ask', 'act']);
 export type Mode = z.infer<typeof modeSchema>;
 
-export const siteSchema = z.strictObject({
+const siteSchema = z.strictObject({
   origin: z.string(),
   mode: modeSchema,
   /** Loopback only: secret fields may be filled. */
@@ -21,7 +21,7 @@ export const siteSchema = z.strictObject({
 export type Site = z.infer<typeof siteSchema>;
 
 /** "Allow for 1 hour", for one agent on one site. */
-export const hourGrantSchema = z.strictObject({
+const hourGrantSchema = z.strictObject({
   id: z.string(),
   agent: z.string(),
   origin: z.string(),

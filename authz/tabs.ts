@@ -1,4 +1,5 @@
 // Whose tab is whose.
+import { PosternError } from '../actions/errors.ts';
 import { LIMITS } from '../actions/limits.ts';
 
 /** A shared tab that no agent has used yet has no owner, and goes to the first that does. */
@@ -13,4 +14,16 @@ export function mayHoldAnother(agent: string, held: readonly { owner: string | n
 /** A tab that an agent's tab opens is the agent's too, unless the click may have been the owner's own. */
 export function isAgentsPopup(opener: { isActing: boolean; isInFront: boolean; shared: boolean }): boolean {
   return opener.isActing || !(opener.isInFront || opener.shared);
+}
+
+/** The same words whether the tab is gone, never was, or is another agent's. */
+export function tabNotFound(tab: string): PosternError {
+  return new PosternError('tab_not_found', `${tab} is not one of your tabs. It may have been closed or taken back.`);
+}
+
+export function originNotAllowed(tab: string, origin: string): PosternError {
+  return new PosternError('site_not_allowed', `The tab is at ${origin}, which the owner has not allowed.`, {
+    next: 'If this is a sign-in page, call `handoff`. Otherwise `navigate` away, or `open` the site to ask for it.',
+    details: { tab, origin },
+  });
 }

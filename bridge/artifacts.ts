@@ -27,30 +27,27 @@ function decodeBase64(base64: string, field: string): Uint8Array {
 
 /** The files that the owner staged, and the check on every file before it goes to a browser. */
 export class Artifacts {
-  readonly #folder: string;
-  readonly #index: ArtifactIndex;
-
-  constructor(folder: string, index: ArtifactIndex) {
-    this.#folder = folder;
-    this.#index = index;
-  }
+  constructor(
+    private readonly folder: string,
+    private readonly index: ArtifactIndex,
+  ) {}
 
   list(): FileFacts[] {
-    return this.#index.all();
+    return this.index.all();
   }
 
   add({ name, bytes }: Pick<LoadedFile, 'name' | 'bytes'>): FileFacts {
     checkSize(name, bytes.length);
     const facts = { name, size: bytes.length, sha256: sha256Of(bytes) };
-    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    writeWhole(join(this.#folder, facts.sha256), bytes);
-    this.#index.add(facts);
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    writeWhole(join(this.folder, facts.sha256), bytes);
+    this.index.add(facts);
     return facts;
   }
 
   remove(sha256: string): boolean {
-    const removed = this.#index.remove(sha256);
-    rmSync(join(this.#folder, sha256), { force: true });
+    const removed = this.index.remove(sha256);
+    rmSync(join(this.folder, sha256), { force: true });
     return removed;
   }
 
@@ -84,9 +81,9 @@ export class Artifacts {
     if (base64 !== undefined) return { name, bytes: decodeBase64(base64, field) };
     const fromClient = offered.find((candidate) => candidate.sha256 === sha256);
     if (fromClient) return fromClient;
-    const staged = this.#index.find(sha256);
+    const staged = this.index.find(sha256);
     try {
-      if (staged) return { name: staged.name, bytes: readFileSync(join(this.#folder, sha256)) };
+      if (staged) return { name: staged.name, bytes: readFileSync(join(this.folder, sha256)) };
     } catch {
       // Deleted behind the bridge's back, which is the same as not staged.
     }

@@ -33,3 +33,5 @@ export interface Plugin<FromAgent extends Methods, FromBrowser extends Methods, 
   /** The bridge is stopping: start nothing more, and resolve when what is in flight has been stored. */
   drain?(): Promise<void>;
 }
+
+export type AnyPlugin = Plugin<Record<never, never>, Record<never, never>>;

@@ -16,7 +16,7 @@ const EXIT_DELAY_MS = 20;
 const FOLDER_CHECK_MS = 2000;
 
 /** Most bridges never pair a browser, so hono and the web platform under it load only for one that does. */
-function httpListener({ port, proofs, authenticator }: Daemon): RequestListener {
+function httpListener({ port, core: { proofs }, authenticator }: Daemon): RequestListener {
   const deps = { port, proofs, bridgeKey: () => authenticator.keys.bridge.public };
   let routes: Promise<RequestListener> | undefined;
   return (request, response) => {
@@ -61,7 +61,7 @@ async function explainToPerson(error: unknown): Promise<unknown> {
 }
 
 /** With its port or keys deleted or replaced, no command could reach this bridge to stop it. */
-function isStranded({ paths, port, authenticator }: Daemon): boolean {
+function isStranded({ core: { paths }, port, authenticator }: Daemon): boolean {
   try {
     return readPort(paths) !== port || !isDeepStrictEqual(readKeys(paths), authenticator.keys);
   } catch {

@@ -1,12 +1,13 @@
 #!/usr/bin/env node
-import { keepSmall } from '../bridge/footprint.ts';
+import { setFlagsFromString } from 'node:v8';
 import { report } from './output.ts';
 import { buildProgram } from './program.ts';
 
 // `postern journal | head` closes the pipe early, which is no failure.
 process.stdout.on('error', () => process.exit());
 
-keepSmall();
+// The bridge and the MCP server idle all day, while V8's young generation would grow to suit a busy server.
+setFlagsFromString('--semi-space-growth-factor=1');
 try {
   await (await buildProgram(process.argv[2])).parseAsync();
 } catch (error) {

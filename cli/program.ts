@@ -2,29 +2,27 @@ import { Command } from 'commander';
 import { VERSION } from '../actions/version.ts';
 import { printable } from './text.ts';
 
-type Register = (program: Command) => void;
-
 /** In the order of `postern --help`. Each loads only when it is run, so that `mcp` and `serve` stay small. */
-const COMMANDS: Record<string, () => Promise<Register>> = {
-  setup: async () => (await import('./commands/setup.ts')).registerSetup,
-  demo: async () => (await import('./commands/demo.ts')).registerDemo,
-  launch: async () => (await import('./commands/launch.ts')).registerLaunch,
-  pair: async () => (await import('./commands/pair.ts')).registerPair,
-  extension: async () => (await import('./commands/extension.ts')).registerExtension,
-  mcp: async () => (await import('./commands/mcp.ts')).registerMcp,
-  call: async () => (await import('./commands/call.ts')).registerCall,
-  copilot: async () => (await import('./commands/copilot.ts')).registerCopilot,
-  artifact: async () => (await import('./commands/artifact.ts')).registerArtifact,
-  status: async () => (await import('./commands/status.ts')).registerStatus,
-  doctor: async () => (await import('./commands/doctor.ts')).registerDoctor,
-  site: async () => (await import('./commands/site.ts')).registerSite,
-  receipts: async () => (await import('./commands/receipts.ts')).registerReceipts,
-  journal: async () => (await import('./commands/journal.ts')).registerJournal,
-  pause: async () => (await import('./commands/pause.ts')).registerPause,
-  unpair: async () => (await import('./commands/unpair.ts')).registerUnpair,
-  rotate: async () => (await import('./commands/rotate.ts')).registerRotate,
-  stop: async () => (await import('./commands/stop.ts')).registerStop,
-  serve: async () => (await import('./commands/serve.ts')).registerServe,
+const COMMANDS: Record<string, () => Promise<(command: Command) => void>> = {
+  setup: async () => (await import('./commands/setup.ts')).defineSetup,
+  demo: async () => (await import('./commands/demo.ts')).defineDemo,
+  launch: async () => (await import('./commands/launch.ts')).defineLaunch,
+  pair: async () => (await import('./commands/pair.ts')).definePair,
+  extension: async () => (await import('./commands/extension.ts')).defineExtension,
+  mcp: async () => (await import('./commands/mcp.ts')).defineMcp,
+  call: async () => (await import('./commands/call.ts')).defineCall,
+  copilot: async () => (await import('./commands/copilot.ts')).defineCopilot,
+  artifact: async () => (await import('./commands/artifact.ts')).defineArtifact,
+  status: async () => (await import('./commands/status.ts')).defineStatus,
+  doctor: async () => (await import('./commands/doctor.ts')).defineDoctor,
+  site: async () => (await import('./commands/site.ts')).defineSite,
+  receipts: async () => (await import('./commands/history.ts')).defineReceipts,
+  journal: async () => (await import('./commands/history.ts')).defineJournal,
+  pause: async () => (await import('./commands/revoke.ts')).definePause,
+  unpair: async () => (await import('./commands/revoke.ts')).defineUnpair,
+  rotate: async () => (await import('./commands/revoke.ts')).defineRotate,
+  stop: async () => (await import('./commands/stop.ts')).defineStop,
+  serve: async () => (await import('./commands/serve.ts')).defineServe,
 };
 
 /** The headings of `postern --help`, each by the first command under it. */
@@ -50,7 +48,7 @@ export async function buildProgram(only = ''): Promise<Command> {
   const wanted = Object.entries(COMMANDS).filter(([name]) => name === only || !Object.hasOwn(COMMANDS, only));
   for (const [name, load] of wanted) {
     if (HEADINGS[name]) program.commandsGroup(HEADINGS[name]);
-    (await load())(program);
+    (await load())(program.command(name));
   }
   return program.commandsGroup('Help:').helpCommand(true);
 }

@@ -26,15 +26,12 @@ const SEND = `${SEAL}, id, idempotency_key AS key, requested_at AS requestedAt,
 
 /** Seals and sends. Each change is one statement, on disk when it returns. Every look-up uses an index. */
 export class SendStore {
-  readonly #database: Database;
   readonly #statements = new Map<string, Statement>();
 
-  constructor(database: Database) {
-    this.#database = database;
-  }
+  constructor(private readonly database: Database) {}
 
   #prepared<Row>(sql: string): Statement<unknown[], Row> {
-    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
+    const statement = this.#statements.get(sql) ?? this.database.prepare(sql);
     this.#statements.set(sql, statement);
     return statement as Statement<unknown[], Row>;
   }
@@ -45,13 +42,10 @@ export class SendStore {
 
   /** Also forgets the seals that are too old to send. */
   addSeal(seal: StoredSeal, now: number): void {
-    this.#database.transaction(() => {
+    this.database.transaction(() => {
       this.#prepared('DELETE FROM seals WHERE sealed_at <= ?').run(now - LIMITS.approvalMs);
-      this.#prepared(`INSERT INTO seals
-        VALUES (:snapshotId, :digest, :intent, :audience, :browser, :agent, :tab, :site, :summary, :now)`).run({
-        ...seal,
-        now,
-      });
+      const values = ':snapshotId, :digest, :intent, :audience, :browser, :agent, :tab, :site, :summary, :now';
+      this.#prepared(`INSERT INTO seals VALUES (${values})`).run({ ...seal, now });
     })();
   }
 

@@ -13,14 +13,10 @@ export interface ConversationRow {
 
 /** Tab copilot conversations and their transcripts. */
 export class ConversationStore {
-  readonly #database: Database;
-
-  constructor(database: Database) {
-    this.#database = database;
-  }
+  constructor(private readonly database: Database) {}
 
   find(id: string): ConversationRow | undefined {
-    return this.#database
+    return this.database
       .prepare<[string], ConversationRow>(
         'SELECT browser, archived_at, running, session FROM conversations WHERE id = ?',
       )
@@ -28,27 +24,25 @@ export class ConversationStore {
   }
 
   begin(id: string, browser: number, now: number): void {
-    this.#database
-      .prepare('INSERT INTO conversations (id, browser, started_at) VALUES (?, ?, ?)')
-      .run(id, browser, now);
+    this.database.prepare('INSERT INTO conversations (id, browser, started_at) VALUES (?, ?, ?)').run(id, browser, now);
   }
 
   save(id: string, changed: Placed[], { running, session }: { running: boolean; session?: string }): void {
-    const put = this.#database.prepare('INSERT OR REPLACE INTO conversation_entries VALUES (?, ?, ?)');
+    const put = this.database.prepare('INSERT OR REPLACE INTO conversation_entries VALUES (?, ?, ?)');
     const newest = Math.max(0, ...changed.map(({ position }) => position));
-    this.#database.transaction(() => {
+    this.database.transaction(() => {
       for (const { position, entry } of changed) put.run(id, position, JSON.stringify(entry));
-      this.#database
+      this.database
         .prepare('DELETE FROM conversation_entries WHERE conversation = ? AND position <= ?')
         .run(id, newest - LIMITS.copilotEntries);
-      this.#database
+      this.database
         .prepare('UPDATE conversations SET running = ?, session = ? WHERE id = ?')
         .run(Number(running), session ?? null, id);
     })();
   }
 
   entries(id: string): Placed[] {
-    return this.#database
+    return this.database
       .prepare<[string], { position: number; entry: string }>(
         'SELECT position, entry FROM conversation_entries WHERE conversation = ? ORDER BY position',
       )
@@ -57,21 +51,19 @@ export class ConversationStore {
   }
 
   openIn(browser: number): string[] {
-    return this.#database
+    return this.database
       .prepare<[number], string>('SELECT id FROM conversations WHERE browser = ? AND archived_at IS NULL')
       .pluck()
       .all(browser);
   }
 
   archive(id: string, now: number): void {
-    this.#database
-      .prepare('UPDATE conversations SET archived_at = ? WHERE id = ? AND archived_at IS NULL')
-      .run(now, id);
+    this.database.prepare('UPDATE conversations SET archived_at = ? WHERE id = ? AND archived_at IS NULL').run(now, id);
   }
 
   /** Newest first. */
   summaries(): ConversationSummary[] {
-    return this.#database
+    return this.database
       .prepare<[], { id: string; started_at: number; archived_at: number | null; first: string | null }>(
         `SELECT id, started_at, archived_at,
            (SELECT entry ->> 'text' FROM conversation_entries
@@ -90,9 +82,9 @@ export class ConversationStore {
   prune(now: number): void {
     const lapsed = 'SELECT id FROM conversations WHERE archived_at <= ?';
     const before = now - LIMITS.copilotArchiveMs;
-    this.#database.transaction(() => {
-      this.#database.prepare(`DELETE FROM conversation_entries WHERE conversation IN (${lapsed})`).run(before);
-      this.#database.prepare(`DELETE FROM conversations WHERE id IN (${lapsed})`).run(before);
+    this.database.transaction(() => {
+      this.database.prepare(`DELETE FROM conversation_entries WHERE conversation IN (${lapsed})`).run(before);
+      this.database.prepare(`DELETE FROM conversations WHERE id IN (${lapsed})`).run(before);
     })();
   }
 }

@@ -1,5 +1,5 @@
 // Builds dist/cli (the `postern` command), dist/extension (the folder that Chrome loads) and a zip of it for the store.
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { zipSync } from 'fflate';
@@ -7,6 +7,12 @@ import { zipSync } from 'fflate';
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 const shared = { bundle: true, logLevel: 'warning', loader: { '.html': 'text', '.txt': 'text' } };
+const TITLES = {
+  popup: 'Postern',
+  approvals: 'Requests · Postern',
+  options: 'Settings · Postern',
+  copilot: 'Tab copilot',
+};
 
 async function buildCli() {
   await build({
@@ -34,7 +40,6 @@ async function buildCli() {
 async function buildExtension() {
   const outdir = 'dist/extension';
   const browser = { ...shared, outdir, target: 'chrome125' };
-  const screens = readdirSync('extension/ui').filter((name) => existsSync(`extension/ui/${name}/index.html`));
   await Promise.all([
     build({ ...browser, format: 'esm', entryPoints: { worker: 'extension/worker/main.ts' } }),
     // Chrome copies and scans this file for each document that an agent reads.
@@ -43,10 +48,13 @@ async function buildExtension() {
       ...browser,
       format: 'esm',
       splitting: true,
-      entryPoints: Object.fromEntries(screens.map((name) => [name, `extension/ui/${name}/main.tsx`])),
+      entryPoints: Object.fromEntries(Object.keys(TITLES).map((name) => [name, `extension/ui/${name}/main.tsx`])),
     }),
   ]);
-  for (const name of screens) cpSync(`extension/ui/${name}/index.html`, `${outdir}/${name}.html`);
+  const template = readFileSync('extension/ui/page.html', 'utf8');
+  for (const [name, title] of Object.entries(TITLES)) {
+    writeFileSync(`${outdir}/${name}.html`, template.replaceAll('{name}', name).replace('{title}', title));
+  }
   cpSync('extension/icons', `${outdir}/icons`, { recursive: true });
   const manifest = { ...readJson('extension/manifest.json'), version: readJson('package.json').version };
   writeFileSync(`${outdir}/manifest.json`, JSON.stringify(manifest, null, 2));

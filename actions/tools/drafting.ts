@@ -8,7 +8,7 @@ import { sendExternalSchema } from '../payload.ts';
 const line = z.string().max(LIMITS.phraseChars);
 const recipients = z.array(line).max(LIMITS.recipients).optional();
 
-export const draftKindSchema = z.enum(['new', 'reply', 'reply_all', 'forward']);
+const draftKindSchema = z.enum(['new', 'reply', 'reply_all', 'forward']);
 export type DraftKind = z.infer<typeof draftKindSchema>;
 
 const draftResult = pageResult.extend({

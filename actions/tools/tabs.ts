@@ -6,7 +6,7 @@ import { LIMITS } from '../limits.ts';
 
 const url = z.string().min(1).max(LIMITS.urlChars);
 
-export const tabListing = pageResult.pick({ tab: true, url: true, title: true, origin: true }).extend({
+const tabListing = pageResult.pick({ tab: true, url: true, title: true, origin: true }).extend({
   browser: z.string(),
   shared: z.literal(true).optional(),
 });

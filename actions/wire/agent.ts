@@ -14,13 +14,13 @@ const versions = { version: z.string(), actions: z.record(z.string(), z.number()
 const lateResultSchema = z.object({ action: z.string(), tab: z.string().optional(), outcome: z.string() });
 export type LateResult = z.infer<typeof lateResultSchema>;
 
-export const answerSchema = z.intersection(
+const answerSchema = z.intersection(
   z.union([z.object({ reply: replySchema }), z.object({ failure: failureSchema })]),
   z.object({ late: z.array(lateResultSchema).optional() }),
 );
 export type Answer = z.infer<typeof answerSchema>;
 
-export const statusSchema = z.object({
+const statusSchema = z.object({
   pid: z.number(),
   port: z.number(),
   version: z.string(),

@@ -9,7 +9,7 @@ import { replySchema } from '../reply.ts';
 import type { Methods } from './method.ts';
 
 /** The extension sends this whole, after each change and before any reply that depends on it. */
-export const browserStateSchema = z.strictObject({
+const browserStateSchema = z.strictObject({
   name: shortName,
   policy: policySchema,
   /** A shared tab that no agent has used yet has no owner. */
@@ -17,7 +17,7 @@ export const browserStateSchema = z.strictObject({
 });
 export type BrowserState = z.infer<typeof browserStateSchema>;
 
-export const commandSchema = z.strictObject({
+const commandSchema = z.strictObject({
   /** The bridge's one-use grant for this operation, as its journal names it. */
   grant: z.string(),
   agent: shortName,

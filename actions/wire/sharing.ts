@@ -8,7 +8,7 @@ import type { Methods } from './method.ts';
 
 const nothing = z.strictObject({});
 
-export const sharedPageSchema = z.strictObject({
+const sharedPageSchema = z.strictObject({
   kind: shareKindSchema,
   url: z.url().max(LIMITS.urlChars),
   title: z.string().max(LIMITS.phraseChars),

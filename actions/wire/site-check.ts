@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Methods } from './method.ts';
 
-export const hookCheckSchema = z.strictObject({
+const hookCheckSchema = z.strictObject({
   /** The hook's place in the profile, such as `composer.send`. */
   hook: z.string(),
   /** `absent` is no fault: the page has nothing of that kind just now. `broken` stops drafts or seals. */

@@ -27,17 +27,14 @@ type Tool = (context: ToolContext, args: Call['args']) => Reply | Promise<Reply>
 
 /** Every tool call, from the agent's request to its answer. */
 export class Calls {
-  readonly #core: Core;
-  readonly #tools: Partial<Tools<ActionName>>;
-  readonly #ownOrigin: string;
   readonly #inFlight = new Map<Promise<unknown>, AbortController>();
   #refusing = false;
 
-  constructor(core: Core, tools: Partial<Tools<ActionName>>, ownOrigin: string) {
-    this.#core = core;
-    this.#tools = tools;
-    this.#ownOrigin = ownOrigin;
-  }
+  constructor(
+    private readonly core: Core,
+    private readonly tools: Partial<Tools<ActionName>>,
+    private readonly ownOrigin: string,
+  ) {}
 
   async answer(
     connection: Agent,
@@ -56,13 +53,13 @@ export class Calls {
     const context = { agent, connection, deadline, signal: cancellation.signal, progress: exchange.progress };
     const running = this.#run(context, binding, request).then(
       (reply) => ({ reply }),
-      (thrown) => ({ failure: this.#core.explain(thrown) }),
+      (thrown) => ({ failure: this.core.explain(thrown) }),
     );
     this.#inFlight.set(running, cancellation);
     const answer = await running;
     this.#inFlight.delete(running);
     if (cancellation.signal.aborted) return answer;
-    const late = this.#core.attempt(() => this.#core.grants.takeLate(agent));
+    const late = this.core.attempt(() => this.core.grants.takeLate(agent));
     return late?.length ? { ...answer, late } : answer;
   }
 
@@ -70,9 +67,9 @@ export class Calls {
     const { action, version, args, files = [] } = request;
     if (Object.hasOwn(ACTIONS, action)) checkSpoken(action, ACTIONS[action as ActionName].version, 'client', version);
     const run = async (call: Call, signal: AbortSignal): Promise<Reply> => {
-      const tool = this.#tools[call.action] as Tool | undefined;
+      const tool = this.tools[call.action] as Tool | undefined;
       if (tool) return tool({ ...context, signal }, call.args);
-      return new Route(this.#core, { ...context, signal }, call, this.#ownOrigin).follow(files);
+      return new Route(this.core, { ...context, signal }, call, this.ownOrigin).follow(files);
     };
     const call = parseCall(action, args);
     return binding ? binding.call(call, context.signal, run) : run(call, context.signal);

@@ -6,6 +6,7 @@ import type { Reply } from '../../actions/reply.ts';
 import { checkSpoken } from '../../actions/wire/versions.ts';
 import { decide } from '../../authz/decide.ts';
 import { isAllowable, parseDestination } from '../../authz/origins.ts';
+import { originNotAllowed } from '../../authz/tabs.ts';
 import type { LinkedBrowser } from '../daemon/browsers.ts';
 import type { Core } from '../daemon/core.ts';
 import type { ToolContext } from '../plugin.ts';
@@ -25,40 +26,33 @@ function withFiles(core: Core, call: Call, offered: readonly LoadedFile[]): Pick
 
 /** One tool call on its way to a browser: where it goes, whether it may, and the journal's record of a refusal. */
 export class Route {
-  readonly #core: Core;
-  readonly #context: ToolContext;
-  readonly #call: Call;
   readonly #ownOrigins: string[];
   /** As much as is known, for the journal. */
   #location: Partial<CallLocation> = {};
   #granted = false;
 
-  constructor(core: Core, context: ToolContext, call: Call, ownOrigin: string) {
-    this.#core = core;
-    this.#context = context;
-    this.#call = call;
+  constructor(
+    private readonly core: Core,
+    private readonly context: ToolContext,
+    private readonly call: Call,
+    ownOrigin: string,
+  ) {
     this.#ownOrigins = [ownOrigin, ...core.browsers.all().flatMap(({ url }) => url ?? [])];
   }
 
   async follow(offered: readonly LoadedFile[]): Promise<Reply> {
-    const call = this.#call;
+    const call = this.call;
     try {
       this.#refuseIfAllAreOff();
       if (call.action === 'tabs') return await this.#listTabs();
       if (call.action === 'artifacts') return await this.#listArtifacts(Boolean(call.args.request));
-      const contents = withFiles(this.#core, call, offered);
+      const contents = withFiles(this.core, call, offered);
       return await this.#forward(await this.#locate(), contents);
     } catch (thrown) {
       if (!this.#granted && thrown instanceof PosternError) {
         const { browser, site } = this.#location;
         const refusal = { decision: `deny: ${thrown.code}`, outcome: thrown.code };
-        this.#core.record({
-          browser: browser?.name,
-          agent: this.#context.agent,
-          site,
-          action: call.action,
-          ...refusal,
-        });
+        this.core.record({ browser: browser?.name, agent: this.context.agent, site, action: call.action, ...refusal });
       }
       throw thrown;
     }
@@ -66,37 +60,33 @@ export class Route {
 
   /** Before anything else, so that a paused agent is told so, whatever it asks for. */
   #refuseIfAllAreOff(): void {
-    const request = { effect: 'none', agent: this.#context.agent, origin: '' } as const;
-    const decisions = this.#core.browsers.all().map(({ state }) => decide(state.policy, request, Date.now()));
+    const request = { effect: 'none', agent: this.context.agent, origin: '' } as const;
+    const decisions = this.core.browsers.all().map(({ state }) => decide(state.policy, request, Date.now()));
     const [refusal] = decisions.every(({ verdict }) => verdict === 'deny') ? decisions : [];
     if (refusal?.verdict === 'deny') throw new PosternError(refusal.code, refusal.reason);
   }
 
   async #locate(): Promise<CallLocation> {
-    const call = this.#call;
+    const call = this.call;
     const { url } = call.args as { url?: string };
     const destination = url === undefined ? undefined : parseDestination(url, this.#ownOrigins).origin;
     this.#location = { site: destination };
     if (call.action === 'open')
-      return { browser: await this.#core.browsers.choose(call.args.browser), site: destination };
-    const { browser, tab, origin } = await findTarget(this.#core, this.#context.agent, call);
+      return { browser: await this.core.browsers.choose(call.args.browser), site: destination };
+    const { browser, tab, origin } = await findTarget(this.core, this.context.agent, call);
     return { browser, tab, site: destination ?? origin };
   }
 
   /** `ask` goes on like `allow`: the extension decides again, and it is the one that can ask. */
-  #forward(location: CallLocation, contents: Pick<Operation, 'call' | 'files'> = { call: this.#call }): Promise<Reply> {
+  #forward(location: CallLocation, contents: Pick<Operation, 'call' | 'files'> = { call: this.call }): Promise<Reply> {
     this.#location = location;
-    const { action, args } = this.#call;
+    const { action, args } = this.call;
     const { effect, version } = ACTIONS[action];
     const { browser, site = '' } = location;
     checkSpoken(action, version, 'extension', browser.actions[action]);
     const { go } = args as { go?: string };
-    const request = {
-      effect,
-      agent: this.#context.agent,
-      origin: site,
-      throughHistory: go === 'back' || go === 'forward',
-    };
+    const throughHistory = go === 'back' || go === 'forward';
+    const request = { effect, agent: this.context.agent, origin: site, throughHistory };
     const decision = decide(browser.state.policy, request, Date.now());
     if (decision.verdict === 'deny') {
       throw decision.code === 'site_not_allowed'
@@ -104,7 +94,7 @@ export class Route {
         : new PosternError(decision.code, decision.reason);
     }
     this.#granted = true;
-    return perform(this.#core, this.#context, {
+    return perform(this.core, this.context, {
       ...location,
       ...contents,
       decision: `${decision.verdict}: ${decision.reason}`,
@@ -113,20 +103,15 @@ export class Route {
 
   #refuseSite({ browser, tab, site: origin = '' }: CallLocation, reason: string): PosternError {
     if (isAllowable(origin, this.#ownOrigins))
-      browser.remote.notify('requestSite', { agent: this.#context.agent, origin });
-    if ((this.#call.args as { url?: string }).url !== undefined) {
-      const next = 'A request to allow it is waiting in Postern. Tell the owner, then call again.';
-      return new PosternError('site_not_allowed', reason, { next, details: { origin } });
-    }
-    return new PosternError('site_not_allowed', `The tab is at ${origin}, which the owner has not allowed.`, {
-      next: 'If this is a sign-in page, call `handoff`. Otherwise `navigate` away, or ask the owner to allow the site.',
-      details: { tab, origin },
-    });
+      browser.remote.notify('requestSite', { agent: this.context.agent, origin });
+    if (tab && (this.call.args as { url?: string }).url === undefined) return originNotAllowed(tab, origin);
+    const next = 'A request to allow it is waiting in Postern. Tell the owner, then call again.';
+    return new PosternError('site_not_allowed', reason, { next, details: { origin } });
   }
 
   /** A browser that is switched off or does not answer hides no other's tabs. */
   async #listTabs(): Promise<Reply> {
-    const { browsers } = this.#core;
+    const { browsers } = this.core;
     const connected = await browsers.awaitAll();
     if (connected.length === 0) {
       const { message, next } = browsers.absence().failure;
@@ -138,7 +123,7 @@ export class Route {
     const tabs = answers.flatMap((answer) => (answer.status === 'fulfilled' ? answer.value : []));
     const unlisted = answers.flatMap((answer, index) =>
       answer.status === 'rejected'
-        ? { browser: connected[index]?.name, error: this.#core.explain(answer.reason).error }
+        ? { browser: connected[index]?.name, error: this.core.explain(answer.reason).error }
         : [],
     );
     return { head: { tabs, browsers: connected.map(({ name }) => name), ...(unlisted.length > 0 && { unlisted }) } };
@@ -151,9 +136,9 @@ export class Route {
 
   /** The owner is asked in the browser where the agent last worked, or else the first. */
   async #listArtifacts(ask: boolean): Promise<Reply> {
-    const { artifacts, browsers, tabOwners } = this.#core;
+    const { artifacts, browsers, tabOwners } = this.core;
     if (!ask) return { head: { artifacts: artifacts.list() } };
-    const last = addressOf(tabOwners.last(this.#context.agent) ?? '');
+    const last = addressOf(tabOwners.last(this.context.agent) ?? '');
     const browser = (last && browsers.get(last.browser)) ?? (await browsers.awaitAll())[0];
     if (!browser) throw browsers.absence();
     const { head } = await this.#forward({ browser });

@@ -1,7 +1,7 @@
 import { type Call, refsOf } from '../../actions/catalog.ts';
 import { PosternError } from '../../actions/errors.ts';
 import { addressOf } from '../../actions/ids.ts';
-import { mayUseTab } from '../../authz/tabs.ts';
+import { mayUseTab, tabNotFound } from '../../authz/tabs.ts';
 import type { LinkedBrowser } from '../daemon/browsers.ts';
 import type { Core } from '../daemon/core.ts';
 
@@ -11,11 +11,9 @@ export interface Target {
   origin: string;
 }
 
-/** The same words whether the tab is gone, never was, or is another agent's. */
 function notYours(id: string): PosternError {
-  return id.startsWith('e')
-    ? new PosternError('stale_ref', `${id} is not from a page in one of your tabs.`)
-    : new PosternError('tab_not_found', `${id} is not one of your tabs. It may have been closed or taken back.`);
+  if (!id.startsWith('e')) return tabNotFound(id);
+  return new PosternError('stale_ref', `${id} is not from a page in one of your tabs.`);
 }
 
 /** The tab ID or ref that says where the call goes, if it has one. */

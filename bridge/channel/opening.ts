@@ -24,11 +24,8 @@ export function codeIdOf(psk: Uint8Array): Uint8Array {
 
 /** Why no channel came about. Nothing was done on either side. */
 export class OpeningError extends Error {
-  readonly kind: 'unreachable' | 'refused' | 'impostor' | 'bridge_older' | 'bridge_newer';
-
-  constructor(kind: OpeningError['kind']) {
+  constructor(readonly kind: 'unreachable' | 'refused' | 'impostor' | 'bridge_older' | 'bridge_newer') {
     super(`The channel did not open: ${kind}.`);
-    this.kind = kind;
   }
 }
 

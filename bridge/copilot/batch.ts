@@ -1,18 +1,16 @@
 /** Gathers the positions that changed, and hands them over together a moment after the first. */
 export class Batch {
-  readonly #delayMs: number;
-  readonly #deliver: (positions: ReadonlySet<number>) => void;
   #positions = new Set<number>();
   #timer?: NodeJS.Timeout;
 
-  constructor(delayMs: number, deliver: (positions: ReadonlySet<number>) => void) {
-    this.#delayMs = delayMs;
-    this.#deliver = deliver;
-  }
+  constructor(
+    private readonly delayMs: number,
+    private readonly deliver: (positions: ReadonlySet<number>) => void,
+  ) {}
 
   add(position: number): void {
     this.#positions.add(position);
-    this.#timer ??= setTimeout(() => this.flush(), this.#delayMs);
+    this.#timer ??= setTimeout(() => this.flush(), this.delayMs);
   }
 
   flush(): void {
@@ -20,6 +18,6 @@ export class Batch {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     this.#positions = new Set();
-    this.#deliver(positions);
+    this.deliver(positions);
   }
 }

@@ -13,14 +13,11 @@ export interface Turn {
 /** Ties every MCP server that shows `token` to one agent name, one tab, and the turn that is running. */
 export class Binding {
   readonly token = randomBytes(32).toString('base64url');
-  readonly agent: string;
   turn: Turn | undefined;
   /** Whether the agent has started its Postern MCP server. */
   isTakenUp = false;
 
-  constructor(agent: string) {
-    this.agent = agent;
-  }
+  constructor(readonly agent: string) {}
 
   isShownBy(token: string): boolean {
     const [shown, own] = [Buffer.from(token), Buffer.from(this.token)];

@@ -41,7 +41,6 @@ interface Run {
 /** One tab's conversation: its transcript, its agent's process, and at most one run at a time. */
 export class Conversation {
   readonly permissions: Permissions;
-  readonly #around: Surroundings;
   readonly #transcript: Transcript;
   readonly #unshown = new Batch(SHOW_MS, (positions) => this.#show(positions));
   readonly #unsaved = new Batch(SAVE_MS, (positions) => this.#save(positions));
@@ -50,8 +49,7 @@ export class Conversation {
   #run?: Run;
   usedAt = 0;
 
-  constructor(around: Surroundings) {
-    this.#around = around;
+  constructor(private readonly around: Surroundings) {
     this.#transcript = new Transcript(around.store.entries(around.id), (position) => {
       this.#unshown.add(position);
       this.#unsaved.add(position);
@@ -72,7 +70,7 @@ export class Conversation {
   }
 
   open(program: string | undefined): void {
-    const { id, publish } = this.#around;
+    const { id, publish } = this.around;
     publish({ conversation: id, running: this.isRunning, entries: this.#transcript.placed(), opening: { program } });
   }
 
@@ -137,10 +135,10 @@ export class Conversation {
     // Loaded on first use, since most bridges never run a copilot.
     const { AgentProcess } = await import('./agent-process.ts');
     signal.throwIfAborted();
-    const binding = new Binding(copilotName(this.#around.id));
+    const binding = new Binding(copilotName(this.around.id));
     const process = new AgentProcess({
       command,
-      stateFolder: this.#around.stateFolder,
+      stateFolder: this.around.stateFolder,
       token: binding.token,
       onUpdate: (update) => binding.turn && this.#transcript.apply(update),
       onPermission: async (request, withdrawn) =>
@@ -172,12 +170,12 @@ export class Conversation {
   }
 
   #show(positions: ReadonlySet<number>): void {
-    const { id, publish } = this.#around;
+    const { id, publish } = this.around;
     publish({ conversation: id, running: this.isRunning, entries: this.#transcript.placed(positions) });
   }
 
   #save(positions: ReadonlySet<number>): void {
-    const { id, store } = this.#around;
+    const { id, store } = this.around;
     try {
       store.save(id, this.#transcript.placed(positions), { running: this.isRunning, session: this.#session });
     } catch (error) {

@@ -17,15 +17,13 @@ function ended(): PosternError {
 
 /** Every open conversation, and the requests that browsers make about them. */
 export class Copilots {
-  readonly #services: Services;
-  readonly #store: ConversationStore;
   readonly #live = new Map<string, Conversation>();
   #isDraining = false;
 
-  constructor(services: Services, store: ConversationStore) {
-    this.#services = services;
-    this.#store = store;
-  }
+  constructor(
+    private readonly services: Services,
+    private readonly store: ConversationStore,
+  ) {}
 
   bind(token: string): Binding {
     const binding = [...this.#live.values()].find((each) => each.binding?.isShownBy(token))?.binding;
@@ -68,7 +66,7 @@ export class Copilots {
   async archiveAll(browser: number, kept: string[] = []): Promise<void> {
     const settle = (id: string): Promise<void> | undefined =>
       kept.includes(id) ? this.#live.get(id)?.stop('Stopped, because the browser reconnected.') : this.#archive(id);
-    await Promise.all(this.#store.openIn(browser).map(settle));
+    await Promise.all(this.store.openIn(browser).map(settle));
   }
 
   async drain(): Promise<void> {
@@ -78,33 +76,33 @@ export class Copilots {
 
   /** Returns undefined before the first message. Throws for one that is archived or is another browser's. */
   #find(browser: number, id: string): Conversation | undefined {
-    const stored = this.#store.find(id);
+    const stored = this.store.find(id);
     if (!stored) return undefined;
     if (stored.browser !== browser || stored.archived_at !== null) throw ended();
     return this.#live.get(id) ?? this.#load(browser, id);
   }
 
   #begin(browser: Browser, id: string): Conversation {
-    this.#store.begin(id, browser.id, Date.now());
-    this.#services.journal({ browser: browser.name, agent: copilotName(id), action: 'start_copilot', outcome: 'ok' });
+    this.store.begin(id, browser.id, Date.now());
+    this.services.journal({ browser: browser.name, agent: copilotName(id), action: 'start_copilot', outcome: 'ok' });
     return this.#load(browser.id, id);
   }
 
   #load(browser: number, id: string): Conversation {
     const publish = (update: CopilotUpdate): void => this.#publish(browser, update);
-    const conversation = new Conversation({ id, store: this.#store, stateFolder: stateFolder(), publish });
+    const conversation = new Conversation({ id, store: this.store, stateFolder: stateFolder(), publish });
     this.#live.set(id, conversation);
     return conversation;
   }
 
   #publish(browser: number, update: CopilotUpdate): void {
-    const connected = this.#services.browsers().find(({ id }) => id === browser);
+    const connected = this.services.browsers().find(({ id }) => id === browser);
     connected?.remote.notify('copilotUpdate', update);
   }
 
   async #archive(id: string): Promise<void> {
     const resting = this.#live.get(id)?.rest('Stopped, because the conversation was closed.');
-    this.#store.archive(id, Date.now());
+    this.store.archive(id, Date.now());
     await resting;
     this.#live.delete(id);
   }

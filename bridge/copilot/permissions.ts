@@ -7,29 +7,26 @@ const CANCELLED = { outcome: 'cancelled' } as const;
 
 /** The agent's own permission requests, which only the owner answers. */
 export class Permissions {
-  readonly #transcript: Transcript;
   readonly #waiting = new Map<number, (option: number) => void>();
 
-  constructor(transcript: Transcript) {
-    this.#transcript = transcript;
-  }
+  constructor(private readonly transcript: Transcript) {}
 
   async ask({ toolCall, options }: RequestPermissionRequest, signal: AbortSignal): Promise<RequestPermissionOutcome> {
     if (signal.aborted || this.#waiting.size >= LIMITS.requests) return CANCELLED;
     const offered = options.slice(0, MOST_OPTIONS);
     const entry = {
       kind: 'permission' as const,
-      ...this.#transcript.describe(toolCall),
+      ...this.transcript.describe(toolCall),
       options: offered.map(({ name, kind }) => ({ name: bounded(name, LIMITS.nameChars), effect: kind })),
     };
-    const position = this.#transcript.add(entry);
+    const position = this.transcript.add(entry);
     const chosen = await new Promise<number | null>((resolve) => {
       this.#waiting.set(position, resolve);
       signal.addEventListener('abort', () => resolve(null), { once: true });
     });
     this.#waiting.delete(position);
     const option = chosen === null ? undefined : offered[chosen];
-    this.#transcript.replace(position, { ...entry, chosen: option ? chosen : null });
+    this.transcript.replace(position, { ...entry, chosen: option ? chosen : null });
     return option ? { outcome: 'selected', optionId: option.optionId } : CANCELLED;
   }
 

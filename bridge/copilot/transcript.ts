@@ -20,13 +20,14 @@ export function bounded(text: string, most: number = LIMITS.copilotEntryChars): 
 export class Transcript {
   readonly #entries: Map<number, Entry>;
   readonly #tools = new Map<string, number>();
-  readonly #onChange: (position: number) => void;
   #next: number;
 
-  constructor(stored: Placed[], onChange: (position: number) => void) {
+  constructor(
+    stored: Placed[],
+    private readonly onChange: (position: number) => void,
+  ) {
     this.#entries = new Map(stored.map(({ position, entry }) => [position, entry]));
     this.#next = (stored.at(-1)?.position ?? -1) + 1;
-    this.#onChange = onChange;
   }
 
   /** The entries at these positions, or all of them, in order. */
@@ -40,14 +41,14 @@ export class Transcript {
     const position = this.#next++;
     this.#entries.set(position, entry);
     this.#entries.delete(position - LIMITS.copilotEntries);
-    this.#onChange(position);
+    this.onChange(position);
     return position;
   }
 
   replace(position: number, entry: Entry): void {
     if (!this.#entries.has(position)) return;
     this.#entries.set(position, entry);
-    this.#onChange(position);
+    this.onChange(position);
   }
 
   /** Takes in what the agent reports during a run. */

@@ -4,14 +4,27 @@ import { VERSION } from '../../actions/version.ts';
 import type { coreFromAgent, Status } from '../../actions/wire/agent.ts';
 import type { Handlers } from '../../actions/wire/method.ts';
 import { FROM_AGENT, TO_AGENT } from '../../actions/wire/tables.ts';
+import type { Calls } from '../calls/calls.ts';
 import type { Channel } from '../channel/channel.ts';
 import type { Binding } from '../copilot/binding.ts';
+import type { AnyPlugin } from '../plugin.ts';
 import { createPeer } from '../rpc/peer.ts';
 import type { Agent } from '../services.ts';
+import type { Sharing } from '../sharing.ts';
 import type { Core } from './core.ts';
-import type { Daemon } from './daemon.ts';
+import type { OwnerCommands } from './owner.ts';
 
-function statusOf({ core, port }: Daemon): Status {
+interface Deps {
+  core: Core;
+  port: number;
+  plugins: AnyPlugin[];
+  owner: OwnerCommands;
+  calls: Calls;
+  sharing: Sharing;
+  stop(): Promise<void>;
+}
+
+function statusOf({ core, port }: Deps): Status {
   const browsers = core.pairings.all().map(({ id, name }) => {
     const browser = core.browsers.get(id);
     if (!browser) return { name, connected: false };
@@ -33,8 +46,7 @@ function enrol(core: Core, agent: Agent): void {
   });
 }
 
-/** `authenticate` runs at `hello`, which is the first proof that the handshake was no replay. It throws to refuse. */
-export function serveAgent(daemon: Daemon, channel: Channel, authenticate: () => void): void {
+export function serveAgent(daemon: Deps, channel: Channel, authenticate: () => void): void {
   const { core, plugins, owner } = daemon;
   let greeted = false;
   let binding: Binding | undefined;
@@ -66,7 +78,7 @@ export function serveAgent(daemon: Daemon, channel: Channel, authenticate: () =>
     call: (request, exchange) => daemon.calls.answer(agent, binding, request, exchange),
     status: () => statusOf(daemon),
     proof({ port }) {
-      const { proof, until } = daemon.proofs.issue(Date.now(), port);
+      const { proof, until } = core.proofs.issue(Date.now(), port);
       return { proof, page: `http://127.0.0.1:${port ?? daemon.port}/`, expires_at: new Date(until).toISOString() };
     },
     journal: (query) => core.journal.latest(query),

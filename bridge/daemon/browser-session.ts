@@ -6,9 +6,11 @@ import type { Handlers } from '../../actions/wire/method.ts';
 import { FROM_BROWSER, TO_BROWSER } from '../../actions/wire/tables.ts';
 import type { Pairing } from '../../receipts/pairings.ts';
 import type { Channel } from '../channel/channel.ts';
+import type { AnyPlugin } from '../plugin.ts';
 import { createPeer } from '../rpc/peer.ts';
 import type { LinkedBrowser } from './browsers.ts';
-import type { Daemon } from './daemon.ts';
+import type { Core } from './core.ts';
+import type { OwnerCommands } from './owner.ts';
 
 const NO_STATE: BrowserState = {
   name: '',
@@ -16,11 +18,10 @@ const NO_STATE: BrowserState = {
   tabs: [],
 };
 
+type Deps = { core: Core; plugins: AnyPlugin[]; owner: OwnerCommands };
 type Writable<Shape> = { -readonly [Key in keyof Shape]: Shape[Key] };
 
-/** `authenticate` runs at `hello`, which is the first proof that the handshake was no replay. It throws to refuse. */
-export function serveBrowser(daemon: Daemon, channel: Channel, authenticate: () => Pairing): void {
-  const { core, plugins } = daemon;
+export function serveBrowser({ core, plugins, owner }: Deps, channel: Channel, authenticate: () => Pairing): void {
   let awaited: 'hello' | 'state' | undefined = 'hello';
 
   const remote = createPeer(channel, {
@@ -50,7 +51,7 @@ export function serveBrowser(daemon: Daemon, channel: Channel, authenticate: () 
   function arrive(): void {
     awaited = undefined;
     core.browsers.add(browser);
-    if (core.pairings.all().some(({ id, paused }) => id === browser.id && paused)) void daemon.owner.pauseNow(browser);
+    if (core.pairings.all().some(({ id, paused }) => id === browser.id && paused)) void owner.pauseNow(browser);
     remote.notify('agents', { agents: core.agentNames() });
     for (const plugin of plugins) core.attempt(() => plugin.browserConnected?.(browser));
   }
@@ -72,6 +73,6 @@ export function serveBrowser(daemon: Daemon, channel: Channel, authenticate: () 
     record: (entry) => core.record({ ...entry, browser: browser.name }),
     activity: ({ limit }) => core.journal.latest({ limit, browser: browser.name }),
     stage: (file) => core.artifacts.add(file),
-    unpair: () => daemon.owner.endPairing(browser, 'unpair'),
+    unpair: () => owner.endPairing(browser, 'unpair'),
   };
 }

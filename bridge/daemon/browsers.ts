@@ -17,15 +17,12 @@ export interface LinkedBrowser extends Browser {
 
 /** The paired browsers that are connected, and the wait for one that should be back in a moment. */
 export class Browsers {
-  readonly #pairings: Pairings;
   readonly #connected = new Map<number, LinkedBrowser>();
   readonly #leftAt = new Map<number, number>();
   readonly #startedAt = Date.now();
   readonly #arrivals = new EventEmitter().setMaxListeners(0);
 
-  constructor(pairings: Pairings) {
-    this.#pairings = pairings;
-  }
+  constructor(private readonly pairings: Pairings) {}
 
   add(browser: LinkedBrowser): void {
     this.#connected.set(browser.id, browser);
@@ -51,7 +48,7 @@ export class Browsers {
   }
 
   isPaired(id: number): boolean {
-    return this.#connected.has(id) || this.#pairings.all().some((pairing) => pairing.id === id);
+    return this.#connected.has(id) || this.pairings.all().some((pairing) => pairing.id === id);
   }
 
   /** Throws `browser_disconnected`. */
@@ -65,14 +62,14 @@ export class Browsers {
   /** Those connected, once any that are about to return have had their chance. */
   async awaitAll(): Promise<LinkedBrowser[]> {
     await this.#waitWhile(() => {
-      const latest = Math.max(0, ...this.#pairings.all().map(({ id }) => this.#awaySince(id)));
+      const latest = Math.max(0, ...this.pairings.all().map(({ id }) => this.#awaySince(id)));
       return latest + (this.#connected.size === 0 ? LIMITS.reconnectMs : STRAGGLER_MS);
     });
     return this.all();
   }
 
   async choose(name?: string): Promise<LinkedBrowser> {
-    const pairings = name === undefined ? [] : this.#pairings.all();
+    const pairings = name === undefined ? [] : this.pairings.all();
     const named =
       pairings.find((pairing) => pairing.name === name) ??
       pairings.find((pairing) => pairing.name.toLowerCase() === name?.toLowerCase());
@@ -96,7 +93,7 @@ export class Browsers {
 
   /** Why that browser, or any, cannot be reached. */
   absence(id?: number): PosternError {
-    const paired = this.#pairings.all().filter((pairing) => id === undefined || pairing.id === id);
+    const paired = this.pairings.all().filter((pairing) => id === undefined || pairing.id === id);
     if (paired.length === 0) {
       return new PosternError(
         'browser_disconnected',

@@ -7,13 +7,13 @@ import { type Journal, openJournal } from '../../receipts/journal.ts';
 import { openPairings, type Pairings } from '../../receipts/pairings.ts';
 import { openTabOwners, type TabOwners } from '../../receipts/tab-owners.ts';
 import { Artifacts } from '../artifacts.ts';
+import { Proofs } from '../pairing/proofs.ts';
 import type { Agent } from '../services.ts';
 import type { StatePaths } from '../state-folder.ts';
 import { Browsers } from './browsers.ts';
 
 /** The daemon's stores and who is connected, which every part of it shares. */
 export class Core {
-  readonly database: Database;
   readonly journal: Journal;
   readonly grants: Grants;
   readonly pairings: Pairings;
@@ -21,9 +21,13 @@ export class Core {
   readonly artifacts: Artifacts;
   readonly browsers: Browsers;
   readonly agents = new Set<Agent>();
+  readonly proofs = new Proofs();
+  stopping: Promise<void> | undefined;
 
-  constructor(database: Database, paths: StatePaths) {
-    this.database = database;
+  constructor(
+    readonly database: Database,
+    readonly paths: StatePaths,
+  ) {
     this.journal = openJournal(database);
     this.grants = openGrants(database, this.journal);
     this.pairings = openPairings(database);

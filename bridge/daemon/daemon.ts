@@ -4,15 +4,16 @@ import { LIMITS } from '../../actions/limits.ts';
 import type { Database } from '../../receipts/database.ts';
 import { Calls } from '../calls/calls.ts';
 import type { AeadMaker } from '../channel/aead.ts';
-import { Proofs } from '../pairing/proofs.ts';
-import type { Plugin, Tools } from '../plugin.ts';
+import type { AnyPlugin, Tools } from '../plugin.ts';
 import { createSends } from '../sends/coordinator.ts';
 import type { Services } from '../services.ts';
 import { createSharing, type Sharing } from '../sharing.ts';
 import { createSiteCheck } from '../site-check.ts';
 import type { Keys } from '../state-files.ts';
 import type { StatePaths } from '../state-folder.ts';
+import { serveAgent } from './agent-session.ts';
 import { Authenticator } from './authenticate.ts';
+import { serveBrowser } from './browser-session.ts';
 import { Core } from './core.ts';
 import { OwnerCommands } from './owner.ts';
 
@@ -28,16 +29,13 @@ interface Deps {
 
 /** The bridge's parts, wired together. */
 export class Daemon {
-  readonly paths: StatePaths;
   readonly port: number;
   readonly core: Core;
   readonly authenticator: Authenticator;
   readonly calls: Calls;
   readonly sharing: Sharing;
-  readonly plugins: Plugin<Record<never, never>, Record<never, never>>[];
-  readonly proofs = new Proofs();
-  readonly owner: OwnerCommands = new OwnerCommands(this);
-  stopping: Promise<void> | undefined;
+  readonly plugins: AnyPlugin[];
+  readonly owner: OwnerCommands;
   readonly #onStopped: () => void;
 
   constructor({ paths, port, keys, database, bulk, onStopped }: Deps) {
@@ -50,7 +48,6 @@ export class Daemon {
       chooseBrowser: (name) => core.browsers.choose(name),
       agents: () => [...core.agents],
     };
-    this.paths = paths;
     this.port = port;
     this.core = core;
     this.#onStopped = onStopped;
@@ -58,13 +55,17 @@ export class Daemon {
     this.plugins = [createSends(services), this.sharing, createSiteCheck(services)];
     const tools: Partial<Tools<ActionName>> = Object.assign({}, ...this.plugins.map((plugin) => plugin.tools));
     this.calls = new Calls(core, tools, `http://127.0.0.1:${port}`);
-    this.authenticator = new Authenticator(this, keys, bulk);
+    this.authenticator = new Authenticator(core, keys, bulk, {
+      agent: (channel, authenticate) => serveAgent(this, channel, authenticate),
+      browser: (channel, authenticate) => serveBrowser(this, channel, authenticate),
+    });
+    this.owner = new OwnerCommands(core, this.plugins, this.authenticator);
   }
 
   /** A send that is dispatched gets its receipt first. Browsers stay connected until then. */
   stop(): Promise<void> {
-    this.stopping ??= this.#drain();
-    return this.stopping;
+    this.core.stopping ??= this.#drain();
+    return this.core.stopping;
   }
 
   async #drain(): Promise<void> {

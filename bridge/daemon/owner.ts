@@ -1,20 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PosternError } from '../../actions/errors.ts';
 import { LIMITS } from '../../actions/limits.ts';
+import type { AnyPlugin } from '../plugin.ts';
 import type { Browser } from '../services.ts';
-import type { Daemon } from './daemon.ts';
+import type { Authenticator } from './authenticate.ts';
+import type { Core } from './core.ts';
 
 /** What the owner can do from the command line. All of it narrows authority. */
 export class OwnerCommands {
-  readonly #daemon: Daemon;
-
-  constructor(daemon: Daemon) {
-    this.#daemon = daemon;
-  }
+  constructor(
+    private readonly core: Core,
+    private readonly plugins: AnyPlugin[],
+    private readonly authenticator: Authenticator,
+  ) {}
 
   /** The stored pause stands until the browser confirms it. */
   async pauseNow({ id, remote }: Browser): Promise<void> {
-    const { core } = this.#daemon;
+    const { core } = this;
     await remote.request('pause', {}).then(
       () => core.attempt(() => core.pairings.setPaused(id, false)),
       () => {},
@@ -22,7 +24,7 @@ export class OwnerCommands {
   }
 
   async pause(): Promise<string[]> {
-    const { core } = this.#daemon;
+    const { core } = this;
     // First, so that a database that fails cannot keep a browser running.
     const confirmed = Promise.all(core.browsers.all().map((browser) => this.pauseNow(browser)));
     const pairings = core.pairings.all();
@@ -35,7 +37,7 @@ export class OwnerCommands {
   }
 
   endPairing({ id, name }: { id: number; name: string }, action: 'unpair' | 'rotate'): void {
-    const { core, plugins, authenticator } = this.#daemon;
+    const { core, plugins, authenticator } = this;
     core.pairings.remove(id);
     authenticator.disconnect(id);
     core.record({ browser: name, action, outcome: 'ok' });
@@ -43,8 +45,7 @@ export class OwnerCommands {
   }
 
   unpair(name: string | undefined, action: 'unpair' | 'rotate' = 'unpair'): string[] {
-    const { core, proofs } = this.#daemon;
-    const pairings = core.pairings.all();
+    const pairings = this.core.pairings.all();
     const ending = pairings.filter((pairing) => name === undefined || pairing.name === name);
     if (name !== undefined && ending.length === 0) {
       const paired = pairings.map((pairing) => JSON.stringify(pairing.name)).join(', ') || 'none';
@@ -52,14 +53,14 @@ export class OwnerCommands {
         next: `Paired: ${paired}.`,
       });
     }
-    if (name === undefined) proofs.revokeAll();
+    if (name === undefined) this.core.proofs.revokeAll();
     for (const pairing of ending) this.endPairing(pairing, action);
     return ending.map((pairing) => pairing.name);
   }
 
   rotate(): string[] {
     const names = this.unpair(undefined, 'rotate');
-    this.#daemon.authenticator.replaceKeys();
+    this.authenticator.replaceKeys();
     return names;
   }
 }

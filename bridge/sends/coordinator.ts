@@ -41,11 +41,8 @@ export function createSends(
     if (repeatedSend(store, args)) return;
     refuseDuplicate(store, seal, agent);
     const sendWaiting = store.unsettled().some(({ state, tab }) => state === 'pending' && tab === seal.tab);
-    const decision = permit(
-      browser.state.policy,
-      { effect: 'send', agent, origin: seal.site, sendWaiting },
-      Date.now(),
-    );
+    const { policy } = browser.state;
+    const decision = permit(policy, { effect: 'send', agent, origin: seal.site, sendWaiting }, Date.now());
     refuseCrowding(store, agent);
     const request = { ...seal, agent, id: randomUUID(), key: args.idempotency_key, requestedAt: Date.now() };
     store.add(request);

@@ -15,15 +15,14 @@ export const UNHEARD = { restart: 'bridge_restarted', link: 'connection_lost' } 
 
 /** Takes a send from pending to its outcome. It dispatches only on an approval, and never a second time. */
 export class Lifecycle {
-  readonly #store: SendStore;
-  readonly #services: Services;
   readonly #changes = new EventEmitter().setMaxListeners(0);
   readonly #inFlight = new Map<string, Promise<void>>();
   #stopping = false;
 
-  constructor(store: SendStore, services: Services) {
-    this.#store = store;
-    this.#services = services;
+  constructor(
+    private readonly store: SendStore,
+    private readonly services: Services,
+  ) {
     this.#quietly(() => this.#giveUpDispatched(UNHEARD.restart));
   }
 
@@ -51,7 +50,7 @@ export class Lifecycle {
 
   /** Tells a browser which of its sends are open. If this fails, its next connection is told. */
   async offer(browser: Browser): Promise<void> {
-    const unsettled = this.#store.unsettled();
+    const unsettled = this.store.unsettled();
     const sends = unsettled
       .filter((send) => send.browser === browser.id && send.state !== 'unknown')
       .map((send) => this.#describe(send, unsettled));
@@ -65,7 +64,7 @@ export class Lifecycle {
 
   approved(browser: Browser, id: string, digest: string): void {
     this.catchUp();
-    const send = this.#store.byId(id);
+    const send = this.store.byId(id);
     // A stopping bridge leaves the send pending, and the next one hears of the approval again.
     if (this.#stopping || send?.state === 'dispatched') return;
     if (send?.state !== 'pending' || send.browser !== browser.id || send.digest !== digest) {
@@ -82,16 +81,16 @@ export class Lifecycle {
 
   /** The extension's word. A browser that was paired anew may give it too: only that profile knows the ID. */
   settled(id: string, settlement: Settlement): void {
-    const send = this.#store.byId(id);
+    const send = this.store.byId(id);
     if (!send || send.settledAt !== null) return;
     // Only a database put back from a copy still has as pending what the extension has attempted.
-    if (send.state === 'pending' && settlement.outcome !== 'not_sent') this.#store.dispatch(id, Date.now());
+    if (send.state === 'pending' && settlement.outcome !== 'not_sent') this.store.dispatch(id, Date.now());
     const byOwner = send.state === 'pending' ? 'deny: owner' : 'settled: owner';
     this.#settle(send, settlement, settlement.byOwner && byOwner);
     // The warnings on other cards may have rested on this send.
-    if (!this.#store.unsettled().some(({ state, audience }) => state === 'pending' && audience === send.audience))
+    if (!this.store.unsettled().some(({ state, audience }) => state === 'pending' && audience === send.audience))
       return;
-    for (const browser of this.#services.browsers()) this.refresh(browser);
+    for (const browser of this.services.browsers()) this.refresh(browser);
   }
 
   unpaired(browser: number): void {
@@ -104,13 +103,13 @@ export class Lifecycle {
   }
 
   journal({ id, agent, site, browser }: Pick<StoredSend, 'id' | 'agent' | 'site' | 'browser'>, entry: Entry): void {
-    const name = this.#services.browsers().find((connected) => connected.id === browser)?.name;
-    this.#services.journal({ action: 'send', grant: id, agent, site, browser: name, ...entry });
+    const name = this.services.browsers().find((connected) => connected.id === browser)?.name;
+    this.services.journal({ action: 'send', grant: id, agent, site, browser: name, ...entry });
   }
 
   #describe(send: StoredSend, unsettled: StoredSend[]): OpenSend {
     const { id, snapshotId, digest, agent, tab, requestedAt, intent, audience } = send;
-    const sentAt = this.#store.lastSentAt(intent);
+    const sentAt = this.store.lastSentAt(intent);
     const sentBeforeAt = sentAt !== undefined && Date.now() - sentAt < LIMITS.repeatWarningMs ? sentAt : undefined;
     const audienceUnsettled = unsettled.some((other) => other.id !== id && other.audience === audience);
     return { id, snapshotId, digest, agent, tab, requestedAt, sentBeforeAt, audienceUnsettled };
@@ -118,11 +117,11 @@ export class Lifecycle {
 
   #dispatch(browser: Browser, send: StoredSend): void {
     const { id, digest } = send;
-    if (!this.#store.dispatch(id, Date.now())) return;
+    if (!this.store.dispatch(id, Date.now())) return;
     const ended = (): void => {
       this.#inFlight.delete(id);
       this.#quietly(() => {
-        if (this.#store.byId(id)?.state !== 'dispatched') return;
+        if (this.store.byId(id)?.state !== 'dispatched') return;
         this.#giveUpDispatched(UNHEARD.link);
         this.refresh(browser);
       });
@@ -133,20 +132,20 @@ export class Lifecycle {
   }
 
   #giveUpDispatched(reason: UnknownReason): void {
-    for (const send of this.#store.unsettled()) {
+    for (const send of this.store.unsettled()) {
       if (send.state === 'dispatched' && !this.#inFlight.has(send.id))
         this.#settle(send, { outcome: 'unknown', reason });
     }
   }
 
   #abandon(matches: (send: StoredSend) => boolean, reason: NotSentReason): void {
-    for (const send of this.#store.unsettled()) {
+    for (const send of this.store.unsettled()) {
       if (send.state === 'pending' && matches(send)) this.#settle(send, { outcome: 'not_sent', reason });
     }
   }
 
   #settle(send: StoredSend, settlement: Settlement, decision?: string): void {
-    this.#store.settle(send.id, settlement, Date.now());
+    this.store.settle(send.id, settlement, Date.now());
     this.journal(send, { decision, outcome: settlement.outcome });
     this.#changes.emit(send.id);
   }

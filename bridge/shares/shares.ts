@@ -41,32 +41,30 @@ function endOfPart(text: string, start: number): number {
 
 /** The pages that the owner sent, as agents get them. */
 export class Shares {
-  readonly #store: ShareStore;
-  readonly #onChange: () => void;
   readonly #arrivals = new EventEmitter().setMaxListeners(0);
 
-  constructor(store: ShareStore, onChange: () => void) {
-    this.#store = store;
-    this.#onChange = onChange;
-  }
+  constructor(
+    private readonly store: ShareStore,
+    private readonly onChange: () => void,
+  ) {}
 
   add(page: SharedPage): void {
-    this.#store.add(page, Date.now());
+    this.store.add(page, Date.now());
     this.#arrivals.emit('share');
-    this.#onChange();
+    this.onChange();
   }
 
   prune(): void {
-    if (this.#store.prune(Date.now())) this.#onChange();
+    if (this.store.prune(Date.now())) this.onChange();
   }
 
   list(agent: string | undefined): ShareListing[] {
-    return this.#store.list(agent, Date.now()).map(listingOf);
+    return this.store.list(agent, Date.now()).map(listingOf);
   }
 
   /** One share, whole, as an MCP resource has it. */
   read(id: string | undefined): ReplyTo<'shares'> {
-    const rows = this.#store.list(undefined, Date.now());
+    const rows = this.store.list(undefined, Date.now());
     const row = id === undefined ? rows[0] : named(rows, id);
     if (!row) return { head: { shares: [] } };
     return { head: { shares: [listingOf({ ...row, unread: 0 })], id: `s${row.id}` }, page: this.#content(row) };
@@ -74,7 +72,7 @@ export class Shares {
 
   async answer(context: ToolContext, { id, cursor, wait_ms }: Args<'shares'>): Promise<ReplyTo<'shares'>> {
     if (cursor !== undefined) return this.#continue(context.agent, cursor);
-    const live = (): ShareRow[] => this.#store.list(context.agent, Date.now());
+    const live = (): ShareRow[] => this.store.list(context.agent, Date.now());
     if (wait_ms && id === undefined && !live().some(({ unread }) => unread)) await this.#arrival(context, wait_ms);
     context.signal.throwIfAborted();
 
@@ -82,14 +80,14 @@ export class Shares {
     const next = rows.findLast(({ unread }) => unread) ?? (wait_ms ? undefined : rows[0]);
     const row = id === undefined ? next : named(rows, id);
     if (!row) return { head: { shares: rows.map(listingOf) } };
-    this.#store.markRead(row.id, context.agent);
+    this.store.markRead(row.id, context.agent);
     return this.#part(row, 0, this.list(context.agent));
   }
 
   #continue(agent: string, cursor: string): ReplyTo<'shares'> {
     const [, id, start] = CURSOR.exec(cursor) ?? [];
     if (!id) throw new PosternError('invalid_request', 'cursor: expected the `cursor` of an earlier `shares` result.');
-    const row = named(this.#store.list(agent, Date.now()), id);
+    const row = named(this.store.list(agent, Date.now()), id);
     return this.#part(row, Number(start), [listingOf(row)]);
   }
 
@@ -102,7 +100,7 @@ export class Shares {
   }
 
   #content({ id, title, url }: ShareRow): string {
-    return `Title: ${title}\nURL: ${url}\n\n${this.#store.text(id)}`;
+    return `Title: ${title}\nURL: ${url}\n\n${this.store.text(id)}`;
   }
 
   async #arrival({ signal, deadline }: ToolContext, waitMs: number): Promise<void> {

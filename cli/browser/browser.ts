@@ -4,9 +4,6 @@ import type { Cdp } from './cdp.ts';
 import { Page } from './page.ts';
 import { until } from './until.ts';
 
-/** A stopped worker may have to wait for its half-minute alarm. */
-const WORKER_WAKES_MS = 45_000;
-
 interface TargetInfo {
   targetId: string;
   type: string;
@@ -15,47 +12,36 @@ interface TargetInfo {
   attached: boolean;
 }
 
-interface Running {
-  cdp: Cdp;
-  pid: number;
-  profile: string;
-  exited: Promise<void>;
-  close(): Promise<void>;
-}
-
 export function extensionUrl(file: string): string {
   return `chrome-extension://${EXTENSION_ID}/${file}`;
 }
 
 /** A browser from `launchBrowser`. It attaches to nothing unasked, so focus, throttling and dialogs stay as they are. */
 export class Browser {
-  readonly pid: number;
-  readonly profile: string;
   readonly events: EventEmitter;
-  readonly exited: Promise<void>;
-  /** Ends the browser and removes a throwaway profile. Safe to call twice. */
-  readonly close: () => Promise<void>;
-  readonly #cdp: Cdp;
 
-  constructor({ cdp, pid, profile, exited, close }: Running) {
-    this.#cdp = cdp;
+  /** `close` ends the browser and removes a throwaway profile. It is safe to call twice. */
+  constructor(
+    private readonly cdp: Cdp,
+    readonly pid: number,
+    readonly profile: string,
+    readonly exited: Promise<void>,
+    readonly close: () => Promise<void>,
+  ) {
     this.events = cdp.events;
-    this.pid = pid;
-    this.profile = profile;
-    this.exited = exited;
-    this.close = close;
   }
 
   send<Result = unknown>(method: string, params?: object): Promise<Result> {
-    return this.#cdp.send(method, params);
+    return this.cdp.send(method, params);
   }
 
   async targets(): Promise<TargetInfo[]> {
     return (await this.send<{ targetInfos: TargetInfo[] }>('Target.getTargets')).targetInfos;
   }
 
-  attach(targetId: string): Promise<Page> {
-    return Page.attach(this.#cdp, targetId);
+  async attach(targetId: string): Promise<Page> {
+    const { sessionId } = await this.send<{ sessionId: string }>('Target.attachToTarget', { targetId, flatten: true });
+    return new Page(this.cdp, targetId, sessionId);
   }
 
   /** Waits for a matching target, and attaches to it. One that is closing can still be listed, and is passed over. */
@@ -74,15 +60,6 @@ export class Browser {
       '(url) => (location.href !== "about:blank" || url === location.href) && document.readyState === "complete"';
     await until(() => page.eval(hasLoaded, url).catch(() => false), `${url} to load`);
     return page;
-  }
-
-  /** The extension's service worker, which cannot stop until it is detached. */
-  async worker(): Promise<Page> {
-    const isWorker = ({ type, url }: TargetInfo): boolean =>
-      type === 'service_worker' && url.startsWith(extensionUrl(''));
-    const worker = await this.find(isWorker, "the extension's worker", WORKER_WAKES_MS);
-    await until(() => worker.eval('() => globalThis.chrome?.runtime?.id').catch(() => false), 'the worker to start');
-    return worker;
   }
 
   /** Stands in for "Allow" in Chrome's own prompt: a later request for this pattern is granted without one. */

@@ -21,13 +21,14 @@ interface Waiting {
 export class Cdp {
   /** Emits each event under its method's name, with `(params, sessionId)`. */
   readonly events = new EventEmitter().setMaxListeners(0);
-  readonly #toBrowser: Writable;
   readonly #waiting = new Map<number, Waiting>();
   #serial = 0;
   #ended?: string;
 
-  constructor(toBrowser: Writable, fromBrowser: Readable) {
-    this.#toBrowser = toBrowser;
+  constructor(
+    private readonly toBrowser: Writable,
+    fromBrowser: Readable,
+  ) {
     // A broken pipe means that the browser has gone, which `end` reports.
     for (const pipe of [toBrowser, fromBrowser]) pipe.on('error', () => {});
     let partial = '';
@@ -44,7 +45,7 @@ export class Cdp {
     return new Promise((resolve, reject) => {
       const id = ++this.#serial;
       this.#waiting.set(id, { method, sessionId, resolve, reject });
-      this.#toBrowser.write(`${JSON.stringify({ id, method, params, sessionId })}\0`);
+      this.toBrowser.write(`${JSON.stringify({ id, method, params, sessionId })}\0`);
     });
   }
 

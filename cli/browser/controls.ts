@@ -1,4 +1,3 @@
-import { clickAt, type Point } from './click.ts';
 import type { Page } from './page.ts';
 import { until } from './until.ts';
 
@@ -19,12 +18,31 @@ const AIM = `async function () {
   return isOnTop && x === before.x && y === before.y ? { x, y } : undefined;
 }`;
 
+const WATCH = `() => {
+  globalThis.fellShort = false;
+  const note = ({ clientY }) => { globalThis.fellShort = clientY >= innerHeight; };
+  addEventListener('click', note, { capture: true, once: true });
+}`;
+
+/**
+ * One real click. False if it fell below the viewport, and so on nothing: Chrome's bar about debugging takes its share
+ * of a new tab only after the page has loaded.
+ */
+async function clickAt(page: Page, point: Point): Promise<boolean> {
+  const press = { ...point, button: 'left', clickCount: 1 };
+  await Promise.all([page.eval(WATCH), page.send('Input.dispatchMouseEvent', { type: 'mousePressed', ...press })]);
+  // The click may close the page.
+  await page.send('Input.dispatchMouseEvent', { type: 'mouseReleased', ...press }).catch(() => {});
+  return !(await page.eval('() => globalThis.fellShort').catch(() => false));
+}
+
+type Point = { x: number; y: number };
+
 interface AxNode {
   ignored: boolean;
   backendDOMNodeId: number;
   role?: { value: string };
   name?: { value?: string };
-  value?: { value?: unknown };
   properties?: { name: string; value: { value?: unknown } }[];
 }
 
@@ -34,11 +52,7 @@ function stateOf(node: AxNode, name: string): unknown {
 
 /** A page's controls, found by accessible name and worked with real input. Each method waits for its control. */
 export class Controls {
-  readonly page: Page;
-
-  constructor(page: Page) {
-    this.page = page;
-  }
+  constructor(readonly page: Page) {}
 
   text(): Promise<string> {
     return this.page.eval('() => document.body?.innerText ?? ""');
@@ -69,7 +83,7 @@ export class Controls {
 
   /** Replaces a field's text. */
   async type(name: string, text: string): Promise<void> {
-    await this.#focus(name);
+    await this.focus(name);
     await this.page.eval('() => document.activeElement.select?.()');
     await this.page.send('Input.insertText', { text });
   }
@@ -83,13 +97,6 @@ export class Controls {
     await this.click(name);
     const isSet = (node?: AxNode): boolean => !node || (stateOf(node, 'checked') === 'true') === on;
     await until(async () => isSet((await this.#named(name))[0]), `"${name}" to be ${on ? 'on' : 'off'}`);
-  }
-
-  /** Picks an option of a select by typing its label. */
-  async choose(name: string, label: string): Promise<void> {
-    await this.#focus(name);
-    for (const key of label) await this.page.send('Input.dispatchKeyEvent', { type: 'keyDown', key, text: key });
-    await until(async () => (await this.#find(name)).value?.value === label, `"${name}" to be "${label}"`);
   }
 
   /** Waits until an enabled control has this name. */
@@ -112,7 +119,7 @@ export class Controls {
     return until(() => this.#enabled(name), `"${name}"`);
   }
 
-  async #focus(name: string): Promise<void> {
+  async focus(name: string): Promise<void> {
     await this.page.send('DOM.focus', { backendNodeId: (await this.#find(name)).backendDOMNodeId });
   }
 

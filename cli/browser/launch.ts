@@ -1,5 +1,4 @@
 import { spawn } from 'node:child_process';
-import { createHash, X509Certificate } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -10,6 +9,7 @@ import { findBrowser, sandboxArgs } from './find.ts';
 
 const CLOSE_GRACE_MS = 5000;
 const KEPT_LOG_CHARS = 600;
+export const LOOPBACK_ONLY = 'MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost';
 
 export interface LaunchOptions {
   /** Folders of unpacked extensions, Postern's among them. */
@@ -19,22 +19,9 @@ export interface LaunchOptions {
   headed?: boolean;
   /** A profile folder to use and keep. Without it, a throwaway one is made and removed. */
   profile?: string;
-  /** Host names to serve from loopback ports. No other name resolves, `localhost` apart. */
-  hosts?: Record<string, number>;
-  /** The PEM certificate that those hosts present. */
-  certificate?: string;
   args?: string[];
   /** Added to the browser's environment, such as a `DISPLAY`. */
   env?: NodeJS.ProcessEnv;
-}
-
-function networkArgs({ hosts = {}, certificate }: LaunchOptions): string[] {
-  const standIns = Object.entries(hosts).map(([host, port]) => `MAP ${host} 127.0.0.1:${port}`);
-  const rules = [...standIns, 'MAP * ~NOTFOUND', 'EXCLUDE 127.0.0.1', 'EXCLUDE localhost'];
-  const args = ['--no-proxy-server', '--disable-quic', `--host-resolver-rules=${rules.join(', ')}`];
-  if (!certificate) return args;
-  const key = new X509Certificate(certificate).publicKey.export({ type: 'spki', format: 'der' });
-  return [...args, `--ignore-certificate-errors-spki-list=${createHash('sha256').update(key).digest('base64')}`];
 }
 
 function browserArgs(options: LaunchOptions, profile: string): string[] {
@@ -54,7 +41,9 @@ function browserArgs(options: LaunchOptions, profile: string): string[] {
     '--window-size=1280,900',
     ...(options.headed ? [] : ['--headless']),
     ...sandboxArgs(),
-    ...networkArgs(options),
+    '--no-proxy-server',
+    '--disable-quic',
+    `--host-resolver-rules=${LOOPBACK_ONLY}`,
     ...(options.args ?? []),
     'about:blank',
   ];
@@ -95,5 +84,5 @@ export async function launchBrowser(options: LaunchOptions): Promise<Browser> {
     await close();
     throw error;
   }
-  return new Browser({ cdp, pid: child.pid as number, profile, exited, close });
+  return new Browser(cdp, child.pid as number, profile, exited, close);
 }

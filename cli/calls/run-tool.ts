@@ -1,6 +1,5 @@
-import { ACTIONS, type Call, parseCall } from '../../actions/catalog.ts';
+import { ACTIONS, filesOf, parseCall } from '../../actions/catalog.ts';
 import { failureOf } from '../../actions/errors.ts';
-import type { FileArgument } from '../../actions/files.ts';
 import type { Answer } from '../../actions/wire/agent.ts';
 import type { Exchange } from '../../actions/wire/method.ts';
 import type { BridgeClient } from '../../bridge/client/client.ts';
@@ -9,11 +8,6 @@ import type { ArtifactFolder } from './artifact-folder.ts';
 interface Deps extends Partial<Exchange> {
   bridge(): Promise<BridgeClient>;
   folder?: ArtifactFolder;
-}
-
-function filesOf(call: Call): FileArgument[] {
-  if (call.action === 'draft') return call.args.attachments ?? [];
-  return call.action === 'upload' ? call.args.files : [];
 }
 
 async function withFolderListed(answer: Answer, folder: ArtifactFolder): Promise<Answer> {

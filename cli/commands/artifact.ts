@@ -47,12 +47,11 @@ function choose(staged: FileFacts[], which: string): FileFacts {
   return match;
 }
 
-export function registerArtifact(program: Command): void {
-  const artifact = program
-    .command('artifact')
+export function defineArtifact(command: Command): void {
+  command
     .description('Stage files that an agent may upload or attach')
     .addHelpText('after', examples('postern artifact add invoice.pdf'));
-  artifact
+  command
     .command('add')
     .description('Stage a copy of a file. An agent names it by its hash and never learns its path')
     .argument('<file>', 'the file to copy')
@@ -64,7 +63,7 @@ export function registerArtifact(program: Command): void {
       if (json) printJson(facts);
       else printArtifacts([facts], {});
     });
-  artifact
+  command
     .command('list')
     .description('List the staged files')
     .option('--json', 'print JSON')
@@ -72,7 +71,7 @@ export function registerArtifact(program: Command): void {
     .action(async (options: ReportOptions) => {
       printArtifacts(await withBridge(({ remote }) => remote.request('listArtifacts', {})), options);
     });
-  artifact
+  command
     .command('remove')
     .description('Remove a staged copy')
     .argument('<file>', 'its name, its hash, or the start of its hash')

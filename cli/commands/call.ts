@@ -62,9 +62,8 @@ async function saveImage(bytes: Uint8Array, file?: string): Promise<void> {
   });
 }
 
-export function registerCall(program: Command): void {
-  program
-    .command('call')
+export function defineCall(command: Command): void {
+  command
     .description('Run one tool, and print what an MCP client would get')
     .argument('<tool>', ACTION_NAMES.join(', '))
     .argument('[json]', 'its arguments as a JSON object, or - to read them from stdin', '{}')

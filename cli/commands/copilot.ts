@@ -61,25 +61,24 @@ function history(which: string | undefined, options: ReportOptions): Promise<voi
   });
 }
 
-export function registerCopilot(program: Command): void {
-  const copilot = program
-    .command('copilot')
+export function defineCopilot(command: Command): void {
+  command
     .description('Choose the agent behind the tab copilot, and read its conversations')
     .addHelpText('after', examples(EXAMPLE));
-  copilot
+  command
     .command('use')
     .description('Run this Agent Client Protocol agent for each copilot panel')
     .argument('<command...>', 'the program and its arguments, after --')
     .addHelpText('after', examples(EXAMPLE))
     .showHelpAfterError(`Put -- before the agent's command, as in \`${EXAMPLE}\`.`)
     .action(use);
-  copilot
+  command
     .command('show')
     .description("Print the agent's command")
     .option('--json', 'print JSON')
     .addHelpText('after', examples('postern copilot show'))
     .action(show);
-  copilot
+  command
     .command('remove')
     .description('Forget the agent')
     .addHelpText('after', examples('postern copilot remove'))
@@ -87,7 +86,7 @@ export function registerCopilot(program: Command): void {
       forgetAgentCommand(stateFolder());
       print('The tab copilot has no agent now.');
     });
-  copilot
+  command
     .command('history')
     .description('List the conversations, open and archived, or print one')
     .argument('[id]', 'a conversation, by the start of its ID')

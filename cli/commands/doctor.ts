@@ -22,9 +22,8 @@ async function doctor({ json }: ReportOptions): Promise<void> {
   if (!json) print('\nEvery link works.');
 }
 
-export function registerDoctor(program: Command): void {
-  program
-    .command('doctor')
+export function defineDoctor(command: Command): void {
+  command
     .description('Check each link from Node to your assistant, and name the first broken one with its fix')
     .option('--json', 'print JSON')
     .addHelpText('after', examples('postern doctor'))

@@ -3,10 +3,9 @@ import { examples } from '../help.ts';
 import { BUILT_EXTENSION } from '../installation.ts';
 import { print, printJson, type ReportOptions } from '../output.ts';
 
-export function registerExtension(program: Command): void {
+export function defineExtension(command: Command): void {
   const help = examples('postern extension path');
-  program
-    .command('extension')
+  command
     .description('Find the Chrome extension')
     .addHelpText('after', help)
     .command('path')

@@ -29,9 +29,8 @@ async function launch(): Promise<void> {
   print(numbered([...(isBranded ? loadUnpackedSteps(extension) : []), ...pairingSteps(issued)]));
 }
 
-export function registerLaunch(program: Command): void {
-  program
-    .command('launch')
+export function defineLaunch(command: Command): void {
+  command
     .description('Start a browser on a lasting profile of its own, with the extension, and open the pairing page')
     .addHelpText('after', examples('postern launch', 'POSTERN_BROWSER=/usr/bin/chromium postern launch'))
     .action(launch);

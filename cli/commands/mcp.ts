@@ -2,9 +2,8 @@ import type { Command } from 'commander';
 import { ArtifactFolder } from '../calls/artifact-folder.ts';
 import { examples, parseName } from '../help.ts';
 
-export function registerMcp(program: Command): void {
-  program
-    .command('mcp')
+export function defineMcp(command: Command): void {
+  command
     .description('Serve the tools to an MCP client, on stdin and stdout')
     .option('--agent <name>', 'keep tabs and receipts under this name (default: a new agent each time)', parseName)
     .option('--artifacts <folder>', 'offer the files in this folder for upload')

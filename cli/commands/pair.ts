@@ -4,9 +4,8 @@ import { print, printJson, type ReportOptions } from '../output.ts';
 import { numbered, pairingSteps } from '../setup/steps.ts';
 import { withBridge } from '../with-bridge.ts';
 
-export function registerPair(program: Command): void {
-  program
-    .command('pair')
+export function definePair(command: Command): void {
+  command
     .description('Print a one-time proof, and the address of the page that turns it into a pairing code')
     .option('--port <port>', "the browser's end of an `ssh -L` forward, if it is not the bridge's own port", parsePort)
     .option('--json', 'print JSON')

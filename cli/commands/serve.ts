@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
 import { examples } from '../help.ts';
 
-export function registerServe(program: Command): void {
-  program
-    .command('serve')
+export function defineServe(command: Command): void {
+  command
     .description('Run the bridge in the foreground. Other commands start it by themselves')
     .addHelpText('after', examples('postern serve'))
     .action(async () => {

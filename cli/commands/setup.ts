@@ -3,10 +3,9 @@ import { examples } from '../help.ts';
 import { knownClients } from '../setup/clients.ts';
 import type { SetupOptions } from '../setup/setup.ts';
 
-export function registerSetup(program: Command): void {
+export function defineSetup(command: Command): void {
   const clients = new Option('--client <id...>', 'only these clients, found or not');
-  program
-    .command('setup')
+  command
     .description('Load the extension, pair your browser, and add Postern to the assistants on this machine')
     .option('-y, --yes', 'write without asking, and do not wait for the browser')
     .option('--print', 'print the client entries, and write nothing')

@@ -21,9 +21,8 @@ function failureOf({ verdict }: SiteReport): CommandError | undefined {
   return verdict === 'broken' ? new CommandError("The site's profile does not fit this page.", fix) : undefined;
 }
 
-export function registerSite(program: Command): void {
-  program
-    .command('site')
+export function defineSite(command: Command): void {
+  command
     .description('Work with site profiles')
     .addHelpText('after', examples('postern site check'))
     .command('check')

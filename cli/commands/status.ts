@@ -24,9 +24,8 @@ function printStatus({ version, pid, port, agents, browsers }: Status): void {
   print(browsers.length > 0 ? table : 'No browser is paired. Run `postern setup` or `postern pair`.');
 }
 
-export function registerStatus(program: Command): void {
-  program
-    .command('status')
+export function defineStatus(command: Command): void {
+  command
     .description('Show the bridge, its browsers and its agents. Fails if the bridge is not running')
     .option('--json', 'print JSON')
     .addHelpText('after', examples('postern status --json'))

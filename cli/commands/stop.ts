@@ -3,9 +3,8 @@ import { examples } from '../help.ts';
 import { print } from '../output.ts';
 import { closedOf, runningBridge } from '../with-bridge.ts';
 
-export function registerStop(program: Command): void {
-  program
-    .command('stop')
+export function defineStop(command: Command): void {
+  command
     .description('Stop the bridge, once any send under way has finished. The next call starts it again')
     .addHelpText('after', examples('postern stop'))
     .action(async () => {

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { BridgeClient } from '../../bridge/client/client.ts';
 import type { Browser } from '../browser/browser.ts';
-import { enterPairing, type Owner } from '../browser/owner.ts';
+import { enterPairing, type PagesOwner } from '../browser/owner.ts';
 import { CommandError } from '../command-error.ts';
 
 const pairingCodeSchema = z.object({ url: z.string(), code: z.string() });
@@ -19,7 +19,7 @@ async function pairingCode({ remote }: BridgeClient): Promise<z.infer<typeof pai
   return pairingCodeSchema.parse(await response.json());
 }
 
-export async function pairAndSwitchOn(owner: Owner, bridge: BridgeClient): Promise<void> {
+export async function pairAndSwitchOn(owner: PagesOwner, bridge: BridgeClient): Promise<void> {
   const pairing = await pairingCode(bridge);
   await owner.onPage('popup.html', async (ui) => {
     await enterPairing(ui, pairing);
@@ -28,7 +28,7 @@ export async function pairAndSwitchOn(owner: Owner, bridge: BridgeClient): Promi
   });
 }
 
-export async function allowSite(browser: Browser, owner: Owner, url: string): Promise<void> {
+export async function allowSite(browser: Browser, owner: PagesOwner, url: string): Promise<void> {
   await browser.preapprove(`${new URL(url).origin}/*`);
   // A site is recognised from an open tab.
   const tab = await browser.open(url);

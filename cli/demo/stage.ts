@@ -5,7 +5,7 @@ import { log } from '@clack/prompts';
 import { connect } from '../../bridge/client/client.ts';
 import type { Browser } from '../browser/browser.ts';
 import { launchBrowser } from '../browser/launch.ts';
-import { Owner } from '../browser/owner.ts';
+import { PagesOwner } from '../browser/owner.ts';
 import { CommandError } from '../command-error.ts';
 import { BUILT_EXTENSION } from '../installation.ts';
 import { closedOf } from '../with-bridge.ts';
@@ -17,7 +17,7 @@ export interface Stage {
   browser: Browser;
   /** Whether a person can see the browser. */
   headed: boolean;
-  owner: Owner;
+  owner: PagesOwner;
   mailbox: PracticeMailbox;
   assistant: Assistant;
 }
@@ -53,7 +53,7 @@ async function setStage(wantsWindow: boolean, defer: (cleanup: Cleanup) => void)
   defer(assistant.close);
   log.step('Started a throwaway browser, bridge and practice mailbox. Nothing of yours is touched.');
 
-  const owner = new Owner(browser);
+  const owner = new PagesOwner(browser);
   await pairAndSwitchOn(owner, bridge);
   await allowSite(browser, owner, mailbox.url);
   log.step('Paired the browser, turned on "Allow sending" and allowed the mailbox, as its owner would.');

@@ -9,15 +9,12 @@ type Identity = Omit<ConnectOptions, 'start'>;
 /** One agent's connection to the bridge, made again whenever it is needed. It never repeats a request. */
 export class Link {
   onRejoined?: (bridge: BridgeClient) => void;
-  readonly #identity: () => Identity;
   #bridge?: BridgeClient;
   #attempt?: Promise<BridgeClient>;
   #watch?: NodeJS.Timeout;
   #ended = false;
 
-  constructor(identity: () => Identity) {
-    this.#identity = identity;
-  }
+  constructor(private readonly identity: () => Identity) {}
 
   /** The live connection. Starts the bridge if need be, and throws `bridge_unavailable` when it cannot. */
   async bridge(): Promise<BridgeClient> {
@@ -43,7 +40,7 @@ export class Link {
   }
 
   async #try(mayStart: boolean): Promise<BridgeClient> {
-    const identity = this.#identity();
+    const identity = this.identity();
     const isRejoining = this.#bridge !== undefined;
     try {
       // A binding lives only as long as the bridge that made it.

@@ -17,18 +17,16 @@ const ID = /"id"\s*:\s*(\d+|"[^"\\]*")/;
 export class StdioTransport implements Transport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
-  readonly #input: Readable;
-  readonly #output: Writable;
   #chunks: Buffer[] = [];
   #lineBytes = 0;
 
-  constructor(input: Readable, output: Writable) {
-    this.#input = input;
-    this.#output = output;
-  }
+  constructor(
+    private readonly input: Readable,
+    private readonly output: Writable,
+  ) {}
 
   async start(): Promise<void> {
-    this.#input.on('data', (chunk: Buffer) => {
+    this.input.on('data', (chunk: Buffer) => {
       let rest = chunk;
       for (let end = rest.indexOf(NEWLINE); end >= 0; end = rest.indexOf(NEWLINE)) {
         this.#keep(rest.subarray(0, end));
@@ -37,15 +35,15 @@ export class StdioTransport implements Transport {
       }
       this.#keep(rest);
     });
-    this.#input.on('end', () => this.#endLine());
+    this.input.on('end', () => this.#endLine());
   }
 
   send(message: object): Promise<void> {
-    return new Promise((resolve) => this.#output.write(Buffer.from(`${JSON.stringify(message)}\n`), () => resolve()));
+    return new Promise((resolve) => this.output.write(Buffer.from(`${JSON.stringify(message)}\n`), () => resolve()));
   }
 
   async close(): Promise<void> {
-    this.#input.destroy();
+    this.input.destroy();
     this.onclose?.();
   }
 

@@ -1,9 +1,11 @@
 // Headed, because a headless browser hides input that is lost in a tab that was never in front.
+
 import { randomBytes } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { afterEach, beforeAll, describe, expect, test } from 'vitest';
 import type { Page } from '../../cli/browser/page.ts';
+import { workerOf } from '../support/chrome-ui.ts';
 import {
   inlineFile,
   type PageServer,
@@ -33,7 +35,7 @@ beforeAll(async () => {
   const extensions = [fileURLToPath(new URL('../cases/other-extension', import.meta.url))];
   [setup, site] = await Promise.all([startPaired({ headed: true, extensions }), servePages()]);
   await setup.owner.allow(site.origin, 'Act');
-  worker = await setup.browser.worker();
+  worker = await workerOf(setup.browser);
   await worker.eval(
     '() => { self.activations = []; chrome.tabs.onActivated.addListener(({ tabId }) => activations.push(tabId)); }',
   );

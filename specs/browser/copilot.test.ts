@@ -14,6 +14,7 @@ import {
   stopWorker,
   until,
 } from '../support/index.ts';
+import { choose } from '../support/owner.ts';
 import { audit, expectStaysText, MARKUP, press } from '../ui/screens.ts';
 
 const SCRIPTED_AGENT = fileURLToPath(new URL('../copilot/scripted-agent.mjs', import.meta.url));
@@ -173,12 +174,12 @@ test('the bridge refuses every other tab, and the site’s mode still applies', 
   ]);
   expect(heads.at(-1).tabs).toMatchObject([{ title: 'Delivery address' }]);
 
-  await setup.owner.inPopup((ui) => ui.choose('Mode', 'Read'));
+  await setup.owner.inPopup((ui) => choose(ui, 'Mode', 'Read'));
   await tell(panel, 'fill {"Name": "Ada"}');
   await finished(panel, 'I filled');
   expect(logged('result').slice(-2)).toMatchObject(Array(2).fill({ head: { error: 'read_only' } }));
   expect(site.records).toEqual([]);
-  await setup.owner.inPopup((ui) => ui.choose('Mode', 'Act'));
+  await setup.owner.inPopup((ui) => choose(ui, 'Mode', 'Act'));
   await tab.close();
 });
 

@@ -1,4 +1,5 @@
 import { afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { workerOf } from '../support/chrome-ui.ts';
 import { type PageServer, refIn, type Setup, servePages, startPaired, until } from '../support/index.ts';
 
 let setup: Setup;
@@ -140,7 +141,7 @@ describe('a load', () => {
 
 describe('a tab that has lost its page', () => {
   const inWorker = async (script: string, url: string) => {
-    const worker = await setup.browser.worker();
+    const worker = await workerOf(setup.browser);
     return worker
       .eval(`async (url) => (${script})((await chrome.tabs.query({ url }))[0])`, url)
       .finally(() => worker.detach());

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { Controls } from '../../cli/browser/controls.ts';
 import { startPracticeMailbox } from '../../cli/demo/mailbox/server.ts';
+import { workerOf } from '../support/chrome-ui.ts';
 import {
   defer,
   type PageServer,
@@ -14,7 +15,7 @@ import {
   temporaryFolder,
   until,
 } from '../support/index.ts';
-import { chooseFiles } from '../support/owner.ts';
+import { choose, chooseFiles } from '../support/owner.ts';
 import { audit, expectStaysText, MARKUP, press, tabTo } from '../ui/screens.ts';
 
 const FORM = `<title>${MARKUP}</title><button onclick="record('click')">Go</button>`;
@@ -97,7 +98,7 @@ test('by keyboard alone, the owner allows a site, shares a tab, hands it on and 
 test('a click on an agent’s tab brings it forward', async () => {
   const url = site.page('<title>Quarterly report</title>');
   await agent.must('open', { url });
-  const worker = await running.browser.worker();
+  const worker = await workerOf(running.browser);
   const inFront = () => worker.eval(async () => (await chrome.tabs.query({ active: true }))[0].url);
   expect(await inFront()).not.toBe(url);
   await running.owner.inPopup((ui) => ui.click(`Quarterly report ${site.origin} · done`));
@@ -138,7 +139,7 @@ test('the options page shows a grant and the activity, and takes the grant and t
 
     await activate(ui, `Revoke assistant on ${site.origin}`);
     await ui.shows('None just now.');
-    await ui.choose(`Mode for ${site.origin}`, 'Read');
+    await choose(ui, `Mode for ${site.origin}`, 'Read');
     await ui.shows('Agents can look, and change nothing.');
     expect((await agent.call('activate', { ref })).error).toBe('read_only');
     await activate(ui, `Remove ${site.origin}`);

@@ -11,6 +11,7 @@ import { hasDisplay } from '../../cli/browser/find.ts';
 import type { Page } from '../../cli/browser/page.ts';
 import { findProgram } from '../../cli/programs.ts';
 import { X_THREAD } from '../sharing/x-thread.ts';
+import { workerOf } from '../support/chrome-ui.ts';
 import { makeCertificate, type PageServer, type Setup, servePages, startPaired, until } from '../support/index.ts';
 
 /** Chrome's own menu and shortcuts need a real keyboard and mouse, which tests use only on a display of their own. */
@@ -199,7 +200,7 @@ test.runIf(hasOwnDisplay)('the shortcut refuses the bridge’s own page, and say
   const { id } = await setup.agent.must('shares');
   tab = await setup.browser.open((await setup.postern.proof()).page);
   xdotool('mousemove', '400', '400', 'key', 'alt+shift+s');
-  const worker = await setup.browser.worker();
+  const worker = await workerOf(setup.browser);
   await expect.poll(() => worker.eval(() => chrome.notifications.getAll())).toHaveProperty('sent-page');
   await worker.detach();
   expect((await setup.agent.must('shares')).id).toBe(id);

@@ -4,6 +4,7 @@ import type { Browser } from '../../cli/browser/browser.ts';
 import { launchBrowser } from '../../cli/browser/launch.ts';
 import type { Page } from '../../cli/browser/page.ts';
 import { type StandIns, startStandIns } from '../sites/stand-ins.ts';
+import { standInArgs } from '../support/browser.ts';
 
 let standIns: StandIns;
 let browser: Browser;
@@ -11,7 +12,7 @@ let tab: Page;
 
 beforeAll(async () => {
   standIns = await startStandIns();
-  browser = await launchBrowser({ extensions: [], ...standIns.launch });
+  browser = await launchBrowser({ extensions: [], args: standInArgs(standIns.launch) });
 });
 afterAll(async () => {
   await browser?.close();

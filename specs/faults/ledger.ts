@@ -1,6 +1,7 @@
 // Reads the extension's own record of sends, so that a fault can strike at an exact step.
+
+import type { Seal, Send } from '../../actions/ledger.ts';
 import type { Page } from '../../cli/browser/page.ts';
-import type { Seal, Send } from '../../extension/worker/sends/ledger.ts';
 
 const READ_STORE = `(name) => new Promise((resolve, reject) => {
   const opening = indexedDB.open('postern-sends');

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { workerOf } from '../support/chrome-ui.ts';
 import { refIn, servePages, startPaired } from '../support/index.ts';
 
 const ACTIONS = 10_000;
@@ -18,7 +19,7 @@ test('10,000 actions leave the memory of bridge, MCP server and worker flat', as
   const { pid } = await postern.status();
 
   async function workerHeapMb(): Promise<number> {
-    const worker = await browser.worker();
+    const worker = await workerOf(browser);
     await worker.send('HeapProfiler.collectGarbage');
     const { usedSize } = await worker.send<{ usedSize: number }>('Runtime.getHeapUsage');
     await worker.detach();

@@ -1,8 +1,10 @@
 // What an owner stored with an earlier release opens whole in this build, which still offers all of its names.
+
 import { appendFileSync, cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { startBrowser } from '../support/browser.ts';
+import { workerOf } from '../support/chrome-ui.ts';
 import { Postern, refIn, servePages, temporaryFolder, until } from '../support/index.ts';
 import { importProfile } from '../support/owner.ts';
 import { approve, requestFor } from '../support/sender.ts';
@@ -87,7 +89,7 @@ describe.each(RELEASES)('after an upgrade from $version', (release) => {
     postern = new Postern({ home: postern.home });
     agent = await postern.agent('keeper');
     await running.restart();
-    const worker = await running.browser.worker();
+    const worker = await workerOf(running.browser);
     expect(await until(() => worker.eval('() => globalThis.installedFrom'), 'the worker to load')).toBe(current);
     await worker.detach();
     await until(async () => (await agent.call('tabs')).browsers?.length, 'the paired browser to connect', 90_000);

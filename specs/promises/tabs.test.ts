@@ -60,7 +60,7 @@ test("a drag into the group shares a tab; one that the owner opens from it stays
   await dragIntoGroup(setup.browser, url);
   await expect.poll(() => urlsOf(agent)).toEqual([own.url, url]);
 
-  await page.gesture((offspring) => void window.open(offspring), offspring);
+  await page.send('Runtime.evaluate', { expression: `void open(${JSON.stringify(offspring)})`, userGesture: true });
   const groupOf = (url) =>
     inWorker(setup.browser, async (url) => (await chrome.tabs.query({})).find((tab) => tab.url === url)?.groupId, url);
   await expect.poll(() => groupOf(offspring)).toBe(-1);

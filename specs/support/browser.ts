@@ -1,14 +1,31 @@
+import { createHash, X509Certificate } from 'node:crypto';
 import type { Browser } from '../../cli/browser/browser.ts';
-import { type LaunchOptions, launchBrowser } from '../../cli/browser/launch.ts';
-import { Owner } from '../../cli/browser/owner.ts';
+import { type LaunchOptions, LOOPBACK_ONLY, launchBrowser } from '../../cli/browser/launch.ts';
+import { workerOf } from './chrome-ui.ts';
 import { defer, temporaryFolder } from './cleanup.ts';
 import { displayEnv } from './display.ts';
+import { Owner } from './owner.ts';
 
 /** Chromium preloads its address bar's pop-ups as pages, which doubles the cost of starting it. */
 const NO_PRELOADS =
   '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI';
 
-export interface BrowserOptions extends Pick<LaunchOptions, 'headed' | 'hosts' | 'certificate' | 'args'> {
+export interface StandInHosts {
+  /** Host names to serve from loopback ports. No other name resolves, `localhost` apart. */
+  hosts?: Record<string, number>;
+  /** The PEM certificate that those hosts present. */
+  certificate?: string;
+}
+
+export function standInArgs({ hosts = {}, certificate }: StandInHosts): string[] {
+  const rules = [...Object.entries(hosts).map(([host, port]) => `MAP ${host} 127.0.0.1:${port}`), LOOPBACK_ONLY];
+  const args = [`--host-resolver-rules=${rules.join(', ')}`];
+  if (!certificate) return args;
+  const key = new X509Certificate(certificate).publicKey.export({ type: 'spki', format: 'der' });
+  return [...args, `--ignore-certificate-errors-spki-list=${createHash('sha256').update(key).digest('base64')}`];
+}
+
+export interface BrowserOptions extends StandInHosts, Pick<LaunchOptions, 'headed' | 'args'> {
   /** Folders of other unpacked extensions. */
   extensions?: string[];
   /** Needed for `restart`. It loads the extension in a way that branded Chrome lacks. */
@@ -30,15 +47,12 @@ export async function startBrowser(extension: string, options: BrowserOptions = 
   const { restartable, extensions = [], headed = Boolean(process.env.HEADED), ...rest } = options;
   const env = headed ? await displayEnv() : {};
   const profile = temporaryFolder('profile');
-  // Chromium keeps crash reports and certificates outside its profile.
-  const homes = { XDG_CONFIG_HOME: profile, XDG_CACHE_HOME: profile, XDG_DATA_HOME: profile };
   const launch = async (): Promise<Pick<TestBrowser, 'browser' | 'owner'>> => {
     const browser = await launchBrowser({
-      ...rest,
-      args: [NO_PRELOADS, ...(rest.args ?? [])],
+      args: [NO_PRELOADS, ...standInArgs(rest), ...(rest.args ?? [])],
       headed,
       profile,
-      env: { ...homes, ...env },
+      env,
       extensions: [extension, ...extensions],
       load: restartable ? 'flag' : 'pipe',
     });
@@ -59,7 +73,7 @@ export async function startBrowser(extension: string, options: BrowserOptions = 
 
 /** Stops the extension's service worker, as Chrome does when it is idle. Any event starts it again. */
 export async function stopWorker(browser: Browser): Promise<void> {
-  const worker = await browser.worker();
+  const worker = await workerOf(browser);
   await worker.detach();
   await browser.send('Target.closeTarget', { targetId: worker.targetId });
 }

@@ -1,8 +1,21 @@
 // What the owner does with Chrome's own tab strip and toolbar, which the pipe cannot click.
-import type { Browser } from '../../cli/browser/browser.ts';
+import { type Browser, extensionUrl } from '../../cli/browser/browser.ts';
+import type { Page } from '../../cli/browser/page.ts';
+import { until } from '../../cli/browser/until.ts';
+
+/** A stopped worker may have to wait for its half-minute alarm. */
+const WORKER_WAKES_MS = 45_000;
+
+/** The extension's service worker, which cannot stop until it is detached. */
+export async function workerOf(browser: Browser): Promise<Page> {
+  const isWorker = ({ type, url }) => type === 'service_worker' && url.startsWith(extensionUrl(''));
+  const worker = await browser.find(isWorker, "the extension's worker", WORKER_WAKES_MS);
+  await until(() => worker.eval('() => globalThis.chrome?.runtime?.id').catch(() => false), 'the worker to start');
+  return worker;
+}
 
 export async function inWorker<Result>(browser: Browser, script: (...args: never[]) => Result, ...args: unknown[]) {
-  const worker = await browser.worker();
+  const worker = await workerOf(browser);
   try {
     return await worker.eval<Awaited<Result>>(String(script), ...args);
   } finally {

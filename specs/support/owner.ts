@@ -3,14 +3,72 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Browser, extensionUrl } from '../../cli/browser/browser.ts';
 import { Controls } from '../../cli/browser/controls.ts';
-import type { Owner } from '../../cli/browser/owner.ts';
+import { enterPairing, PagesOwner, type PairingCode, type Work } from '../../cli/browser/owner.ts';
 import { until } from '../../cli/browser/until.ts';
+import { workerOf } from './chrome-ui.ts';
 import { temporaryFolder } from './cleanup.ts';
 
 export const APPROVE = 'Approve and send';
 
 /** A card that no longer waits keeps its place while the pointer is over the page. */
 const WAITING_CARD = 'article:not(.gone)';
+
+type ModeLabel = 'Read' | 'Ask' | 'Act';
+type SwitchLabel = 'Enabled' | 'Allow page control' | 'Allow sending' | 'Development site';
+
+/** Picks an option of a select by typing its label. */
+export async function choose(ui: Controls, name: string, label: string): Promise<void> {
+  await ui.focus(name);
+  for (const key of label) await ui.page.send('Input.dispatchKeyEvent', { type: 'keyDown', key, text: key });
+  const chosen = '(label) => document.activeElement.selectedOptions[0].label === label';
+  await until(() => ui.page.eval(chosen, label), `"${name}" to be "${label}"`);
+}
+
+/** The demo's owner, who also works the real popup. */
+export class Owner extends PagesOwner {
+  /** Opens the real popup over the tab in front. */
+  async inPopup<Result>(work: Work<Result>): Promise<Result> {
+    const worker = await workerOf(this.browser);
+    // Chrome refuses while the window is not yet active, or an earlier popup is still closing.
+    await until(
+      () => worker.eval('() => chrome.action.openPopup().then(() => true, () => false)'),
+      'the popup to open',
+    );
+    await worker.detach();
+    const popup = await this.browser.find(({ url }) => url.startsWith(extensionUrl('popup.html')), 'the popup');
+    return this.use(new Controls(popup), work);
+  }
+
+  /** Opens the popup over a tab at `url`. */
+  async onSite<Result>(url: string, work: Work<Result>): Promise<Result> {
+    const tab = await this.browser.open(url);
+    try {
+      return await this.inPopup(work);
+    } finally {
+      await this.close(tab);
+    }
+  }
+
+  pair(pairing: PairingCode): Promise<void> {
+    return this.inPopup((ui) => enterPairing(ui, pairing));
+  }
+
+  set(name: SwitchLabel, on: boolean): Promise<void> {
+    return this.inPopup((ui) => ui.check(name, on));
+  }
+
+  async allow(url: string, mode?: ModeLabel): Promise<void> {
+    await this.browser.preapprove(`${new URL(url).origin}/*`);
+    await this.onSite(url, async (ui) => {
+      await ui.click('Allow current site');
+      await (mode ? choose(ui, 'Mode', mode) : ui.offers('Mode'));
+    });
+  }
+
+  setMode(url: string, mode: ModeLabel): Promise<void> {
+    return this.onSite(url, (ui) => choose(ui, 'Mode', mode));
+  }
+}
 
 /** The approvals page, left open. */
 export class ApprovalsPage extends Controls {

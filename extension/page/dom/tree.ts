@@ -143,3 +143,11 @@ export function elementAt(x: number, y: number): Element | undefined {
 export function isBlock(element: Element): boolean {
   return !/^(inline|contents|ruby)/.test(getComputedStyle(element).display);
 }
+
+/** In the light DOM. */
+export function nodesIn(root: Node, whatToShow: number): Node[] {
+  const walker = document.createTreeWalker(root, whatToShow);
+  const nodes: Node[] = [];
+  while (walker.nextNode()) nodes.push(walker.currentNode);
+  return nodes;
+}

@@ -134,9 +134,3 @@ export function contentIn(field: Element): string {
   if (kindOf(field) === 'toggle') return String(stateOf(field));
   return field instanceof HTMLInputElement ? field.value : textIn(field);
 }
-
-/** As the browser's own picker does. The isolated world's setter is the native one, so frameworks see an edit. */
-export function announceChoice(field: Element): void {
-  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  field.dispatchEvent(new Event('change', { bubbles: true }));
-}

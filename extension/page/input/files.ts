@@ -1,9 +1,11 @@
 // Receives files from the worker, and gives them to an input or a drop zone.
+
 import { base64 } from '@scure/base';
 import { PosternError } from '../../../actions/errors.ts';
 import type { FileChunk } from '../../shared/page-calls/input.ts';
 import { looksLikeDropZone } from '../dom/drop-zones.ts';
 import { closest } from '../dom/tree.ts';
+import { announceChoice } from './text-editing.ts';
 
 const DRAG = { bubbles: true, cancelable: true, composed: true };
 
@@ -31,8 +33,7 @@ export function transferOf(files: File[], transfer = new DataTransfer()): DataTr
 /** As when a person has picked these in the input's chooser. */
 export function giveFiles(input: HTMLInputElement, files: File[]): void {
   input.files = transferOf(files).files;
-  input.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  input.dispatchEvent(new Event('change', { bubbles: true }));
+  announceChoice(input);
 }
 
 /** Says whether a handler claimed the event. */

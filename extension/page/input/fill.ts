@@ -1,4 +1,5 @@
 // Fills one field.
+
 import { type Failure, failureOf, PosternError } from '../../../actions/errors.ts';
 import type { ActionPoint } from '../../../actions/page-answers.ts';
 import type {
@@ -21,7 +22,6 @@ import { registerTarget, waitForActionable } from './actionability.ts';
 import { startMonitor } from './activity-monitor.ts';
 import { noteInput } from './dom-idle.ts';
 import {
-  announceChoice,
   asState,
   asText,
   contentIn,
@@ -37,7 +37,7 @@ import { waitForReattach } from './foreign-frames.ts';
 import { passes } from './hit-target-interceptor.ts';
 import { expectValue, hasExpectedValue, leaveLastWorked } from './read-back.ts';
 import { scrollIntoReach } from './scroll-into-view.ts';
-import { focus, insert, paste, refuseLineBreak, select, textIn } from './text-editing.ts';
+import { announceChoice, focus, insert, paste, refuseLineBreak, select, textIn } from './text-editing.ts';
 
 /** Longer text is not worth typing out key by key. */
 const MOST_TYPED = 200;

@@ -156,16 +156,11 @@ export function passes(check: () => boolean): boolean {
 let installed: { interceptor: HitTargetInterceptor; inputId: string } | undefined;
 
 /** `inputId` names this one input. Without `actionPoint`, nothing at all may land in this document. */
-export async function installInterceptor({
-  inputId,
-  actionPoint,
-  gesture,
-}: ParamsOf<'installInterceptor'>): Promise<void> {
+export async function installInterceptor(input: ParamsOf<'installInterceptor'>): Promise<void> {
+  const { inputId, actionPoint, gesture } = input;
   installed?.interceptor.remove();
-  installed = {
-    inputId,
-    interceptor: new HitTargetInterceptor(actionPoint === undefined ? undefined : targetOf(actionPoint), gesture),
-  };
+  const target = actionPoint === undefined ? undefined : targetOf(actionPoint);
+  installed = { inputId, interceptor: new HitTargetInterceptor(target, gesture) };
   await waitForReattach();
   if (gesture !== 'text') noteInput();
 }

@@ -91,3 +91,9 @@ export async function setText(element: Element, text: string, range?: Range): Pr
   insert(element, text);
   if (!isTextField(element)) await nextFrame();
 }
+
+/** As the browser's own picker does. The isolated world's setter is the native one, so frameworks see an edit. */
+export function announceChoice(field: Element): void {
+  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event('change', { bubbles: true }));
+}

@@ -1,9 +1,11 @@
 // Reads a body's HTML. Its nodes may belong to an editor's frame or to a parsed string, so nothing uses `instanceof`.
+
 import type { MarkupNotes } from '../../../actions/payload.ts';
 import type { SiteProfile } from '../../../actions/profile.ts';
 import type { Colour } from '../../shared/geometry.ts';
 import { parseColour, WHITE } from '../dom/colours.ts';
 import { NOT_TEXT, plainText, styleOf } from '../dom/plain-text.ts';
+import { nodesIn } from '../dom/tree.ts';
 
 const SMALLEST_PX = 4;
 const FAINTEST = 0.1;
@@ -52,13 +54,6 @@ function hiddenTexts(element: Element, body: Element): string[] {
   });
 }
 
-function commentsIn(body: Element): string[] {
-  const walker = body.ownerDocument.createTreeWalker(body, NodeFilter.SHOW_COMMENT);
-  const comments: string[] = [];
-  while (walker.nextNode()) comments.push(walker.currentNode.nodeValue?.trim() ?? '');
-  return comments.filter(Boolean);
-}
-
 function imagesOf(element: Element): string[] {
   const inStyle = [...(element.getAttribute('style') ?? '').matchAll(/url\(\s*['"]?([^'")]+)/gi)].map(([, url]) => url);
   const inAttributes = ['src', 'srcset', 'background', 'poster'].map((name) => element.getAttribute(name));
@@ -72,6 +67,8 @@ export function markupNotes(bodies: Element[], { mention, emoji }: SiteProfile['
     const target = element.getAttribute(mention && element.matches(mention.selector) ? mention.attribute : 'href');
     return target === null ? [] : { text: plainText([element]), target };
   });
+  const commentsIn = (body: Element): string[] =>
+    nodesIn(body, NodeFilter.SHOW_COMMENT).flatMap(({ nodeValue }) => nodeValue?.trim() || []);
   const hiddenText = bodies.flatMap((body) => [...hiddenTexts(body, body), ...commentsIn(body)]);
   const images = elements.filter((element) => !emoji || !element.hasAttribute(emoji)).flatMap(imagesOf);
   return { links, images, hiddenText };

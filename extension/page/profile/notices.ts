@@ -1,5 +1,7 @@
 // Watches for a site's notices.
+
 import { watchMutations } from '../dom/mutations.ts';
+import { nodesIn } from '../dom/tree.ts';
 import { readableText } from '../visibility/index.ts';
 import { findAll } from './selectors.ts';
 
@@ -7,11 +9,7 @@ import { findAll } from './selectors.ts';
 const oldText = new WeakSet<Node>();
 
 function textsIn(node: Node): Node[] {
-  if (node.nodeType === Node.TEXT_NODE) return [node];
-  const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
-  const texts: Node[] = [];
-  while (walker.nextNode()) texts.push(walker.currentNode);
-  return texts;
+  return node.nodeType === Node.TEXT_NODE ? [node] : nodesIn(node, NodeFilter.SHOW_TEXT);
 }
 
 /** Marks the notices now in the page, hidden ones too, as ones that can never count. */

@@ -27,7 +27,7 @@ export function boxOf(composer: Composer, field: RecipientField, hooks: Recipien
   return boxes.length === 0 && hooks.optional ? undefined : theOne(boxes, `composer.${field}.input`);
 }
 
-export function chipRecipients(field: RecipientField, { chips }: RecipientsHooks, chip: Element): Recipient[] {
+function chipRecipients(field: RecipientField, { chips }: RecipientsHooks, chip: Element): Recipient[] {
   if (!chips) return [];
   const recipients = parseAll(field, theValue(chips.address, chip, `composer.${field}.chips.address`));
   return recipients.map(({ address, name }) => named(address, name ?? soleValue(chips.name, chip)));

@@ -1,4 +1,5 @@
 // Looks for the text that confirms a submit.
+
 import type { TextScan } from '../../../actions/page-answers.ts';
 import { says } from '../../shared/confirmation-text.ts';
 import type { ParamsOf } from '../../shared/page-protocol.ts';
@@ -7,6 +8,7 @@ import { noteSecrets } from '../dom/secrets.ts';
 import { sleep } from '../dom/timing.ts';
 import { childrenOf } from '../dom/tree.ts';
 import { holdsValue } from '../elements/field-state.ts';
+import type { Block } from '../visibility/index.ts';
 import { blocksOf, linesOf } from '../visibility/index.ts';
 
 /** A transition can reveal text with no mutation. */
@@ -17,18 +19,9 @@ const MAX_LINES = 5000;
 function scan(expect: string | undefined): TextScan {
   noteSecrets();
   const blocks = blocksOf(document.documentElement, holdsValue);
-  const found =
-    expect !== undefined &&
-    says(
-      blocks.map(({ text }) => text),
-      expect,
-    );
-  return {
-    found,
-    lines: linesOf(blocks)
-      .slice(0, MAX_LINES)
-      .map(({ text }) => text),
-  };
+  const texts = (some: Block[]): string[] => some.map(({ text }) => text);
+  const found = expect !== undefined && says(texts(blocks), expect);
+  return { found, lines: texts(linesOf(blocks).slice(0, MAX_LINES)) };
 }
 
 /** Whether the document holds this text anywhere, seen or not. An old notice that is shown again proves nothing. */

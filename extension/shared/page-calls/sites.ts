@@ -10,7 +10,7 @@ import type { DraftKind } from '../../../actions/tools/drafting.ts';
 import type { HookCheck } from '../../../actions/wire/site-check.ts';
 import type { Recipient } from '../sites/addresses.ts';
 
-export interface SiteMarkers {
+interface SiteMarkers {
   id: string;
   recognise: string[];
 }

@@ -1,3 +1,4 @@
+import { mailboxOf } from '../../../actions/digest.ts';
 import type { MarkupNotes, Payload, SealedFile } from '../../../actions/payload.ts';
 
 const HOST_IN_TEXT = /^(?:https?:\/\/)?((?:[\p{L}\d-]+\.)+\p{L}{2,})(?:[/:?#]\S*)?$/iu;
@@ -10,10 +11,6 @@ function hostIn(address: string): string | undefined {
 export function isMisleading({ text, target }: MarkupNotes['links'][number]): boolean {
   const named = HOST_IN_TEXT.exec(text.trim())?.[1];
   return named !== undefined && hostIn(`https://${named}`) !== hostIn(target);
-}
-
-function mailboxOf(address: string): string {
-  return (/<([^<>]*)>\s*$/.exec(address)?.[1] ?? address).trim().toLowerCase();
 }
 
 /** Letters from outside ASCII can pass for others. A display name may have any. */

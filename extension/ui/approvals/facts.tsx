@@ -2,13 +2,13 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Exact } from '../common/text.tsx';
 
-export function Fact({ label, children }: { label: string; children: ComponentChildren }): VNode {
+export function Fact({ label, text, children }: { label: string; text?: string; children?: ComponentChildren }): VNode {
   return (
     <div>
       <dt>
         <Exact text={label} />
       </dt>
-      <dd>{children}</dd>
+      <dd>{text === undefined ? children : <Value text={text} />}</dd>
     </div>
   );
 }
@@ -19,11 +19,7 @@ export function Value({ text }: { text: string }): VNode {
 
 export function Destination({ method, target }: { method: string; target: string }): VNode {
   const text = method === 'SCRIPT' ? `Wherever the script on ${target} sends it` : `${method.toUpperCase()} ${target}`;
-  return (
-    <Fact label="Goes to">
-      <Exact text={text} />
-    </Fact>
-  );
+  return <Fact label="Goes to" text={text} />;
 }
 
 /** Bounded in height, so that one request cannot bury the rest. It says so when there is more than it shows. */

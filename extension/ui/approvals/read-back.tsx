@@ -63,9 +63,11 @@ function Markup({ notes: { links, images, hiddenText } }: { notes: MarkupNotes }
         </Fact>
       ))}
       {images.map((source) => (
-        <Fact key={source} label="Image">
-          <Exact text={source.replace(INLINE_IMAGE, `$1… (embedded, ${source.length} characters)`)} />
-        </Fact>
+        <Fact
+          key={source}
+          label="Image"
+          text={source.replace(INLINE_IMAGE, `$1… (embedded, ${source.length} characters)`)}
+        />
       ))}
     </>
   );
@@ -145,21 +147,11 @@ function Form({ form }: { form: SubmitForm }): VNode {
         </Bounded>
       )}
       <dl class="facts">
-        {form.context && (
-          <Fact label="Page says">
-            <Exact text={form.context} />
-          </Fact>
-        )}
-        <Fact label="Button">
-          <Exact text={form.control} />
-        </Fact>
+        {form.context && <Fact label="Page says" text={form.context} />}
+        <Fact label="Button" text={form.control} />
         <Destination method={form.method} target={form.target} />
         {form.hidden_fields > 0 && <Fact label="Hidden fields">{form.hidden_fields}, sealed with the rest</Fact>}
-        {form.expect && (
-          <Fact label="Confirmed by">
-            <Exact text={form.expect} />
-          </Fact>
-        )}
+        {form.expect && <Fact label="Confirmed by" text={form.expect} />}
       </dl>
     </>
   );

@@ -9,7 +9,7 @@ import { toast } from '../common/toast.tsx';
 import { fileSize } from '../common/words.ts';
 import { request } from '../common/worker.ts';
 import { type AnswerButton, CardFrame } from './card-frame.tsx';
-import { Bounded, Destination, Fact, Value } from './facts.tsx';
+import { Bounded, Destination, Fact } from './facts.tsx';
 
 const WHY_ASKED: Record<string, string> = {
   'mode ask': 'You are asked because this site is in Ask mode.',
@@ -48,9 +48,7 @@ export function ActionRequest({ card: { id, origin, values, submits, reason, hou
         <Bounded label="Values">
           <dl class="facts fields">
             {values.map((field) => (
-              <Fact key={field} label={field.label}>
-                <Value text={field.value} />
-              </Fact>
+              <Fact key={field} label={field.label} text={field.value} />
             ))}
           </dl>
         </Bounded>

@@ -80,9 +80,7 @@ export function UnsettledSend({ card: { id, payload, notes, reason, appeared } }
         happened.
       </Notice>
       <dl class="facts">
-        <Fact label="Cause">
-          <Exact text={UNKNOWN_REASONS[reason] ?? reason.replaceAll('_', ' ')} />
-        </Fact>
+        <Fact label="Cause" text={UNKNOWN_REASONS[reason] ?? reason.replaceAll('_', ' ')} />
         {appeared && (
           <Fact label="Page showed">
             <strong>

@@ -10,7 +10,7 @@ export interface Slot {
   isGone: boolean;
 }
 
-export function keyOf({ kind, id }: Card): string {
+function keyOf({ kind, id }: Card): string {
   return `${kind} ${id}`;
 }
 

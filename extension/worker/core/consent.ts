@@ -6,16 +6,13 @@ import type { State } from '../state/state.ts';
 import type { Change, TabAccess } from './context.ts';
 
 export class Consent {
-  /** The operation as a whole, on its tab as that is now. */
-  readonly #onTab: () => AccessRequest;
   #authorized?: { request: AccessRequest; byOwner: boolean };
 
   constructor(
     private readonly state: State,
-    onTab: () => AccessRequest,
-  ) {
-    this.#onTab = onTab;
-  }
+    /** The operation as a whole, on its tab as that is now. */
+    private readonly onTab: () => AccessRequest,
+  ) {}
 
   /** `callKey` tells this call from others, so that repeating it picks up the owner's answer. */
   async authorize(access: TabAccess, callKey: () => string, describe: () => Promise<Change>): Promise<void> {
@@ -49,7 +46,7 @@ export class Consent {
   /** Throws unless input may go ahead at this instant. A frame's origin is judged as well as the tab's. */
   confirm(frameOrigin?: string): void {
     const { policy } = this.state;
-    const onTab = this.#onTab();
+    const onTab = this.onTab();
     policy.permit(onTab);
     if (frameOrigin !== undefined) policy.permit({ ...onTab, origin: frameOrigin });
     const { request = onTab, byOwner = false } = this.#authorized ?? {};

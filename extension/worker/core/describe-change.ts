@@ -41,21 +41,26 @@ export function changeOf(origin: string, parts: ActionFacts[], shown: Pick<Chang
   };
 }
 
-/** Returns once this may be done to the ref's element. `phrase` words it for the owner. */
+/** Returns once these may be done to their refs' elements, as one change. `phrase` words it for the owner. */
 export async function allow<Given extends Omit<ActionRequest, 'sitePolicy'>>(
   context: TabContext,
-  frame: Frame,
-  given: Given,
-  phrase: (subject: string) => string,
+  actions: [Frame, Given][],
+  phrase: (...subjects: string[]) => string,
   values: Change['values'] = [],
-): Promise<AllowedAction & Given> {
-  let allowed!: AllowedAction & Given;
+): Promise<[AllowedAction & Given, ...AllowedAction[]]> {
+  let allowed: (AllowedAction & Given)[] = [];
+  const describe = async ([frame, given]: [Frame, Given]): Promise<[AllowedAction & Given, ActionFacts]> => {
+    const ask = (sitePolicy: SitePolicy): Promise<ActionFacts> =>
+      frame.call('describeAction', { ...given, sitePolicy });
+    const { sitePolicy, answer } = await describeUnderPolicy(context, frame, ask);
+    return [{ ...given, sitePolicy, risk: answer.risk }, answer];
+  };
   await context.authorize(async () => {
-    const { sitePolicy, answer: description } = await describeUnderPolicy(context, frame, (sitePolicy) =>
-      frame.call('describeAction', { ...given, sitePolicy }),
-    );
-    allowed = { ...given, sitePolicy, risk: description.risk };
-    return changeOf(frame.origin, [description], { summary: phrase(`the ${description.subject}`), values });
+    const described = await Promise.all(actions.map(describe));
+    const parts = described.map(([, facts]) => facts);
+    allowed = described.map(([action]) => action);
+    const summary = phrase(...parts.map(({ subject }) => `the ${subject}`));
+    return changeOf(actions[0]?.[0].origin ?? '', parts, { summary, values });
   });
-  return allowed;
+  return allowed as [AllowedAction & Given];
 }

@@ -37,10 +37,8 @@ function verdictOn(frame: Frame, inputId: string): Promise<Verdict> {
 }
 
 /** Goes ahead when the action has ended or a dialog is open, since one left installed would block the owner's input. */
-export async function removeInterceptor(
-  { access: { chromeTab }, documentId }: Frame,
-  inputId: string,
-): Promise<Verdict> {
+export async function removeInterceptor({ access, documentId }: Frame, inputId: string): Promise<Verdict> {
+  const { chromeTab } = access;
   try {
     if (!chromeTab.isConnected(documentId)) return { got: 'nothing' };
     const port = await chromeTab.port(documentId);

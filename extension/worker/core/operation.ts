@@ -1,9 +1,11 @@
 // Runs one operation on a tab: in its turn, within its deadline, and only while the owner still allows it.
+
 import type { Effect } from '../../../actions/action.ts';
 import { failureOf, PosternError } from '../../../actions/errors.ts';
 import type { LoadedFile } from '../../../actions/files.ts';
 import { LIMITS } from '../../../actions/limits.ts';
 import type { AccessRequest } from '../../../authz/decide.ts';
+import { originNotAllowed, tabNotFound } from '../../../authz/tabs.ts';
 import type { Connection } from '../state/bridge.ts';
 import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
@@ -11,7 +13,7 @@ import { Consent } from './consent.ts';
 import type { TabAccess, TabContext } from './context.ts';
 import { Input } from './input.ts';
 import { profileOf } from './site-profile.ts';
-import { claimTab, originNotAllowed, refreshTab, tabNotFound, unfreeze } from './tab-access.ts';
+import { claimTab, refreshTab, unfreeze } from './tab-access.ts';
 
 /** After an abort, how long the work has to say how far it got. It can start no more input. */
 const GRACE_MS = 1000;

@@ -1,12 +1,13 @@
 // The last check on each reply: of a tab that has left the allowed sites, only the origin leaves the browser.
+
 import { PosternError } from '../../../actions/errors.ts';
 import type { Reply } from '../../../actions/reply.ts';
 import { originOf } from '../../../authz/origins.ts';
+import { originNotAllowed, tabNotFound } from '../../../authz/tabs.ts';
 import type { TabInfo } from '../platform/chrome-tab.ts';
 import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
 import type { TabAccess } from './context.ts';
-import { originNotAllowed, tabNotFound } from './tab-access.ts';
 
 const TITLE_CHARS = 300;
 const URL_CHARS = 2000;

@@ -15,11 +15,8 @@ async function recognise({ profiles }: State, frame: Frame, wait: boolean): Prom
 /** The profile that fits a tab of an allowed site, when the owner asks. It binds nothing. */
 export async function recogniseTab(state: State, chromeId: number): Promise<SiteProfile | undefined> {
   const signal = AbortSignal.timeout(RECOGNITION_MS);
-  return recognise(
-    state,
-    await topFrame({ chromeTab: state.browser.tab(chromeId), signal, site: state.policy.siteAt }),
-    true,
-  );
+  const frame = await topFrame({ chromeTab: state.browser.tab(chromeId), signal, site: state.policy.siteAt });
+  return recognise(state, frame, true);
 }
 
 /** Once a profile is bound to an origin it holds for every page there, whether or not it fits. */

@@ -1,24 +1,14 @@
 // Whether a tab is still an agent's to use, and still has a page.
+
 import { PosternError } from '../../../actions/errors.ts';
 import { originOf } from '../../../authz/origins.ts';
-import { mayUseTab } from '../../../authz/tabs.ts';
+import { mayUseTab, tabNotFound } from '../../../authz/tabs.ts';
 import type { TabInfo } from '../platform/chrome-tab.ts';
 import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
 import { readyDebugger } from './debugger.ts';
 import type { FrameAccess } from './frame-access.ts';
 import { pruneSites } from './revoke-sites.ts';
-
-export function tabNotFound(tab: string): PosternError {
-  return new PosternError('tab_not_found', `${tab} is not one of your tabs. It may have been closed or taken back.`);
-}
-
-export function originNotAllowed(tab: string, origin: string): PosternError {
-  return new PosternError('site_not_allowed', `The tab is at ${origin}, which the owner has not allowed.`, {
-    next: 'If this is a sign-in page, call `handoff`. Otherwise `navigate` away, or `open` the site to ask for it.',
-    details: { tab, origin },
-  });
-}
 
 /** The agent's tab. A shared one goes to the first agent that uses it. */
 export function claimTab({ tabs }: State, id: string, agent: string): HeldTab {

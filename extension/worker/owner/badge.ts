@@ -44,12 +44,8 @@ export function showBadge(state: State): void {
     if (!fresh || Date.now() - notifiedAt < NOTIFY_EVERY_MS) return;
     notifiedAt = Date.now();
     const message = `${waitingWords(ids.length)}.`;
-    void chrome.notifications.create(NOTIFICATION, {
-      type: 'basic',
-      iconUrl: 'icons/128.png',
-      title: 'Postern',
-      message,
-    });
+    const look = { type: 'basic', iconUrl: 'icons/128.png', title: 'Postern' } as const;
+    void chrome.notifications.create(NOTIFICATION, { ...look, message });
   }
 
   function redraw(): void {

@@ -17,7 +17,7 @@ export type NetworkMethod = Extract<CdpMethod, NetworkDomain>;
 export type PlainMethod = Exclude<CdpMethod, InputMethod | NetworkMethod>;
 
 export type CdpParams<Method extends CdpMethod> = Commands[Method]['paramsType'][0];
-export type CdpResult<Method extends CdpMethod> = Commands[Method]['returnType'];
+type CdpResult<Method extends CdpMethod> = Commands[Method]['returnType'];
 export type InputCommand = { [Method in InputMethod]: [Method, CdpParams<Method>] }[InputMethod];
 
 /** `sessionId` names a frame that runs in a process of its own. */

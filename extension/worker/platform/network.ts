@@ -2,7 +2,7 @@
 import { Emitter } from '../lib/emitter.ts';
 import type { CdpEvent, NetworkMethod, SendCommand } from './cdp.ts';
 
-export interface NetworkRequest {
+interface NetworkRequest {
   method: string;
   url: string;
   /** Chrome's resource type, such as `Document` or `XHR`. */

@@ -19,13 +19,9 @@ function readingOf({ origin }: Frame, { expect }: SealTarget, { concealed, ...fo
 export const formSealer: Sealer = {
   async find(context, { ref, expect }) {
     if (!ref) {
-      throw new PosternError(
-        'invalid_request',
-        'ref: this site has no profile, so a seal needs the control that submits.',
-        {
-          next: 'Give the ref of the submit button, and as `expect` the confirmation that should follow.',
-        },
-      );
+      const next = 'Give the ref of the submit button, and as `expect` the confirmation that should follow.';
+      const message = 'ref: this site has no profile, so a seal needs the control that submits.';
+      throw new PosternError('invalid_request', message, { next });
     }
     if (expect !== undefined && !normalizeConfirmation(expect)) {
       throw new PosternError('invalid_request', 'expect: digits are not compared, so it needs some words.');

@@ -1,10 +1,12 @@
 // The `handoff` and `artifacts` tools, which only the owner can answer.
+
 import type { Args } from '../../../actions/catalog.ts';
 import { PosternError } from '../../../actions/errors.ts';
 import type { Reply, ReplyTo } from '../../../actions/reply.ts';
+import { originNotAllowed } from '../../../authz/tabs.ts';
 import { type Caller, runOnTab } from '../core/operation.ts';
 import { withLocation } from '../core/redact-reply.ts';
-import { claimTab, originNotAllowed, refreshTab } from '../core/tab-access.ts';
+import { claimTab, refreshTab } from '../core/tab-access.ts';
 import type { OwnerRequest } from '../state/requests.ts';
 import type { State } from '../state/state.ts';
 import { snapshotReply } from './observe/snapshot.ts';
@@ -36,13 +38,8 @@ export async function handoff(
   refuseWhileSendWaits(state, agent, tab);
   // The owner gets their password manager and file choosers back.
   await state.browser.tab(held.chromeId).debugger.release();
-  const request = state.requests.raise(JSON.stringify([agent, tab, 'handoff']), {
-    kind: 'handoff',
-    agent,
-    tab,
-    origin: held.origin,
-    reason,
-  });
+  const card = { kind: 'handoff', agent, tab, origin: held.origin, reason } as const;
+  const request = state.requests.raise(JSON.stringify([agent, tab, 'handoff']), card);
   await answerTo(state, request, deadline, caller);
 
   await refreshTab(state, held);

@@ -1,14 +1,11 @@
 // Checks a call's files against their stated sizes and hashes.
+
 import { bytesToHex } from '@noble/hashes/utils.js';
 import type { Call } from '../../../actions/catalog.ts';
+import { filesOf } from '../../../actions/catalog.ts';
 import { PosternError } from '../../../actions/errors.ts';
 import type { FileArgument, LoadedFile } from '../../../actions/files.ts';
 import { LIMITS } from '../../../actions/limits.ts';
-
-function filesNamedBy(call: Call): FileArgument[] {
-  if (call.action === 'upload') return call.args.files;
-  return call.action === 'draft' ? (call.args.attachments ?? []) : [];
-}
 
 async function check({ name, size, sha256, bytes }: LoadedFile, named: FileArgument | undefined): Promise<void> {
   const file = JSON.stringify(name);
@@ -25,7 +22,7 @@ async function check({ name, size, sha256, bytes }: LoadedFile, named: FileArgum
 
 /** The bridge has checked these too, but the owner approves on the extension's word alone. */
 export async function checkFiles(call: Call, files: readonly LoadedFile[]): Promise<void> {
-  const named = filesNamedBy(call);
+  const named = filesOf(call);
   if (named.length !== files.length)
     throw new PosternError('digest_mismatch', 'The files that arrived are not those that the call names.');
   await Promise.all(files.map((file, index) => check(file, named[index])));

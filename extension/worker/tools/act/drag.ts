@@ -1,11 +1,12 @@
 // The `drag` tool.
+
 import type { Args } from '../../../../actions/catalog.ts';
 import { messageOf, PosternError } from '../../../../actions/errors.ts';
 import type { Point } from '../../../shared/geometry.ts';
-import type { AllowedAction } from '../../../shared/page-calls/input.ts';
+import type { ActionRequest } from '../../../shared/page-calls/input.ts';
 import type { TabContext } from '../../core/context.ts';
 import { readyDebugger } from '../../core/debugger.ts';
-import { changeOf, describeUnderPolicy } from '../../core/describe-change.ts';
+import { allow } from '../../core/describe-change.ts';
 import { isDialogError, unlessBlocked } from '../../core/dialogs.ts';
 import type { Frame } from '../../core/frame.ts';
 import { pointInTab } from '../../core/frame-geometry.ts';
@@ -22,26 +23,6 @@ const ABANDON_MS = 1000;
 
 function along(from: Point, to: Point, share: number): Point {
   return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
-}
-
-async function allowDrag(context: TabContext, ends: [Frame, string][]): Promise<AllowedAction[]> {
-  let allowed: AllowedAction[] = [];
-  await context.authorize(async () => {
-    const described = await Promise.all(
-      ends.map(async ([frame, ref], index) => {
-        const given = { ref, interaction: index === 0 ? 'drag' : 'drop' } as const;
-        const { sitePolicy, answer } = await describeUnderPolicy(context, frame, (sitePolicy) =>
-          frame.call('describeAction', { ...given, sitePolicy }),
-        );
-        return { action: { ...given, sitePolicy }, description: answer };
-      }),
-    );
-    allowed = described.map(({ action, description }) => ({ ...action, risk: description.risk }));
-    const parts = described.map(({ description }) => description);
-    const summary = `drag the ${parts.map(({ subject }) => subject).join(' onto the ')}`;
-    return changeOf(ends[0]?.[0].origin ?? '', parts, { summary, values: [] });
-  });
-  return allowed;
 }
 
 async function carry(
@@ -66,10 +47,9 @@ export async function drag(context: TabContext, { ref, to }: Args<'drag'>): Prom
   if (ref === to || from.origin !== onto.origin) {
     throw new PosternError('invalid_request', 'A drag goes from one element to another on the same site.');
   }
-  const [source, target] = (await allowDrag(context, [
-    [from, ref],
-    [onto, to],
-  ])) as [AllowedAction, AllowedAction];
+  const grabs: [Frame, Omit<ActionRequest, 'sitePolicy'>] = [from, { ref, interaction: 'drag' }];
+  const phrase = (what: string, where: string): string => `drag ${what} onto ${where}`;
+  const [source, target = source] = await allow(context, [grabs, [onto, { ref: to, interaction: 'drop' }]], phrase);
   return withPreparedTab(context, from, async () => {
     await pointInTab(onto, await onto.call('locateDrop', { allowed: target, begun: false }));
     const actionPoint = await from.call('prepareGesture', source);

@@ -11,16 +11,16 @@ const VERBS = { click: 'click', double: 'double-click', context: 'right-click', 
 
 export async function activate(context: TabContext, { ref, gesture = 'click' }: Args<'activate'>): Promise<InputReply> {
   const frame = await frameOfRef(context, ref);
-  const allowing = allow(context, frame, { ref, interaction: gesture }, (subject) => `${VERBS[gesture]} ${subject}`);
-  return onceAllowed(context, frame, allowing, async (allowed) => {
+  const allowing = allow(context, [[frame, { ref, interaction: gesture }]], (it) => `${VERBS[gesture]} ${it}`);
+  return onceAllowed(context, frame, allowing, async ([allowed]) => {
     acceptInput(await context.input.gestureOn(frame, allowed, gesture));
   });
 }
 
 export async function press(context: TabContext, { ref, key }: Args<'press'>): Promise<InputReply> {
   const frame = await frameOfRef(context, ref);
-  const allowing = allow(context, frame, { ref, interaction: { key } }, (subject) => `press ${key} on ${subject}`);
-  return onceAllowed(context, frame, allowing, async (allowed) => {
+  const allowing = allow(context, [[frame, { ref, interaction: { key } }]], (it) => `press ${key} on ${it}`);
+  return onceAllowed(context, frame, allowing, async ([allowed]) => {
     await requireInReach(frame, ref);
     const actionPoint = await context.input.call(frame, 'prepareKey', allowed);
     acceptInput(await context.input.press(frame, actionPoint, key));

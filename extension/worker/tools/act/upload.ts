@@ -42,10 +42,8 @@ async function answerChooser(
   chooser: NonNullable<TabWatch['chooser']>,
   request: UploadRequest,
 ): Promise<void> {
-  const {
-    sessionId,
-    params: { frameId, mode, backendNodeId },
-  } = chooser;
+  const { sessionId } = chooser;
+  const { frameId, mode, backendNodeId } = chooser.params;
   if (backendNodeId === undefined) throw notGiven('its chooser reads from the disk alone', 'Call `handoff`.');
   if (mode === 'selectSingle' && request.facts.length > 1) throw notGiven('it takes one file', 'Give one at a time.');
   await readyDebugger(context);
@@ -87,7 +85,7 @@ export async function upload(context: TabContext, { ref }: Args<'upload'>): Prom
   const values = facts.map(({ name, size, sha256 }) => ({ label: name, value: `${size} bytes, SHA-256 ${sha256}` }));
   const phrase = (subject: string): string =>
     `give ${facts.length === 1 ? 'a file' : `${facts.length} files`} to ${subject}`;
-  const allowed = await allow(context, frame, { ref, interaction: 'upload' as const }, phrase, values);
+  const [allowed] = await allow(context, [[frame, { ref, interaction: 'upload' as const }]], phrase, values);
   const transferId = await sendFiles(frame, context.files);
   const { head, page } = await withPreparedTab(context, frame, (watch) =>
     deliver(context, frame, watch, { allowed, transferId, facts }),

@@ -85,12 +85,12 @@ export async function draft(context: TabContext, args: Args<'draft'>): Promise<R
   const { afterOwner, plainMentions = [] } = await context.input.call(frame, 'writeDraft', { ...id, fields });
   if (args.attachments) await attach(context, frame, id);
 
-  const replyAfterInput = await frame.call('reportDraft', { ...id, account });
+  const report = await frame.call('reportDraft', { ...id, account });
   const notes = [
     afterOwner && "The owner's own words were in the body. They stay, above yours, and would be sent too.",
     plainMentions.length > 0 && `No single member matched ${plainMentions.join(', ')}, which stays plain text.`,
-    replyAfterInput.draft?.subject === '' && 'It has no subject, so the site may ask a question and not send.',
-    replyAfterInput.obstacle && `It cannot be sealed yet. ${replyAfterInput.obstacle}`,
+    report.draft?.subject === '' && 'It has no subject, so the site may ask a question and not send.',
+    report.obstacle && `It cannot be sealed yet. ${report.obstacle}`,
   ].filter((note) => typeof note === 'string');
-  return { head: { tab: context.tab.id, draft: replyAfterInput.draft, notes: notes.length > 0 ? notes : undefined } };
+  return { head: { tab: context.tab.id, draft: report.draft, notes: notes.length > 0 ? notes : undefined } };
 }
