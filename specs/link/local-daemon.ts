@@ -38,7 +38,9 @@ export async function startDaemon(folder = temporaryFolder('daemon')) {
   const url = `http://127.0.0.1:${port}`;
 
   function code(): { url: string; code: string } {
-    const { psk } = daemon.proofs.redeem(daemon.proofs.issue(Date.now()).proof, Date.now()) as { psk: Uint8Array };
+    const { psk } = daemon.core.proofs.redeem(daemon.core.proofs.issue(Date.now()).proof, Date.now()) as {
+      psk: Uint8Array;
+    };
     return { url, code: formatCode({ bridgeKey: daemon.authenticator.keys.bridge.public, psk }) };
   }
   return {

@@ -56,3 +56,20 @@ test('each permission of the extension has its reason in the docs', () => {
     expect(explained.join(' ')).toContain(`\`${name}\``);
   }
 });
+
+test('each promise links one source file and one test', () => {
+  const promises = tokensIn('SECURITY.md', 'table').filter(({ header }) => header[0].text === 'Promise');
+  expect(promises).not.toEqual([]);
+  for (const [promise, ...cells] of promises.flatMap(({ rows }) => rows)) {
+    const links = cells.map(({ tokens }) => tokens.map(({ href }) => href));
+    const [source, suite] = [/^(?!specs\/)[\w/-]+\.tsx?$/, /\.test\.ts$/].map((path) => expect.stringMatching(path));
+    expect(links, promise.text).toEqual([[source], [suite]]);
+  }
+});
+
+test('the files that keep a send to one approved activation stay under 1,500 lines', () => {
+  const { rows } = tokensIn('docs/architecture.md', 'table').find(({ header }) => header[2]?.text === 'Look for');
+  const files = rows.flatMap(([, { tokens }]) => tokens.flatMap(({ href }) => (href ? join('docs', href) : [])));
+  expect(files).toContain(join('extension/worker/core/dispatch.ts'));
+  expect(files.map(read).join('').split('\n').length).toBeLessThanOrEqual(1500);
+});

@@ -14,6 +14,8 @@ beforeAll(async () => {
 
 const open = (html) => setup.agent.must('open', { url: site.page(html) });
 const seal = (page, more = {}, nth = 0) => setup.agent.call('seal', { ref: refIn(page, 'Go', nth), ...more });
+const covered = (text) =>
+  `<div style="position:relative"><p>${text}</p><div style="position:absolute;inset:0;background:#fff"></div></div>`;
 const valuesIn = ({ payload }) => Object.fromEntries(payload.fields.map(({ label, value }) => [label, value]));
 
 describe('what a seal holds', () => {
@@ -92,6 +94,11 @@ describe('what a seal holds', () => {
     expect((await seal(page)).payload.context).toBe(
       'Your basket\nReserved for …\nUpdated … ago\nNo refunds.\nTo pay\n12,50 €',
     );
+  });
+
+  test('text under an opaque box is not part of it', async () => {
+    const sealed = await seal(await open(`<form><p>Total $90</p>${covered('Total $9')}<button>Go</button></form>`));
+    expect(sealed.payload.context).toBe('Total $90');
   });
 
   test('of several cards, only its own is around it; a summary outside the main part is too', async () => {
@@ -177,6 +184,7 @@ describe('what confirms it', () => {
 
   test('nothing else does, and the text that did appear is shown', async () => {
     site.routes['/same'] = '<p>Saved</p><p>Please try again</p>';
+    site.routes['/covered'] = `<h1>Declined</h1>${covered('Saved')}`;
     site.routes['/broken'] = (_, response) =>
       void response.socket.end('HTTP/1.1 200 OK\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\n');
     const cases = [
@@ -197,6 +205,7 @@ describe('what confirms it', () => {
       ],
       [app('', `out.textContent = 'Not saved'`), 'Saved', 'no_acknowledgement', 'Not saved'],
       [app('', `out.innerHTML = 'Hm<p hidden>Saved</p>'`), 'Saved', 'no_acknowledgement', 'Hm'],
+      [`<form method="post" action="/covered"><button>Go</button></form>`, 'Saved', 'no_acknowledgement', 'Declined'],
       [app('', `confirm('Really?')`), 'Saved', 'dialog_open', 'Really?'],
     ];
     const requests = [];

@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { addressOf } from '../../actions/ids.ts';
 import { startPracticeMailbox } from '../../cli/demo/mailbox/server.ts';
 import { commandFor, LyingBridge } from '../faults/lying-bridge.ts';
-import { defer, inlineFile, type Setup, startPaired, stopWorker, until } from '../support/index.ts';
+import { defer, inlineFile, refIn, type Setup, servePages, startPaired, stopWorker, until } from '../support/index.ts';
 
 let setup: Setup;
 let mailbox;
@@ -105,6 +105,26 @@ test('a replayed dispatch activates once: at the same time, afterwards, under a 
   expect(liar.settled.get('Renamed')).toMatchObject({ outcome: 'not_sent' });
   expect(liar.settled.get(send.id)).toEqual({ outcome: 'sent' });
   expect(deliveriesOf('Replayed')).toBe(1);
+});
+
+test('a form in a frame is judged by its own site, when it is sealed and when it is sent', async () => {
+  const inner = await servePages({ '/': '<form method="post" action="/pay"><button>Pay</button></form>' });
+  const outer = await servePages({ '/': `<iframe src="${inner.origin}/"></iframe>` });
+  await setup.owner.allow(outer.origin, 'Act');
+  await setup.owner.allow(inner.origin, 'Read');
+  const ref = refIn((await run('navigate', { url: outer.origin })).page, 'Pay');
+  await expect(run('seal', { ref })).rejects.toMatchObject({ code: 'read_only' });
+
+  await setup.owner.setMode(inner.origin, 'Ask');
+  const { snapshot_id: snapshotId, digest } = (await run('seal', { ref })).head;
+  const about = { tab, agent: 'assistant', requestedAt: Date.now(), audienceUnsettled: false };
+  const send = { ...about, id: 'Framed', snapshotId, digest };
+  await offer(send);
+  await setup.owner.setMode(inner.origin, 'Read');
+  await setup.owner.answer('Approve and send');
+  await dispatch(send);
+  expect(liar.settled.get(send.id)).toEqual({ outcome: 'not_sent', reason: 'read_only' });
+  expect(inner.requests.filter(({ method }) => method === 'POST')).toEqual([]);
 });
 
 test.each([
