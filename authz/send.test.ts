@@ -117,3 +117,16 @@ test('nothing of a message is kept once its send has ended and its tab has close
   rules.sweep(ledger, at(1 + LIMITS.commandMs, false));
   expect(ledger).toEqual(ledgerOf());
 });
+
+test.each([
+  [false, { outcome: 'not_sent', reason: 'not_approved' }],
+  [true, { outcome: 'unknown', reason: 'interrupted' }],
+])('a refused dispatch, with the marker set: %s', (isMarked, settlement) => {
+  const { ledger, stage } = waiting();
+  if (isMarked) {
+    rules.answerSend(ledger, 'one', 'digest of A', true, 0);
+    rules.markAttempt(ledger, 'one', 'digest of A');
+  }
+  rules.refuseDispatch(ledger, 'one', 0);
+  expect(stage().settlement).toEqual(settlement);
+});

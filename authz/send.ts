@@ -7,6 +7,7 @@ import type { NotSentReason, SendResult } from '../actions/reasons.ts';
 import type { OpenSend } from '../actions/wire/sends.ts';
 
 const LAPSED = 'You approved this, but the bridge did not answer in time, so nothing was sent.';
+const INTERRUPTED: SendResult = { outcome: 'unknown', reason: 'interrupted' };
 
 interface Moment {
   now: number;
@@ -124,10 +125,15 @@ export function endAttempt(ledger: Ledger, id: string, settlement: SendResult, n
   if (mayEnd) settle(ledger, send, settlement, now);
 }
 
+/** A dispatch with no approval behind it. If an earlier one set the marker and its end was not stored, that is in doubt. */
+export function refuseDispatch(ledger: Ledger, id: string, now: number): void {
+  const isMarked = ledger.sends.get(id)?.stage.name === 'attempting';
+  endAttempt(ledger, id, isMarked ? INTERRUPTED : { outcome: 'not_sent', reason: 'not_approved' }, now);
+}
+
 /** A marker found at the worker's start belongs to an attempt whose end nobody saw. */
 export function recover(ledger: Ledger, now: number): void {
-  for (const { id } of ledger.sends.values())
-    endAttempt(ledger, id, { outcome: 'unknown', reason: 'interrupted' }, now);
+  for (const { id } of ledger.sends.values()) endAttempt(ledger, id, INTERRUPTED, now);
 }
 
 export function settleByOwner(ledger: Ledger, id: string, sent: boolean, now: number): boolean {

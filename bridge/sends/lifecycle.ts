@@ -79,14 +79,14 @@ export class Lifecycle {
     } else this.#dispatch(browser, send);
   }
 
-  /** The extension's word. A browser that was paired anew may give it too: only that profile knows the ID. */
+  /** The extension's word. A browser that was paired anew may give it too: only that Chrome profile knows the ID. */
   settled(id: string, settlement: Settlement): void {
     const send = this.store.byId(id);
     if (!send || send.settledAt !== null) return;
     // Only a database put back from a copy still has as pending what the extension has attempted.
     if (send.state === 'pending' && settlement.outcome !== 'not_sent') this.store.dispatch(id, Date.now());
-    const byOwner = send.state === 'pending' ? 'deny: owner' : 'settled: owner';
-    this.#settle(send, settlement, settlement.byOwner && byOwner);
+    const ownersDecision = send.state === 'pending' ? 'deny: owner' : 'settled: owner';
+    this.#settle(send, settlement, settlement.byOwner && ownersDecision);
     // The warnings on other cards may have rested on this send.
     if (!this.store.unsettled().some(({ state, audience }) => state === 'pending' && audience === send.audience))
       return;

@@ -79,7 +79,7 @@ class HitTargetInterceptor {
     const { checked, last } = GESTURES[this.gesture];
     const isDue = !this.#verdict && (this.#delivered.size === 0 || checked.includes(event.type));
     const fault = isDue ? this.#faultOf(event) : undefined;
-    if (fault) this.#decide({ got: this.#shareAfter(fault), fault });
+    if (fault) this.#decide({ got: this.#receivedDespite(fault), fault });
     if (this.#verdict?.fault || this.#followsFocusAway(event)) {
       blockEvent(event);
       return;
@@ -134,7 +134,7 @@ class HitTargetInterceptor {
   }
 
   /** A control that acts on the press has had its whole effect, though what it opened then took the release. */
-  #shareAfter({ code }: InputFault): Verdict['got'] {
+  #receivedDespite({ code }: InputFault): Verdict['got'] {
     if (this.#delivered.size === 0 || !this.target) return 'nothing';
     if (this.gesture !== 'click') return 'part';
     const { element } = this.target;

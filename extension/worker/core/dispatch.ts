@@ -4,15 +4,13 @@ import type { Seal } from '../../../actions/ledger.ts';
 import { LIMITS } from '../../../actions/limits.ts';
 import type { Payload } from '../../../actions/payload.ts';
 import { notSentFor, type SendResult } from '../../../actions/reasons.ts';
-import { approvedSeal, endAttempt, markAttempt } from '../../../authz/send.ts';
+import { approvedSeal, endAttempt, markAttempt, refuseDispatch } from '../../../authz/send.ts';
 import type { State } from '../state/state.ts';
 import type { TabContext } from './context.ts';
 import type { Input } from './input.ts';
 import { runOnTab } from './operation.ts';
 import { type ArmedSend, digestOf, type Sealers } from './sealer.ts';
 import type { SendReporter } from './send-reporter.ts';
-
-const NOT_APPROVED: SendResult = { outcome: 'not_sent', reason: 'not_approved' };
 
 function accountOf(payload: Payload): string | undefined {
   return payload.type === 'SendExternal' ? payload.account : undefined;
@@ -58,8 +56,8 @@ export class Dispatcher {
   async #run(id: string, digest: string): Promise<void> {
     const { ledger } = this.state;
     const seal = approvedSeal(ledger.current, id, digest);
-    const result = seal ? await this.#attempt(id, seal) : NOT_APPROVED;
-    await ledger.update((draft, now) => endAttempt(draft, id, result, now));
+    const result = seal && (await this.#attempt(id, seal));
+    await ledger.update((draft, now) => (result ? endAttempt(draft, id, result, now) : refuseDispatch(draft, id, now)));
     await this.reporter.report();
   }
 
@@ -68,7 +66,7 @@ export class Dispatcher {
     const { ledger } = this.state;
     const { tab, agent, target, digest } = seal;
     const sealer = this.sealers[target.kind];
-    let used: Input | undefined;
+    let clicking: Input | undefined;
 
     async function activate({ input, ...access }: TabContext): Promise<SendResult> {
       const reading = await sealer.read(access, target);
@@ -77,13 +75,14 @@ export class Dispatcher {
       if ((await digestOf(ledger.concealingKey, tab, target, reading)) !== digest)
         return { outcome: 'not_sent', reason: 'draft_changed' };
       const armed = await sealer.arm(access, target, reading);
-      if (!(await ledger.update((draft) => markAttempt(draft, id, digest)))) return NOT_APPROVED;
-      used = input;
+      if (!(await ledger.update((draft) => markAttempt(draft, id, digest))))
+        return { outcome: 'not_sent', reason: 'not_approved' };
+      clicking = input;
       return clickAndConfirm(input, armed);
     }
 
     return runOnTab(this.state, { tab, agent, effect: 'send', withinMs: LIMITS.callMs }, activate).catch((thrown) =>
-      used?.hasStarted
+      clicking?.hasStarted
         ? { outcome: 'unknown', reason: 'interrupted' }
         : notSentFor(failureOf(thrown, 'not_reachable').error),
     );

@@ -62,17 +62,17 @@ export class Input {
 
   /** Input that the page's script gives, such as setting a field. */
   call<Name extends keyof InputCalls>(frame: Frame, name: Name, params: ParamsOf<Name>): Promise<ResultOf<Name>> {
-    return frame.sendInput(name, params, () => this.#check(frame));
+    return frame.sendInput(name, params, () => this.#checkAndStart(frame));
   }
 
   /** A command that no interceptor could check, such as a navigation. A refusal is thrown at once, and not returned. */
   readonly command: SendCommand<InputMethod> = (method, params, sessionId) => {
-    this.#check();
+    this.#checkAndStart();
     return this.access.chromeTab.debugger.sendInput(method, params, sessionId);
   };
 
   loadWithoutDebugger(url: string): Promise<unknown> {
-    this.#check();
+    this.#checkAndStart();
     return this.access.chromeTab.loadWithoutDebugger(url);
   }
 
@@ -90,7 +90,7 @@ export class Input {
     [first = [], ...rest]: InputCommand[][],
   ): Promise<InputResult> {
     const send = (batch: InputCommand[]): Promise<unknown> => {
-      this.#check(frame);
+      this.#checkAndStart(frame);
       return Promise.all(batch.map(([method, params]) => this.access.chromeTab.debugger.sendInput(method, params)));
     };
     return intercepted(frame, target, gesture, () =>
@@ -98,7 +98,7 @@ export class Input {
     );
   }
 
-  #check(frame?: Frame): void {
+  #checkAndStart(frame?: Frame): void {
     this.checkAuthority(frame?.origin);
     this.hasStarted = true;
   }

@@ -1,4 +1,4 @@
-// What a send needs from a kind of page. A sealer gets no `Input`, so it can read and watch, but never click.
+// What a send needs from a kind of page. A sealer reads and watches, and is given no `Input`.
 import { bytesToHex } from '@noble/hashes/utils.js';
 import type { Args } from '../../../actions/catalog.ts';
 import { encodeForDigest, sealDigest } from '../../../actions/digest.ts';
