@@ -7,6 +7,7 @@ const SERVICE_POLICY = '/usr/sbin/policy-rc.d';
 /** The tests configure their own copies, so the packages are to set up no database and no web server. */
 const ANSWERS = `roundcube-core roundcube/dbconfig-install boolean false
 roundcube-core roundcube/reconfigure-webserver multiselect
+phpmyadmin phpmyadmin/reconfigure-webserver multiselect
 dokuwiki dokuwiki/system/configure-webserver multiselect
 `;
 

@@ -2,11 +2,13 @@
 //   --browser  also finds or gets a browser, and with it:
 //   --display  Xvfb, where there is no display for the headed tests
 //   --real     the Debian packages that specs/real needs
+//   --apps     the five apps of specs/apps
 // It imports only Node's own modules until the packages are there.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { APP_PACKAGES, installApps } from './apps.mjs';
 import { installWithApt, missingDebianPackages } from './apt.mjs';
 
 const REAL_PACKAGES = [
@@ -95,6 +97,11 @@ async function getPrograms() {
   }
   if (process.argv.includes('--real')) {
     getFromDebian(missingDebianPackages(REAL_PACKAGES), 'These tests run as root, on Debian packages.');
+  }
+  if (process.argv.includes('--apps')) {
+    getFromDebian(missingDebianPackages(APP_PACKAGES), 'These tests run as root, on Debian packages.');
+    const failed = installApps();
+    if (failed) fail(`\`${failed.join(' ')}\` failed. Check that ${failed[0]} is installed and reaches its packages.`);
   }
 }
 

@@ -1,0 +1,42 @@
+// Installs the apps of `npm run test:apps` that Debian lacks, into a folder that git ignores.
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+
+const FOLDER = 'specs/apps/programs';
+const conda = (name, spec) => ['micromamba', 'create', '-qy', '-p', resolve(FOLDER, name), '-c', 'conda-forge', spec];
+const npm = (name, spec) => [
+  'npm',
+  'install',
+  '--prefix',
+  resolve(FOLDER, name),
+  '--ignore-scripts',
+  '--no-audit',
+  spec,
+];
+
+/** By the file that shows each to be there. */
+const INSTALLS = {
+  'gitea/bin/gitea': conda('gitea', 'gitea=1.25'),
+  'jupyter/bin/jupyter-lab': conda('jupyter', 'jupyterlab=4.6'),
+  'node-red/node_modules/node-red/red.js': npm('node-red', 'node-red@4.1'),
+};
+
+export const APP_PACKAGES = [
+  'wordpress',
+  'wordpress-theme-twentytwentythree',
+  'phpmyadmin',
+  'dbconfig-no-thanks',
+  'mariadb-server-core',
+  'mariadb-client',
+  'php-cli',
+  'php-mysql',
+];
+
+/** Returns the command that failed, if one did. */
+export function installApps() {
+  return Object.entries(INSTALLS)
+    .filter(([file]) => !existsSync(resolve(FOLDER, file)))
+    .map(([, command]) => command)
+    .find(([program, ...args]) => spawnSync(program, args, { stdio: 'inherit' }).status !== 0);
+}
