@@ -41,7 +41,8 @@ async function buildExtension() {
   const outdir = 'dist/extension';
   const browser = { ...shared, outdir, target: 'chrome125' };
   await Promise.all([
-    build({ ...browser, format: 'esm', entryPoints: { worker: 'extension/worker/main.ts' } }),
+    // After an upgrade Chrome can go on running its cached worker, unless the script has a new name.
+    build({ ...browser, format: 'esm', entryPoints: ['extension/worker/main.ts'], entryNames: 'worker-[hash]' }),
     // Chrome copies and scans this file for each document that an agent reads.
     build({ ...browser, format: 'iife', minify: true, entryPoints: { page: 'extension/page/main.ts' } }),
     build({
@@ -57,6 +58,7 @@ async function buildExtension() {
   }
   cpSync('extension/icons', `${outdir}/icons`, { recursive: true });
   const manifest = { ...readJson('extension/manifest.json'), version: readJson('package.json').version };
+  manifest.background.service_worker = readdirSync(outdir).find((name) => name.startsWith('worker-'));
   writeFileSync(`${outdir}/manifest.json`, JSON.stringify(manifest, null, 2));
   writeFileSync('dist/postern-extension.zip', storeZip(outdir, manifest));
 }

@@ -76,9 +76,9 @@ test('a broken file is left alone and named, while the others are written, throu
 });
 
 test('setup brings the stable extension folder up to this build, and writes a named client that it did not find', async () => {
-  const { postern, path, read } = posternWith({ 'state/extension/worker.js': 'old', 'state/extension/gone.js': 'old' });
+  const { postern, path, read } = posternWith({ 'state/extension/page.js': 'old', 'state/extension/gone.js': 'old' });
   expect(await postern.cli('setup', '--yes', '--client', 'cursor')).toContain('reload');
-  expect(read('state/extension/worker.js')).not.toBe('old');
+  expect(read('state/extension/page.js')).not.toBe('old');
   expect(fs.existsSync(path('state/extension/gone.js'))).toBe(false);
   expect(read('.cursor/mcp.json').trim()).toBe(await postern.cli('setup', '--print', '--client', 'cursor'));
 });

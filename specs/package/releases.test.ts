@@ -1,6 +1,6 @@
 // What an owner stored with an earlier release opens whole in this build, which still offers all of its names.
 
-import { appendFileSync, cpSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { startBrowser } from '../support/browser.ts';
@@ -51,7 +51,8 @@ describe.each(RELEASES)('after an upgrade from $version', (release) => {
   function installExtension(dist, folder) {
     rmSync(folder, { recursive: true });
     cpSync(join(dist, 'extension'), folder, { recursive: true });
-    appendFileSync(join(folder, 'worker.js'), `\nglobalThis.installedFrom = ${JSON.stringify(dist)};`);
+    const { background } = JSON.parse(readFileSync(join(folder, 'manifest.json'), 'utf8'));
+    appendFileSync(join(folder, background.service_worker), `\nglobalThis.installedFrom = ${JSON.stringify(dist)};`);
   }
 
   async function storeThings() {
