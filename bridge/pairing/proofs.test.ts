@@ -32,3 +32,11 @@ test('a pairing code expires', () => {
   expect(proofs.findCode(codeIdOf(psk), LIMITS.codeMs - 1)).toBe(psk);
   expect(proofs.findCode(codeIdOf(psk), LIMITS.codeMs)).toBeUndefined();
 });
+
+test('a proof works once, and wrong guesses do not spoil it', () => {
+  const proofs = new Proofs();
+  const { proof } = proofs.issue(0);
+  for (let guess = 0; guess <= LIMITS.wrongProofs; guess++) expect(proofs.redeem('', 0)).not.toHaveProperty('psk');
+  expect(proofs.redeem(proof, 0)).toHaveProperty('psk');
+  expect(proofs.redeem(proof, 60_000)).toEqual(WRONG);
+});
