@@ -33,8 +33,10 @@ export const LIMITS = {
   grantMs: HOUR,
   /** How long a send waits for the owner. */
   approvalMs: 24 * HOUR,
-  /** How long a send waits for the site's acknowledgement. */
+  /** How long a send waits for the site's acknowledgement, from the click or from the answer to its request. */
   acknowledgementMs: 15 * SECOND,
+  /** How long a send waits for the answer to its request. */
+  commitMs: 2 * MINUTE,
   /** How long after its last action a tab keeps the debugger. */
   debuggerIdleMs: 45 * SECOND,
   /** How long an action waits for the requests that it set off. */

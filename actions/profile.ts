@@ -108,6 +108,9 @@ const attachmentsSchema = z.strictObject({
 const composerSchema = z.strictObject({
   root: selector.describe("The editor's nearest ancestor that matches is the composer. Other hooks are within it."),
   reply: selector.optional().describe('Matches the root of a composer that answers a message or is in a thread.'),
+  id: valueSchema
+    .optional()
+    .describe("The draft's ID, where the server keeps part of a draft and two tabs could show the same one."),
   from: valueSchema.optional().describe("The sender's address. Empty means the account's own."),
   to: recipientsSchema.optional(),
   cc: recipientsSchema.optional(),
@@ -125,7 +128,9 @@ const composerSchema = z.strictObject({
   alsoToChannel: selector.optional().describe('The checkbox that also posts a thread reply to the channel.'),
   body: bodySchema,
   attachments: attachmentsSchema.optional(),
-  options: selector.optional().describe('Other fields that affect the message. A seal covers their values.'),
+  options: selector
+    .optional()
+    .describe('Other fields that affect the message. A seal covers their values, and shows those that are set.'),
   send: selector.describe('The control that sends. Exactly one is visible.'),
 });
 

@@ -11,6 +11,7 @@ import { fieldsOf, formAround, type Submission, submissionOf } from '../dom/subm
 import { closest, contains } from '../dom/tree.ts';
 import { checkedOf, isFilled, shownValue } from '../elements/field-state.ts';
 import { describe, nameOf } from '../elements/names.ts';
+import { noteTouched } from '../elements/touched.ts';
 import { classify } from '../profile/gate.ts';
 import { fingerprintOf } from '../refs/fingerprint.ts';
 import { resolveRef } from '../refs/refs.ts';
@@ -85,6 +86,7 @@ export function factsOf(action: ActionRequest, element: Element): ActionFacts {
   const submission = mayAsk ? submissionBy(element, action.interaction) : undefined;
   const name = nameOf(element);
   const subject = describe(element, name);
+  noteTouched(element, name);
   return {
     risk: riskOf(element, action),
     presses: mayPress(element, action.interaction) ? { page: location.href, control: name } : undefined,

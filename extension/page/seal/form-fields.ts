@@ -8,6 +8,7 @@ import { closest, descendants, parentOf } from '../dom/tree.ts';
 import { checkedOf, holdsValue, shownValue } from '../elements/field-state.ts';
 import { findSurface } from '../elements/hit-test.ts';
 import { nameOf } from '../elements/names.ts';
+import { changedFields } from '../elements/touched.ts';
 import { blocksOf, layoutCache, readableText } from '../visibility/index.ts';
 import { BUTTON, isField } from './form-group.ts';
 
@@ -127,7 +128,8 @@ function showChoice(first: Element, radios: Element[]): ShownField {
 /** The fields that a person can see, and how many more there are. A chosen file is shown though its input is hidden. */
 export function showFields(fields: readonly Element[]): { shown: ShownField[]; hidden: number } {
   const layouts = layoutCache();
-  const seen = fields.filter((field) => findSurface(field, layouts) || filesOf(field).length > 0);
+  const changed = changedFields();
+  const seen = fields.filter((field) => findSurface(field, layouts) || filesOf(field).length > 0 || changed.has(field));
   const shown = seen.flatMap((field) => {
     const set = setOf(field);
     if (!set) return showField(field);

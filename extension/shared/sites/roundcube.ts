@@ -34,6 +34,7 @@ export const roundcube: SiteProfile = {
   },
   composer: {
     root: 'body.task-mail.action-compose',
+    id: { selector: 'form:has(#composebody) input[name=_id]' },
     from: { selector: '#_from' },
     to: recipients('to'),
     cc: recipients('cc'),

@@ -4,6 +4,7 @@ import type { Point } from '../../shared/geometry.ts';
 import type { AllowedAction, Gesture } from '../../shared/page-calls/input.ts';
 import type { InputCalls, ParamsOf, ResultOf } from '../../shared/page-protocol.ts';
 import type { InputCommand, InputMethod, SendCommand } from '../platform/cdp.ts';
+import type { GivenInput } from '../state/state.ts';
 import { readyDebugger } from './debugger.ts';
 import type { Frame } from './frame.ts';
 import type { FrameAccess } from './frame-access.ts';
@@ -18,6 +19,9 @@ import {
 } from './input-events.ts';
 import { type InputResult, intercepted, removeInterceptor } from './interceptor.ts';
 
+/** The origin of the frame that gets an input, or the address that it loads. */
+type InputDestination = Pick<GivenInput, 'url'> & { origin?: string };
+
 export class Input {
   /** Something has been sent. From then on, running out of time is `outcome_unknown` and not `timeout`. */
   hasStarted = false;
@@ -26,6 +30,7 @@ export class Input {
   constructor(
     private readonly access: FrameAccess,
     private readonly checkAuthority: (frameOrigin?: string) => void,
+    private readonly announce: (destination: InputDestination) => void,
   ) {}
 
   /** One trusted gesture at an action point. Throws only before any input has gone out. */
@@ -67,12 +72,12 @@ export class Input {
 
   /** A command that no interceptor could check, such as a navigation. A refusal is thrown at once, and not returned. */
   readonly command: SendCommand<InputMethod> = (method, params, sessionId) => {
-    this.#checkAndStart();
+    this.#checkAndStart(undefined, params && 'url' in params ? String(params.url) : undefined);
     return this.access.chromeTab.debugger.sendInput(method, params, sessionId);
   };
 
   loadWithoutDebugger(url: string): Promise<unknown> {
-    this.#checkAndStart();
+    this.#checkAndStart(undefined, url);
     return this.access.chromeTab.loadWithoutDebugger(url);
   }
 
@@ -98,8 +103,9 @@ export class Input {
     );
   }
 
-  #checkAndStart(frame?: Frame): void {
+  #checkAndStart(frame?: Frame, url?: string): void {
     this.checkAuthority(frame?.origin);
     this.hasStarted = true;
+    this.announce({ origin: frame?.origin, url });
   }
 }

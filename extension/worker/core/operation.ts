@@ -66,13 +66,16 @@ class Operation {
       profileOf: (frame) => profileOf(state, frame),
     };
     const consent = new Consent(state, () => this.#request);
-    const input = new Input(access, (frameOrigin) => {
+    const checkAuthority = (frameOrigin?: string): void => {
       // A timer can be late, so the clock is read too.
       if (Date.now() >= access.deadline) this.#expire();
       access.signal.throwIfAborted();
       if (connection.closed.aborted) throw linkLost();
       consent.confirm(frameOrigin);
-    });
+    };
+    const input = new Input(access, checkAuthority, ({ origin = tab.origin, url }) =>
+      state.inputGiven.emit({ tab: tab.id, effect: work.effect, origin, url }),
+    );
     this.#context = {
       ...access,
       input,

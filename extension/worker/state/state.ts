@@ -1,4 +1,5 @@
 // All of the worker's state. `main.ts` makes one and hands it down, so a test can make another.
+import type { Effect } from '../../../actions/action.ts';
 import { Emitter } from '../lib/emitter.ts';
 import type { Browser } from '../platform/browser.ts';
 import { Bridge } from './bridge.ts';
@@ -9,6 +10,15 @@ import { Profiles } from './profiles.ts';
 import { Requests } from './requests.ts';
 import { SiteRequests } from './site-requests.ts';
 
+export interface GivenInput {
+  tab: string;
+  effect: Effect;
+  /** Of the frame that gets it. */
+  origin: string;
+  /** The address that it loads, if it does. */
+  url?: string;
+}
+
 export interface State {
   readonly browser: Browser;
   readonly bridge: Bridge;
@@ -18,6 +28,8 @@ export interface State {
   readonly ledger: LedgerStore;
   readonly requests: Requests;
   readonly siteRequests: SiteRequests;
+  /** An agent's input is about to reach a page. */
+  readonly inputGiven: Emitter<GivenInput>;
   /** Something that the owner's pages show has changed. */
   readonly viewChanged: Emitter;
   /** Chrome wakes the worker for an event before stored state has loaded, so every listener waits for this. */
@@ -37,5 +49,6 @@ export function createState(browser: Browser): State {
   for (const { changed } of [policy, tabs, requests, siteRequests]) changed.on(() => viewChanged.emit());
   ledger.updated.on((isChanged) => isChanged && viewChanged.emit());
   const ready = Promise.all([policy.load(), profiles.load(), groups.load(), tabs.load().then(() => ledger.load())]);
-  return { browser, bridge, policy, profiles, tabs, ledger, requests, siteRequests, viewChanged, ready };
+  const inputGiven = new Emitter<GivenInput>();
+  return { browser, bridge, policy, profiles, tabs, ledger, requests, siteRequests, inputGiven, viewChanged, ready };
 }
