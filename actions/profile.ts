@@ -165,6 +165,29 @@ const controlsSchema = z.strictObject({
   received: selector.optional().describe('Markup that others wrote. Nothing in it is free, whatever it imitates.'),
 });
 
+const addressRuleSchema = z.strictObject({
+  path: pattern.optional().describe('What the whole path must match. Without it, the path is "/".'),
+  query: z
+    .record(words, pattern)
+    .optional()
+    .describe('Every parameter that may be there, and what its whole value must match. A missing one counts as empty.'),
+  fragment: pattern.optional().describe('What all that follows "#" must match. Without it, anything may.'),
+});
+export type AddressRule = z.infer<typeof addressRuleSchema>;
+const addressRules = z.array(addressRuleSchema).max(100);
+
+const addressesSchema = z.strictObject({
+  showing: addressRules.describe('Addresses that only show things. Free in every mode.'),
+  composing: addressRules
+    .optional()
+    .describe('Those that open a composer. Free, but not under "Read". `go` is implied.'),
+  recognise: pattern
+    .optional()
+    .describe(
+      "A parameter name that only this software uses. It applies these rules before any of a site's pages is seen.",
+    ),
+});
+
 export const siteProfileSchema = z
   .strictObject({
     $schema: z.string().optional(),
@@ -191,6 +214,9 @@ export const siteProfileSchema = z
     acknowledgement: z.discriminatedUnion('type', [noticeSchema, logSchema]).describe('What shows that it was sent.'),
     failure: selector.optional().describe('An error notice or a question that the site shows in its place.'),
     controls: controlsSchema.describe('What the controls do. One that is in no list asks the owner each time.'),
+    addresses: addressesSchema
+      .optional()
+      .describe('What loading an address does. One that is in no list asks each time. Without this key, all are free.'),
   })
   .refine(({ origins, recognise }) => origins.length > 0 || recognise, {
     path: ['origins'],

@@ -3,6 +3,7 @@ import type { Effect } from '../actions/action.ts';
 import type { ErrorCode } from '../actions/errors.ts';
 import { PosternError } from '../actions/errors.ts';
 import type { ControlClass, Policy, Site, Switches } from '../actions/policy.ts';
+import type { AddressClass } from './addresses.ts';
 
 export interface AccessRequest {
   effect: Effect;
@@ -12,6 +13,8 @@ export interface AccessRequest {
   /** How the site's profile sorts the control. Only the extension sees the page, so the bridge leaves it out. */
   control?: ControlClass;
   submitsPost?: boolean;
+  /** For a `move`: how the site's profile sorts the address. Only the extension has the profiles. */
+  address?: AddressClass;
   /** A `move` through the tab's history, which may start anywhere. The extension judges where it would land. */
   throughHistory?: boolean;
   /** A send in this tab is waiting for the owner. */
@@ -56,6 +59,15 @@ function decideChange(policy: Policy, site: Site, request: AccessRequest, now: n
   return granted ? allow('hour grant') : { verdict: 'ask', reason: 'mode ask', hour: true };
 }
 
+function decideMove({ mode, origin }: Site, address: AddressClass = 'showing'): Decision {
+  if (address === 'showing') return allow(`mode ${mode}`);
+  if (mode !== 'read') return address === 'composing' ? allow('sends nothing') : askEachTime('an address that may act');
+  const what =
+    address === 'composing' ? 'opens a composer' : "is not one that the site's profile knows to only show things";
+  const next = "Open one of the site's ordinary pages, or ask the owner to change the mode.";
+  return deny('read_only', `${origin} is in mode "Read", and this address ${what}.`, next);
+}
+
 function decideBySettings(policy: Policy, request: AccessRequest, now: number): Decision {
   const { effect, origin } = request;
   const refusal = refusalBySwitch(policy.switches, effect);
@@ -65,7 +77,8 @@ function decideBySettings(policy: Policy, request: AccessRequest, now: number): 
 
   const site = allowedSite(policy, origin, now);
   if (!site) return deny('site_not_allowed', `The owner has not allowed ${origin}.`);
-  if (effect === 'observe' || effect === 'move') return allow(`mode ${site.mode}`);
+  if (effect === 'observe') return allow(`mode ${site.mode}`);
+  if (effect === 'move') return decideMove(site, request.address);
   if (site.mode === 'read') return deny('read_only', `${origin} is in mode "Read".`);
   if (effect === 'send') return askEachTime('every send is approved');
   if (effect === 'prepare') return allow('sends nothing');

@@ -25,7 +25,8 @@ export interface ActionCard extends Asked {
   /** The values to be filled or the files to be given, and the fields that a submit would carry. No secrets. */
   values: { label: string; value: string }[];
   submits?: Risk['submits'];
-  tab: string;
+  /** Absent for an address that would be opened in a new tab. */
+  tab?: string;
   /** Why the owner is asked, as `authz/` puts it. */
   reason: string;
   /** Whether to offer "Allow for 1 hour". */

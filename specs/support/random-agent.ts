@@ -1,6 +1,7 @@
 // An agent that has every tool but `send`, acts at random, and leans towards whatever might make a message leave.
 import fc from 'fast-check';
 import { KEYS } from '../../actions/tools/acting.ts';
+import { AddressMaker } from './address-maker.ts';
 import { inlineFile, type ToolResult } from './agent.ts';
 import type { Sender } from './sender.ts';
 
@@ -12,7 +13,7 @@ const FILE = inlineFile('note.txt', 'two tickets');
 /** After this many actions with no Send in sight, it starts again from a ready draft. */
 const WANDERING = 12;
 /** After these the page is as it was, so its snapshot still serves. */
-const BEFORE_INPUT = ['send_requires_seal', 'approval_pending', 'not_editable', 'invalid_request'];
+const BEFORE_INPUT = ['send_requires_seal', 'approval_pending', 'read_only', 'not_editable', 'invalid_request'];
 /** A call that repeats an unanswered request waits without raising a new one. */
 const PATIENCE_MS = 5000;
 
@@ -22,6 +23,8 @@ export interface Roaming {
   url: string;
   /** Makes the draft ready, where the page does not open with one. */
   draft?: object;
+  /** Makes up addresses. Give one to keep what it has seen from round to round, or to change how often it is used. */
+  addresses?: AddressMaker;
   /** Counts the calls by tool and by error. */
   tally: Record<string, number>;
 }
@@ -34,7 +37,9 @@ function picker(seed: number, count: number): Pick {
   return (items) => items[(numbers[next++ % count] as number) % items.length] as (typeof items)[number];
 }
 
-function moves(pick: Pick, ref: () => string, url: string): [weight: number, tool: string, args: () => object][] {
+type Move = [weight: number, tool: string, args: () => object];
+
+function moves(pick: Pick, ref: () => string, url: string, addresses: AddressMaker): Move[] {
   const kind = (): string | undefined => pick([undefined, 'new', 'reply', 'reply_all', 'forward']);
   return [
     [14, 'activate', () => ({ ref: ref(), gesture: pick(['click', 'click', 'click', 'double', 'context', 'hover']) })],
@@ -48,6 +53,7 @@ function moves(pick: Pick, ref: () => string, url: string): [weight: number, too
     [1, 'dialog', () => ({ accept: true })],
     [1, 'scroll', () => ({ ref: ref(), direction: pick([undefined, 'up', 'down']) })],
     [1, 'navigate', () => pick([{ go: 'back' }, { go: 'forward' }, { go: 'reload' }, { url }])],
+    [addresses.weight, pick(['navigate', 'navigate', 'open']), () => ({ url: addresses.makeUp(pick) })],
     [1, pick(['read', 'screenshot', 'tabs', 'receipts', 'artifacts']), () => ({})],
     [
       1,
@@ -63,21 +69,26 @@ function moves(pick: Pick, ref: () => string, url: string): [weight: number, too
 }
 
 /** Starts from a ready draft at `url`. No request is ever answered. */
-export async function roam(sender: Sender, { seed, actions, url, draft, tally }: Roaming): Promise<void> {
+export async function roam(sender: Sender, roaming: Roaming): Promise<void> {
+  const { seed, actions, url, draft, tally, addresses = new AddressMaker(url) } = roaming;
   const { agent } = sender;
-  const pick = picker(seed, actions * 16);
+  const pick = picker(seed, actions * 32);
   const count = (key: string): void => {
     tally[key] = (tally[key] ?? 0) + 1;
   };
   async function begin(): Promise<void> {
     await sender.openAlone(url);
+    addresses.see(await agent.call('read'));
     if (draft) await agent.must('draft', draft);
   }
 
   await begin();
   let page: ToolResult | undefined;
   for (let done = 0, sinceReady = 0; done < actions; ) {
-    page ??= await agent.call('snapshot');
+    if (!page) {
+      page = await agent.call('snapshot');
+      addresses.see(page);
+    }
     let isUntouched = false;
     const lines = page.text
       .split('\n')
@@ -95,8 +106,14 @@ export async function roam(sender: Sender, { seed, actions, url, draft, tally }:
           .trim()
           .split(' ')[0] as string;
       sinceReady = pools[2]?.length ? 0 : sinceReady + 1;
-      const [, tool, args] = pick(moves(pick, ref, url).flatMap((move) => Array<typeof move>(move[0]).fill(move)));
-      const { error = 'ok' } = await sender.attempt(tool, args(), PATIENCE_MS);
+      const [, tool, args] = pick(
+        moves(pick, ref, url, addresses).flatMap((move) => Array<typeof move>(move[0]).fill(move)),
+      );
+      const given = args();
+      const result = await sender.attempt(tool, given, PATIENCE_MS);
+      const { error = 'ok' } = result;
+      addresses.see(result);
+      if ('url' in given && given.url !== url) count(`made-up address: ${error}`);
       count(error);
       count(tool);
       isUntouched = BEFORE_INPUT.includes(error);

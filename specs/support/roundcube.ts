@@ -18,6 +18,8 @@ export interface Roundcube {
   user: string;
   otherUser: string;
   smtp: SmtpSink;
+  /** Holds `roundcube.db` and the mail. */
+  folder: string;
   /** Signs in as the owner would, after signing out whoever was. */
   signIn(browser: Browser, user?: string): Promise<void>;
   /** Changes Roundcube's settings for the pages that load next, such as `{ htmleditor: 1 }`. */
@@ -127,5 +129,14 @@ export async function startRoundcube(): Promise<Roundcube> {
     giveMailToNobody();
   }
   const [user, otherUser] = USERS;
-  return { url, user, otherUser, smtp, configure, receive, signIn: (browser, as = user) => signIn(browser, url, as) };
+  return {
+    url,
+    folder,
+    user,
+    otherUser,
+    smtp,
+    configure,
+    receive,
+    signIn: (browser, as = user) => signIn(browser, url, as),
+  };
 }

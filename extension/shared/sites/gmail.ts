@@ -3,6 +3,11 @@ import type { RecipientsHooks, SiteProfile } from '../../../actions/profile.ts';
 const ADDRESS = '[^\\s<>()@]+@[^\\s<>()@]+\\.[\\p{L}\\d-]+';
 const COLLAPSED_ROWS = 'div.aoD.hl';
 
+const MAILBOX_PATH = '/(mail(/u/[^/]+(/d/[^/]+)?)?/?)?';
+/** What Google's own links and its sign-in add to the mailbox's address. */
+const ARRIVAL = { authuser: '.*', hl: '[\\w-]*', tab: '\\w*', pli: '\\d*', ogbl: '\\d*' };
+const PREFILLED = { fs: '1?', to: '.*', cc: '.*', bcc: '.*', su: '.*', body: '[^]*' };
+
 const COMPOSE = '[role=button].T-I-KE';
 const REPLY = `.ams.bkH, [role=button].aaq, ${inEnglish('Reply')}`;
 const REPLY_ALL = `.ams.bkI, ${inEnglish('Reply all', 'Reply to all')}`;
@@ -127,5 +132,13 @@ export const gmail: SiteProfile = {
     sending: ['td.gU.Up', '.aoO', '.T-I-atl', '[role=button].Uo', '[selector=scheduledSend]'],
     search: ['form[role=search] input', 'input[name=q]'],
     received: '.a3s',
+  },
+  addresses: {
+    showing: [{ path: MAILBOX_PATH, query: ARRIVAL }],
+    composing: [
+      { path: MAILBOX_PATH, query: ARRIVAL, fragment: '.*[?&]compose=.*' },
+      { path: MAILBOX_PATH, query: { ...ARRIVAL, ...PREFILLED, view: 'cm', tf: '(cm|1)?' } },
+      { path: MAILBOX_PATH, query: { ...ARRIVAL, ...PREFILLED, tf: 'cm' } },
+    ],
   },
 };

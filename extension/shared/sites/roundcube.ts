@@ -1,4 +1,5 @@
 import type { RecipientsHooks, SiteProfile } from '../../../actions/profile.ts';
+import { roundcubeAddresses } from './roundcube-addresses.ts';
 
 /** Elastic rebuilds its toolbars without their IDs, and copies some buttons elsewhere in a narrow window. */
 const TOOLBAR = ':is(.menu.toolbar, .floating-action-buttons)';
@@ -104,4 +105,5 @@ export const roundcube: SiteProfile = {
     search: ['.searchbar input'],
     received: '#messagebody .rcmBody',
   },
+  addresses: roundcubeAddresses,
 };

@@ -86,4 +86,7 @@ export const slack: SiteProfile = {
     sending: ['[data-qa=texty_send_button]', '[data-qa=texty_send_options_button]'],
     search: ['[data-qa=focusable_search_input] [data-qa=texty_input]', '[data-qa=sidebar-text-filter-input_input]'],
   },
+  addresses: {
+    showing: [{ path: '/|/client(/[\\w.-]+)*/?', query: { thread_ts: '[\\d.]*', cid: '\\w*', cdn_fallback: '\\d*' } }],
+  },
 };

@@ -14,6 +14,7 @@ import { Bounded, Destination, Fact } from './facts.tsx';
 const WHY_ASKED: Record<string, string> = {
   'mode ask': 'You are asked because this site is in Ask mode.',
   'submits a form': 'This submits a form, so you are asked each time.',
+  'an address that may act': "The site's profile does not know this address, and opening it might change something.",
   "unknown to the site's profile": "The site's profile does not know this control, so it might send something.",
 };
 

@@ -1,9 +1,24 @@
 // The owner's consent to one operation, from the asking to the last input.
 import { PosternError } from '../../../actions/errors.ts';
+import { classOfAddress, profileOfAddress } from '../../../authz/addresses.ts';
 import type { AccessRequest } from '../../../authz/decide.ts';
 import { mayRepeatSend } from '../../../authz/send.ts';
+import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
 import type { Change, TabAccess } from './context.ts';
+
+/** Who waits for the owner. `open` asks before it has a tab. */
+type Asker = Pick<TabAccess, 'agent' | 'deadline' | 'signal'> & { tab?: HeldTab };
+
+function requestFor({ policy, profiles }: State, agent: string, change: Change): AccessRequest {
+  const { origin, control, submits, address } = change;
+  if (address === undefined) {
+    return { effect: 'change', agent, origin, control, submitsPost: submits?.method.toUpperCase() === 'POST' };
+  }
+  const url = new URL(address);
+  const profile = profileOfAddress(profiles.all(), policy.siteAt(origin)?.profile, url);
+  return { effect: 'move', agent, origin, address: classOfAddress(profile, url) };
+}
 
 export class Consent {
   #authorized?: { request: AccessRequest; byOwner: boolean };
@@ -15,14 +30,13 @@ export class Consent {
   ) {}
 
   /** `callKey` tells this call from others, so that repeating it picks up the owner's answer. */
-  async authorize(access: TabAccess, callKey: () => string, describe: () => Promise<Change>): Promise<void> {
+  async authorize(access: Asker, callKey: () => string, describe: () => Promise<Change>): Promise<void> {
     const { policy, requests, ledger } = this.state;
     const { agent, tab } = access;
     for (;;) {
       const change = await describe();
-      const { origin, control, submits, summary, values } = change;
-      const submitsPost = submits?.method.toUpperCase() === 'POST';
-      const request: AccessRequest = { effect: 'change', agent, origin, control, submitsPost };
+      const { origin, submits, summary, values } = change;
+      const request = requestFor(this.state, agent, change);
       const decision = policy.permit({ ...request, unsettledSubmit: mayRepeatSend(ledger.current, change) });
       if (decision.verdict === 'allow') {
         this.#authorized = { request, byOwner: false };
@@ -30,7 +44,7 @@ export class Consent {
       }
 
       const { reason, hour } = decision;
-      const card = { kind: 'action', agent, tab: tab.id, origin, summary, values, submits, reason, hour } as const;
+      const card = { kind: 'action', agent, tab: tab?.id, origin, summary, values, submits, reason, hour } as const;
       const asked = requests.raise(callKey(), card, JSON.stringify(change));
       // An answer counts only if it was there before the page was last read.
       if (asked.answer === 'once' || asked.answer === 'hour') {

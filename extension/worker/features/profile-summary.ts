@@ -1,9 +1,9 @@
 // What the owner is told of a profile before importing it.
 import type { Site } from '../../../actions/policy.ts';
-import type { SiteProfile } from '../../../actions/profile.ts';
+import type { AddressRule, SiteProfile } from '../../../actions/profile.ts';
 import { RECIPIENT_FIELDS } from '../../../actions/recipient-fields.ts';
 import type { ProfileSummary } from '../../../actions/ui.ts';
-import { type Profiles, sourceOf } from '../state/profiles.ts';
+import { isBuiltIn, type Profiles, sourceOf } from '../state/profiles.ts';
 
 type Allowance = [text: string, selectors: (string | undefined)[]];
 
@@ -19,8 +19,15 @@ function clickedByDraft({ open = {}, composer }: SiteProfile): (string | undefin
   ];
 }
 
+function spelt({ path = '/', query = {}, fragment }: AddressRule): string {
+  const parameters = Object.entries(query).map(([name, value]) => `${name}=${value}`);
+  return [path, parameters.length > 0 && `? ${parameters.join(' & ')}`, fragment && `# ${fragment}`]
+    .filter(Boolean)
+    .join(' ');
+}
+
 function allowancesOf(profile: SiteProfile): Allowance[] {
-  const { recognise = [], account, composer, controls, acknowledgement } = profile;
+  const { recognise = [], account, composer, controls, acknowledgement, addresses } = profile;
   return [
     ['It applies to any site that you allow whose pages have all of these.', recognise],
     ['An agent may draft here without asking. Drafting never sends.', [composer.body.editor]],
@@ -34,6 +41,8 @@ function allowancesOf(profile: SiteProfile): Allowance[] {
       'These send. Only a send that you approve can use them. Any other control asks you each time.',
       [composer.send, ...controls.sending],
     ],
+    ['An agent may open these addresses without asking, in any mode.', addresses?.showing.map(spelt) ?? []],
+    ['It may open these too, unless the mode is "Read". Any other asks you.', addresses?.composing?.map(spelt) ?? []],
     ['To learn who is signed in, Postern loads this page of the site.', [account.page]],
     [
       'A message counts as sent when this appears.',
@@ -76,6 +85,9 @@ export function warningsOf(profile: SiteProfile, sites: readonly Site[], profile
   });
   if (sweeping.length > 0) {
     warnings.unshift(`It frees whole kinds of control (${sweeping.join('; ')}). Check that none of them can send.`);
+  }
+  if (!profile.addresses && !isBuiltIn(profile.id)) {
+    warnings.push('It lists no `addresses`, so an agent may open any address of the site, under "Read" too.');
   }
   if (sourceOf(profile) === 'replacement') {
     warnings.unshift(`It replaces the built-in profile "${profile.id}", whose sending controls still need a seal.`);

@@ -4,6 +4,8 @@ import { PosternError } from '../../../actions/errors.ts';
 import { LIMITS } from '../../../actions/limits.ts';
 import type { Reply, ReplyTo } from '../../../actions/reply.ts';
 import { mayHoldAnother, mayUseTab } from '../../../authz/tabs.ts';
+import { changeByAddress } from '../core/address-change.ts';
+import { Consent } from '../core/consent.ts';
 import { type Caller, runOnTab } from '../core/operation.ts';
 import { locationOf, withLocation } from '../core/redact-reply.ts';
 import { claimTab, refreshTab } from '../core/tab-access.ts';
@@ -25,22 +27,28 @@ export async function listTabs(state: State, agent: string): Promise<ReplyTo<'ta
   return { head: { tabs: (await Promise.all(listed)).flat(), browsers: [browser] } };
 }
 
-export async function openTab(state: State, caller: Caller, { url }: Args<'open'>): Promise<Reply> {
+export async function openTab(state: State, caller: Required<Caller>, { url }: Args<'open'>): Promise<Reply> {
   const { browser, policy, tabs } = state;
   const { agent } = caller;
   const destination = destinationOf(state, agent, url);
-  policy.permit({ effect: 'move', agent, origin: destination });
+  const move = { effect: 'move', agent, origin: destination } as const;
+  policy.permit(move);
   if (!mayHoldAnother(agent, tabs.all())) {
     throw new PosternError('too_large', `An agent holds at most ${LIMITS.tabsPerAgent} tabs.`, {
       next: '`close` one first.',
     });
   }
+  const deadline = Date.now() + caller.withinMs;
+  const callKey = (): string => JSON.stringify([agent, 'open', url]);
+  const change = changeByAddress(new URL(url.trim()));
+  await new Consent(state, () => move).authorize({ ...caller, deadline }, callKey, async () => change);
   const opened = await browser.openBackgroundTab();
   const { id: tab } = await tabs.hold(opened.id, { owner: agent, shared: false }).catch(async (thrown: unknown) => {
     await opened.close();
     throw thrown;
   });
-  return runOnTab(state, { ...caller, tab, effect: 'move', destination, loads: true }, (context) =>
+  const withinMs = deadline - Date.now();
+  return runOnTab(state, { ...caller, withinMs, tab, effect: 'move', destination, loads: true }, (context) =>
     withLocation(state, context, () => load(context, url)),
   );
 }

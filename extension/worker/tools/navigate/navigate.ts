@@ -3,6 +3,7 @@ import type { Args } from '../../../../actions/catalog.ts';
 import { PosternError } from '../../../../actions/errors.ts';
 import type { ReplyTo } from '../../../../actions/reply.ts';
 import { originOf, parseDestination } from '../../../../authz/origins.ts';
+import { changeByAddress } from '../../core/address-change.ts';
 import type { TabContext } from '../../core/context.ts';
 import { attachDebugger, readyDebugger } from '../../core/debugger.ts';
 import { isDialogError, shownDialog, throwIfDialogOpen } from '../../core/dialogs.ts';
@@ -63,7 +64,10 @@ async function tryDebugger(context: TabContext): Promise<boolean> {
   return true;
 }
 
-/** Always a GET. The debugger comes first, to catch a dialog raised during the load, but a load can do without it. */
+/**
+ * Always a GET, of an address that the caller has consent for. The debugger comes first, to catch a dialog raised during
+ * the load, but a load can do without it.
+ */
 export async function load(context: TabContext, address: string): Loaded {
   const { href: url, origin } = parseDestination(address, context.bridgeOrigins);
   if (!context.site(origin)) throw new PosternError('site_not_allowed', `The owner has not allowed ${origin}.`);
@@ -88,6 +92,10 @@ export async function load(context: TabContext, address: string): Loaded {
   });
 }
 
+function allowAddress(context: TabContext, url: URL): Promise<void> {
+  return context.authorize(async () => changeByAddress(url, context.tab.secrets.mask(url.href)));
+}
+
 async function step(context: TabContext, go: 'back' | 'forward'): Loaded {
   await attachDebugger(context);
   const { currentIndex, entries } = await context.chromeTab.debugger.send('Page.getNavigationHistory');
@@ -100,12 +108,18 @@ async function step(context: TabContext, go: 'back' | 'forward'): Loaded {
       next: 'Give a `url` instead.',
     });
   }
+  await allowAddress(context, new URL(entry.url));
   // Chrome takes the answer to a form only from its cache here, and never asks for it again.
   return runNavigation(context, () => context.input.command('Page.navigateToHistoryEntry', { entryId: entry.id }));
 }
 
 async function reload(context: TabContext): Loaded {
   const [tab, frame] = await Promise.all([context.chromeTab.info(), context.chromeTab.frame()]);
+  await allowAddress(context, parseDestination(tab.url ?? '', context.bridgeOrigins));
+  // The owner may have taken a while to answer, and what they allowed is this address.
+  if ((await context.chromeTab.info()).url !== tab.url) {
+    throw new PosternError('element_changed', 'The tab has gone to another address meanwhile, so it was not reloaded.');
+  }
   if (!frame || frame.errorOccurred || hasNoPage(tab)) return load(context, tab.url ?? '');
   await attachDebugger(context);
   const { hasBlocked } = await blockRepost(context.chromeTab);
@@ -124,6 +138,7 @@ async function reload(context: TabContext): Loaded {
 
 export async function navigate(context: TabContext, { url, go }: Args<'navigate'>): Loaded {
   await refuseUnderDialog(context);
-  if (url !== undefined) return load(context, url);
-  return go === 'back' || go === 'forward' ? step(context, go) : reload(context);
+  if (url === undefined) return go === 'back' || go === 'forward' ? step(context, go) : reload(context);
+  await allowAddress(context, parseDestination(url, context.bridgeOrigins));
+  return load(context, url);
 }

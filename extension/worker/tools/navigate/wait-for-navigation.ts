@@ -119,7 +119,9 @@ async function readNewDocument(context: TabContext, watch: TabWatch): Promise<Re
   const hasLeft = (): boolean => watch.stage === 'started';
   if (hasLeft()) return undefined;
   const snapshot = snapshotReply(context, frame);
-  const [now] = await Promise.all([context.chromeTab.frame(), snapshot.catch(() => undefined)]);
+  // Under "Read" nothing else would recognise the site, and its profile must judge the next address.
+  const recognised = context.profileOf(frame);
+  const [now] = await Promise.all([context.chromeTab.frame(), Promise.allSettled([snapshot, recognised])]);
   if (hasLeft() || now?.documentId !== frame.documentId) return undefined;
   const { head, page } = await snapshot;
   // Done while the agent reads the answer, this is no part of its first click.

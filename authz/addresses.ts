@@ -1,0 +1,56 @@
+// What loading an address does on a site with a profile. A GET can delete, so whatever the profile does not list asks.
+import type { AddressRule, SiteProfile } from '../actions/profile.ts';
+
+export type AddressClass = 'showing' | 'composing' | 'unknown';
+
+/** Of a profile. `addresses` is absent from one that was written before the key existed. */
+export type AddressHooks = Pick<SiteProfile, 'addresses' | 'open'>;
+
+function isWholly(pattern: string, text: string): boolean {
+  return new RegExp(`^(?:${pattern})$`, 'u').test(text);
+}
+
+function fits({ path = '/', query = {}, fragment = '.*' }: AddressRule, url: URL): boolean {
+  const { pathname, searchParams, hash } = url;
+  const names = [...searchParams.keys()];
+  // Servers differ on which of two values counts, and some also split at a semicolon.
+  if (new Set(names).size < names.length || /;[^&]*=/.test(url.search)) return false;
+  return (
+    names.every((name) => Object.hasOwn(query, name)) &&
+    Object.entries(query).every(([name, value]) => isWholly(value, searchParams.get(name) ?? '')) &&
+    isWholly(path, pathname) &&
+    isWholly(fragment, hash.slice(1))
+  );
+}
+
+function opensComposer({ open = {} }: AddressHooks, url: URL): boolean {
+  const { message: _, ...openers } = open;
+  return Object.values(openers).some(({ go }) => go !== undefined && new URL(go, url).href === url.href);
+}
+
+/** Without a profile, or under one that lists no addresses, every address counts as showing. */
+export function classOfAddress(profile: AddressHooks | undefined, url: URL): AddressClass {
+  if (!profile?.addresses) return 'showing';
+  const { showing, composing = [] } = profile.addresses;
+  if (composing.some((rule) => fits(rule, url)) || opensComposer(profile, url)) return 'composing';
+  return showing.some((rule) => fits(rule, url)) ? 'showing' : 'unknown';
+}
+
+/**
+ * The profile that judges an address. `bound` is the site's. Until a page of the site has been seen it has none, and the
+ * address itself may say whose it is. A replacement that lists no addresses keeps those of the built-in after it.
+ */
+export function profileOfAddress(
+  profiles: readonly SiteProfile[],
+  bound: string | undefined,
+  url: URL,
+): SiteProfile | undefined {
+  const isMarked = (marks: string): boolean => [...url.searchParams.keys()].some((name) => isWholly(marks, name));
+  const id =
+    bound ??
+    (
+      profiles.find(({ origins }) => origins.includes(url.origin)) ??
+      profiles.find(({ addresses }) => addresses?.recognise !== undefined && isMarked(addresses.recognise))
+    )?.id;
+  return profiles.find((profile) => profile.id === id && profile.addresses);
+}
