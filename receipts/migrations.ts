@@ -47,5 +47,16 @@ CREATE TABLE artifacts (
 ) STRICT;
 `;
 
+/** A file that the owner gave to one agent. Those in `artifacts` are common. */
+const GIVEN_ARTIFACTS = `
+CREATE TABLE given_artifacts (
+  sha256 TEXT NOT NULL,
+  agent TEXT NOT NULL,
+  name TEXT NOT NULL,
+  size INTEGER NOT NULL,
+  PRIMARY KEY (sha256, agent)
+) STRICT;
+`;
+
 /** The format version is the count of those applied. A released migration never changes: add another. */
-export const MIGRATIONS: readonly string[] = [CORE_SCHEMA + SENDS_SCHEMA + SHARING_SCHEMA];
+export const MIGRATIONS: readonly string[] = [CORE_SCHEMA + SENDS_SCHEMA + SHARING_SCHEMA, GIVEN_ARTIFACTS];
