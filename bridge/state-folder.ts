@@ -9,6 +9,10 @@ export interface StatePaths {
   port: string;
   database: string;
   artifacts: string;
+  /** The folder that a copilot's agent works in. */
+  workspace: string;
+  /** A file for each running copilot's agent. */
+  bindings: string;
   /** What a bridge that was started on demand wrote to stderr. */
   log: string;
 }
@@ -25,6 +29,8 @@ export function statePaths(folder: string = stateFolder()): StatePaths {
     port: join(folder, 'port'),
     database: join(folder, 'postern.db'),
     artifacts: join(folder, 'artifacts'),
+    workspace: join(folder, 'copilot-workspace'),
+    bindings: join(folder, 'copilot-bindings'),
     log: join(folder, 'bridge.log'),
   };
 }

@@ -1,6 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { existsSync, mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
@@ -9,7 +8,10 @@ import * as acp from '@agentclientprotocol/sdk';
 import { messageOf } from '../../actions/errors.ts';
 import { LIMITS } from '../../actions/limits.ts';
 import { VERSION } from '../../actions/version.ts';
+import { statePaths } from '../state-folder.ts';
 import type { AgentCommand } from './agent-command.ts';
+import type { Binding } from './binding.ts';
+import { markAgent } from './lineage.ts';
 
 const AUTH_REQUIRED = -32000;
 const STDERR_KEPT = 1000;
@@ -19,8 +21,8 @@ const EXIT_REPORT_MS = 500;
 interface AgentOptions {
   command: AgentCommand;
   stateFolder: string;
-  /** The binding that its Postern MCP server must show. */
-  token: string;
+  /** What its Postern MCP server must show. */
+  binding: Binding;
   onUpdate(update: acp.SessionUpdate): void;
   onPermission(request: acp.RequestPermissionRequest, signal: AbortSignal): Promise<acp.RequestPermissionOutcome>;
 }
@@ -36,9 +38,12 @@ export class AgentProcess {
   #stderr = '';
   #sessionId = '';
   #ending?: Promise<void>;
+  #unmark?: () => void;
+  readonly #mark: (pid: number) => () => void;
 
-  constructor({ command, stateFolder, token, onUpdate, onPermission }: AgentOptions) {
-    const workspace = join(stateFolder, 'copilot-workspace');
+  constructor({ command, stateFolder, binding, onUpdate, onPermission }: AgentOptions) {
+    const { token } = binding;
+    const { workspace } = statePaths(stateFolder);
     mkdirSync(workspace, { recursive: true, mode: 0o700 });
     // The build puts every chunk beside the command.
     const args = [fileURLToPath(new URL('main.js', import.meta.url)), 'mcp'];
@@ -46,19 +51,22 @@ export class AgentProcess {
       { name: 'POSTERN_HOME', value: stateFolder },
       { name: 'POSTERN_BINDING', value: token },
     ];
-    this.#setting = { cwd: workspace, mcpServers: [{ name: 'postern', command: process.execPath, args, env }] };
+    // Some agents drop a server that has the name of one in their own configuration.
+    const name = `postern-${binding.agent}`;
+    this.#setting = { cwd: workspace, mcpServers: [{ name, command: process.execPath, args, env }] };
     this.command = command;
 
     const [program, ...words] = command.command;
     const child = spawn(program, words, {
       cwd: existsSync(command.cwd) ? command.cwd : workspace,
-      // Should the agent also have Postern among its own MCP servers, that one is bound too.
+      // Should the agent also have Postern among its own MCP servers, that one is bound too: by this, or by its lineage.
       env: { ...process.env, PATH: command.path, POSTERN_BINDING: token },
       // A group of its own, so that whatever it starts ends with it.
       detached: process.platform !== 'win32',
       windowsHide: true,
     });
     this.#child = child;
+    this.#mark = (pid) => markAgent(stateFolder, pid, token);
     this.#fate = new Promise((resolve) => {
       child.on('error', (error) => resolve(`could not be started (${error.message})`));
       child.once('exit', (code, signal) => resolve(signal ? `was ended by ${signal}` : `exited with code ${code}`));
@@ -90,6 +98,8 @@ export class AgentProcess {
     const late = new Error('The agent did not answer in time. Check that its command starts it in ACP mode.');
     const timer = setTimeout(() => this.#connection.close(late), LIMITS.copilotStartMs);
     try {
+      // An agent that cannot be marked is not started.
+      if (this.#child.pid !== undefined) this.#unmark = this.#mark(this.#child.pid);
       this.#sessionId = await this.#open(earlier);
       return this.#sessionId;
     } catch (error) {
@@ -120,6 +130,7 @@ export class AgentProcess {
       this.#signal('SIGTERM');
       await Promise.race([this.#fate, sleep(LIMITS.copilotStopMs, undefined, { ref: false })]);
       this.#signal('SIGKILL');
+      this.#unmark?.();
     })();
     return this.#ending;
   }

@@ -139,7 +139,7 @@ export class Conversation {
     const process = new AgentProcess({
       command,
       stateFolder: this.around.stateFolder,
-      token: binding.token,
+      binding,
       onUpdate: (update) => binding.turn && this.#transcript.apply(update),
       onPermission: async (request, withdrawn) =>
         binding.turn

@@ -6,6 +6,7 @@ import { failureOf, messageOf, PosternError } from '../../actions/errors.ts';
 import type { Answer } from '../../actions/wire/agent.ts';
 import type { BridgeClient } from '../../bridge/client/client.ts';
 import { connect } from '../../bridge/client/client.ts';
+import { inheritedBinding } from '../../bridge/copilot/lineage.ts';
 import { ArtifactFolder } from '../calls/artifact-folder.ts';
 import { renderAnswer } from '../calls/render.ts';
 import { runTool } from '../calls/run-tool.ts';
@@ -38,7 +39,7 @@ async function answerTo(tool: string, json: string, options: CallOptions): Promi
   const display = showProgress(tool, options.progress);
   let connection: BridgeClient | undefined;
   const bridge = async (): Promise<BridgeClient> => {
-    const binding = process.env.POSTERN_BINDING || undefined;
+    const binding = inheritedBinding();
     connection = await connect({ agent: options.agent, binding, start: !binding });
     return connection;
   };

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { inheritedBinding } from '../../bridge/copilot/lineage.ts';
 import { ArtifactFolder } from '../calls/artifact-folder.ts';
 import { examples, parseName } from '../help.ts';
 
@@ -12,7 +13,7 @@ export function defineMcp(command: Command): void {
       const folder = artifacts === undefined ? undefined : new ArtifactFolder(artifacts);
       if (process.stdin.isTTY) console.error('Waiting for an MCP client on stdin. `postern setup` connects one.');
       const { serveMcp } = await import('../mcp/server.ts');
-      await serveMcp({ agent, folder, binding: process.env.POSTERN_BINDING || undefined });
+      await serveMcp({ agent, folder, binding: inheritedBinding() });
       process.exit();
     });
 }

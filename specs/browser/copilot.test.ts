@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { beforeAll, beforeEach, expect, test } from 'vitest';
@@ -206,6 +206,27 @@ test('a new site is allowed from the panel, asks before a change, and a new conv
   expect(await conversationStarting('fill {"Name": "Grace"}')).toMatchObject({ archived: true });
   await setup.owner.inPopup((ui) => ui.offers('Share this tab'));
   await tab.close();
+});
+
+test("a Postern server from the agent's own configuration is bound too, and other agents are not", async () => {
+  await useAgent('--own-server');
+  const { tab, panel } = await openPanel();
+  await tell(panel, `call ${JSON.stringify([['tabs'], ['open', { url: site.page('Elsewhere') }], ['shares']])}`);
+  await finished(panel, 'Called.');
+  const [{ server, names }] = logged('tools');
+  expect(server).toMatch(/^postern-copilot-/);
+  expect(names).not.toContain('open');
+  expect(logged('result').map(({ head }) => head)).toMatchObject([
+    { tabs: [{ title: 'Delivery address' }] },
+    { error: 'denied' },
+    { error: 'denied' },
+  ]);
+  const other = await setup.postern.agent();
+  await other.must('open', { url: site.page('Free') });
+  await other.must('close');
+  await other.close();
+  await tab.close();
+  await expect.poll(() => readdirSync(join(setup.postern.stateFolder, 'copilot-bindings'))).toEqual([]);
 });
 
 test('a binding that the bridge did not make opens nothing', async () => {

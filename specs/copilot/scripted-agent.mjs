@@ -1,4 +1,5 @@
 // An Agent Client Protocol agent with a script in place of a model: `node scripted-agent.mjs LOG [--remembers] [--no-mcp]`.
+// With `--own-server` it uses the entry that `postern setup` writes, as Codex starts it: with none of the agent's variables.
 // The first word of a prompt picks what it does. It appends all that it sees to LOG, one JSON value a line.
 import { randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
@@ -13,11 +14,19 @@ const log = (event, facts) => appendFileSync(logFile, `${JSON.stringify({ event,
 const postern = new Client({ name: 'scripted-agent', version: '1' });
 let onCancel = () => {};
 
-async function connect({ mcpServers: [{ command, args, env }] }) {
+async function connect({ mcpServers: [{ name: server, command, args, env }] }) {
   if (flags.includes('--no-mcp')) return;
   const variables = Object.fromEntries(env.map(({ name, value }) => [name, value]));
-  await postern.connect(new StdioClientTransport({ command, args, env: variables }));
-  log('tools', { names: (await postern.listTools()).tools.map(({ name }) => name) });
+  // The shell is a process in between, as `npx` is.
+  const own = {
+    command: 'sh',
+    args: ['-c', '"$@"; exit', 'sh', command, ...args],
+    env: { POSTERN_HOME: variables.POSTERN_HOME },
+  };
+  await postern.connect(
+    new StdioClientTransport(flags.includes('--own-server') ? own : { command, args, env: variables }),
+  );
+  log('tools', { server, names: (await postern.listTools()).tools.map(({ name }) => name) });
 }
 
 function scripts(client, sessionId) {
