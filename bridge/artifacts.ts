@@ -4,8 +4,12 @@ import { join } from 'node:path';
 import { PosternError } from '../actions/errors.ts';
 import type { FileArgument, FileFacts, LoadedFile } from '../actions/files.ts';
 import { LIMITS } from '../actions/limits.ts';
-import type { ArtifactIndex } from '../receipts/artifacts.ts';
+import { mayUseFile } from '../authz/files.ts';
+import type { ArtifactIndex, StagedFile } from '../receipts/artifacts.ts';
 import { writeWhole } from './state-files.ts';
+
+/** No agent has this name. */
+export const NOBODY_YET = '';
 
 function sha256Of(bytes: Uint8Array): string {
   return createHash('sha256').update(bytes).digest('hex');
@@ -32,17 +36,32 @@ export class Artifacts {
     private readonly index: ArtifactIndex,
   ) {}
 
-  list(): FileFacts[] {
+  /** For the owner. */
+  all(): StagedFile[] {
     return this.index.all();
   }
 
-  add({ name, bytes }: Pick<LoadedFile, 'name' | 'bytes'>): FileFacts {
+  /** Each file once, under the name that this agent was given it by. */
+  list(agent: string): FileFacts[] {
+    const usable = this.index.all().filter((file) => mayUseFile(agent, file));
+    return [...new Map(usable.map(({ name, size, sha256 }) => [sha256, { name, size, sha256 }])).values()];
+  }
+
+  /** With no agent, the file is common. */
+  add({ name, bytes }: Pick<LoadedFile, 'name' | 'bytes'>, agent?: string): FileFacts {
     checkSize(name, bytes.length);
     const facts = { name, size: bytes.length, sha256: sha256Of(bytes) };
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     writeWhole(join(this.folder, facts.sha256), bytes);
-    this.index.add(facts);
+    this.index.add({ ...facts, agent });
     return facts;
+  }
+
+  /** Gives an agent the files that were picked in answer to its call, where the extension did not say for whom. */
+  claim(agent: string, picked: readonly FileFacts[]): void {
+    const unclaimed = this.index.all().filter((file) => file.agent === NOBODY_YET);
+    for (const file of unclaimed)
+      if (picked.some(({ sha256 }) => sha256 === file.sha256)) this.index.add({ ...file, agent });
   }
 
   remove(sha256: string): boolean {
@@ -52,10 +71,11 @@ export class Artifacts {
   }
 
   /** The bytes of each file that `field` names: inline, from the client's folder, or staged. */
-  load(field: string, named: readonly FileArgument[], offered: readonly LoadedFile[]): LoadedFile[] {
+  load(agent: string, field: string, named: readonly FileArgument[], offered: readonly LoadedFile[]): LoadedFile[] {
+    const staged = this.list(agent);
     let total = 0;
     return named.map((file, index) => {
-      const found = this.#find(file, offered, `${field}[${index}]`);
+      const found = this.#find(file, offered, staged, `${field}[${index}]`);
       const { name = found.name, size = found.bytes.length, sha256 } = file;
       const { bytes } = found;
       checkSize(name, Math.max(size, bytes.length));
@@ -76,12 +96,17 @@ export class Artifacts {
     });
   }
 
-  #find(file: FileArgument, offered: readonly LoadedFile[], field: string): Pick<LoadedFile, 'name' | 'bytes'> {
+  #find(
+    file: FileArgument,
+    offered: readonly LoadedFile[],
+    usable: readonly FileFacts[],
+    field: string,
+  ): Pick<LoadedFile, 'name' | 'bytes'> {
     const { sha256, name = '', base64 } = file;
     if (base64 !== undefined) return { name, bytes: decodeBase64(base64, field) };
     const fromClient = offered.find((candidate) => candidate.sha256 === sha256);
     if (fromClient) return fromClient;
-    const staged = this.index.find(sha256);
+    const staged = usable.find((candidate) => candidate.sha256 === sha256);
     try {
       if (staged) return { name: staged.name, bytes: readFileSync(join(this.folder, sha256)) };
     } catch {

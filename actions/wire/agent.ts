@@ -63,7 +63,8 @@ export const coreFromAgent = {
     result: z.array(journalEntrySchema),
   },
   addArtifact: { params: loadedFile.pick({ name: true, bytes: true }), result: fileFacts },
-  listArtifacts: { params: nothing, result: z.array(fileFacts) },
+  /** `agent` is the one that a file was given to. A file without it is common. */
+  listArtifacts: { params: nothing, result: z.array(fileFacts.extend({ agent: z.string().optional() })) },
   removeArtifact: { params: z.strictObject({ sha256: sha256Hex }), result: z.boolean() },
   /** Returns the names of the browsers paused. One that is away is paused when it returns. */
   pause: { params: nothing, result: z.array(z.string()) },

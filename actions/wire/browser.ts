@@ -62,7 +62,10 @@ export const coreFromBrowser = {
     params: z.strictObject({ limit: z.number().int().min(1).max(500) }),
     result: z.array(journalEntrySchema),
   },
-  /** A file that the owner picked for an agent. */
-  stage: { params: loadedFile.pick({ name: true, bytes: true }), result: fileFacts },
+  /** A file that the owner picked for an agent. An older extension does not say which. */
+  stage: {
+    params: loadedFile.pick({ name: true, bytes: true }).extend({ agent: shortName.optional() }),
+    result: fileFacts,
+  },
   unpair: { params: z.strictObject({}), result: z.void() },
 } satisfies Methods;

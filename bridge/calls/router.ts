@@ -16,12 +16,17 @@ import { findTarget } from './target.ts';
 type CallLocation = Pick<Operation, 'browser' | 'tab' | 'site'>;
 
 /** The call as the browser gets it, with file contents as checked bytes beside it. */
-function withFiles(core: Core, call: Call, offered: readonly LoadedFile[]): Pick<Operation, 'call' | 'files'> {
+function withFiles(
+  core: Core,
+  agent: string,
+  call: Call,
+  offered: readonly LoadedFile[],
+): Pick<Operation, 'call' | 'files'> {
   const field = call.action === 'upload' ? 'files' : 'attachments';
   const named = (call.args as Record<string, FileArgument[] | undefined>)[field];
   if (!named) return { call };
   const args = { ...call.args, [field]: named.map(({ base64: _, ...facts }) => facts) };
-  return { call: { ...call, args } as Call, files: core.artifacts.load(field, named, offered) };
+  return { call: { ...call, args } as Call, files: core.artifacts.load(agent, field, named, offered) };
 }
 
 /** One tool call on its way to a browser: where it goes, whether it may, and the journal's record of a refusal. */
@@ -46,7 +51,7 @@ export class Route {
       this.#refuseIfAllAreOff();
       if (call.action === 'tabs') return await this.#listTabs();
       if (call.action === 'artifacts') return await this.#listArtifacts(Boolean(call.args.request));
-      const contents = withFiles(this.core, call, offered);
+      const contents = withFiles(this.core, this.context.agent, call, offered);
       return await this.#forward(await this.#locate(), contents);
     } catch (thrown) {
       if (!this.#granted && thrown instanceof PosternError) {
@@ -137,11 +142,13 @@ export class Route {
   /** The owner is asked in the browser where the agent last worked, or else the first. */
   async #listArtifacts(ask: boolean): Promise<Reply> {
     const { artifacts, browsers, tabOwners } = this.core;
-    if (!ask) return { head: { artifacts: artifacts.list() } };
-    const last = addressOf(tabOwners.last(this.context.agent) ?? '');
+    const { agent } = this.context;
+    if (!ask) return { head: { artifacts: artifacts.list(agent) } };
+    const last = addressOf(tabOwners.last(agent) ?? '');
     const browser = (last && browsers.get(last.browser)) ?? (await browsers.awaitAll())[0];
     if (!browser) throw browsers.absence();
     const { head } = await this.#forward({ browser });
-    return { head: { ...head, artifacts: artifacts.list() } };
+    artifacts.claim(agent, ACTIONS.artifacts.result.parse(head).picked ?? []);
+    return { head: { ...head, artifacts: artifacts.list(agent) } };
   }
 }

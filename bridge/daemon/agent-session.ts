@@ -83,7 +83,7 @@ export function serveAgent(daemon: Deps, channel: Channel, authenticate: () => v
     },
     journal: (query) => core.journal.latest(query),
     addArtifact: (file) => core.artifacts.add(file),
-    listArtifacts: () => core.artifacts.list(),
+    listArtifacts: () => core.artifacts.all(),
     removeArtifact: ({ sha256 }) => core.artifacts.remove(sha256),
     pause: () => owner.pause(),
     unpair: ({ browser }) => owner.unpair(browser),

@@ -5,6 +5,7 @@ import type { BrowserState, coreFromBrowser } from '../../actions/wire/browser.t
 import type { Handlers } from '../../actions/wire/method.ts';
 import { FROM_BROWSER, TO_BROWSER } from '../../actions/wire/tables.ts';
 import type { Pairing } from '../../receipts/pairings.ts';
+import { NOBODY_YET } from '../artifacts.ts';
 import type { Channel } from '../channel/channel.ts';
 import type { AnyPlugin } from '../plugin.ts';
 import { createPeer } from '../rpc/peer.ts';
@@ -72,7 +73,7 @@ export function serveBrowser({ core, plugins, owner }: Deps, channel: Channel, a
     keepAlive() {},
     record: (entry) => core.record({ ...entry, browser: browser.name }),
     activity: ({ limit }) => core.journal.latest({ limit, browser: browser.name }),
-    stage: (file) => core.artifacts.add(file),
+    stage: (file) => core.artifacts.add(file, file.agent ?? NOBODY_YET),
     unpair: () => owner.endPairing(browser, 'unpair'),
   };
 }

@@ -11,10 +11,15 @@ import { withBridge } from '../with-bridge.ts';
 
 const SHORTEST_PREFIX = 6;
 
-function printArtifacts(files: FileFacts[], options: ReportOptions): void {
+function printArtifacts(files: (FileFacts & { agent?: string })[], options: ReportOptions): void {
   printRows(
     files,
-    { NAME: ({ name }) => name, SIZE: ({ size }) => formatBytes(size), SHA256: ({ sha256 }) => sha256 },
+    {
+      NAME: ({ name }) => name,
+      SIZE: ({ size }) => formatBytes(size),
+      SHA256: ({ sha256 }) => sha256,
+      FOR: ({ agent }) => agent ?? 'every agent',
+    },
     'Nothing is staged. `postern artifact add FILE` stages a file.',
     options,
   );

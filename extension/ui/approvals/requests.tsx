@@ -115,7 +115,7 @@ export function FileRequest({ card: { id, reason } }: { card: FileCard }): VNode
     <CardFrame icon={FileUp} where="to upload on a site that you allow" answers={[denial(id), handOver]}>
       {reason && <AgentsWords text={reason} />}
       <input type="file" multiple aria-label="Choose a file" onChange={(event) => pick(event.currentTarget)} />
-      <p class="hint">The agent learns its name, size and hash, and not where it is kept.</p>
+      <p class="hint">Only this agent gets it. It learns the name, size and hash, and not where the file is kept.</p>
     </CardFrame>
   );
 }

@@ -51,8 +51,10 @@ export function ownerHandlers(state: State, link: Link, copilot: Copilot): Handl
     },
     answer: ({ id, answer }) => requests.answer(id, answer),
     async answerFile({ id, files }) {
-      requests.unanswered(id);
-      const staged = files.map(({ name, data }) => remote().request('stage', { name, bytes: base64.decode(data) }));
+      const { agent } = requests.unanswered(id).card;
+      const staged = files.map(({ name, data }) =>
+        remote().request('stage', { name, agent, bytes: base64.decode(data) }),
+      );
       await requests.answer(id, 'once', await Promise.all(staged));
     },
 

@@ -71,6 +71,22 @@ test('the owner picks a file for an agent, which learns its hash and not its pat
   expect((await asking).text).not.toContain(path);
 });
 
+test("that file is no other agent's, until it is staged from the command line too", async () => {
+  const [file] = (await agent.must('artifacts')).artifacts;
+  const other = await postern.agent('other');
+  expect((await other.must('artifacts')).artifacts).toEqual([]);
+  const ref = refIn(await other.must('open', { url: site.page('<input type=file aria-label=File>') }), 'File');
+  expect((await other.call('upload', { ref, files: [{ sha256: file.sha256 }] })).error).toBe('invalid_request');
+  expect(JSON.parse(await postern.cli('artifact', 'list', '--json'))).toEqual([{ ...file, agent: 'assistant' }]);
+
+  writeFileSync(join(postern.home, 'copy.txt'), 'signed');
+  await postern.cli('artifact', 'add', 'copy.txt');
+  expect((await other.must('artifacts')).artifacts).toEqual([{ ...file, name: 'copy.txt' }]);
+  expect((await agent.must('artifacts')).artifacts).toEqual([file]);
+  await postern.cli('artifact', 'remove', file.sha256);
+  expect((await agent.must('artifacts')).artifacts).toEqual([]);
+});
+
 test('ten new sites take one card, and "Read for 1 hour" lets nothing change', async () => {
   const sites = await Promise.all(Array.from({ length: 10 }, () => servePages({ '/': '<button>Buy</button>' })));
   for (const { origin, requests } of sites) {
