@@ -16,6 +16,21 @@ export function isAgentsPopup(opener: { isActing: boolean; isInFront: boolean; s
   return opener.isActing || !(opener.isInFront || opener.shared);
 }
 
+/** How a tab that nobody holds came to be in Postern's group. */
+export interface Arrival {
+  /** Chrome opens, duplicates and restores tabs straight into a group. */
+  isNew: boolean;
+  /** Chrome moves both halves of a split view when either is moved. */
+  isSplit: boolean;
+  /** A group that goes to another window takes all of its tabs in again there. */
+  cameWithGroup: boolean;
+}
+
+/** Only the owner's drag of that very tab shares it. */
+export function isSharedByDrag({ isNew, isSplit, cameWithGroup }: Arrival): boolean {
+  return !isNew && !isSplit && !cameWithGroup;
+}
+
 /** The same words whether the tab is gone, never was, or is another agent's. */
 export function tabNotFound(tab: string): PosternError {
   return new PosternError('tab_not_found', `${tab} is not one of your tabs. It may have been closed or taken back.`);

@@ -6,6 +6,12 @@ import type { Stored, Stores } from './stores.ts';
 export const GROUP_TITLE = 'Postern';
 export const NO_GROUP = -1;
 
+const NO_SPLIT = -1;
+
+export function isSplit({ splitViewId = NO_SPLIT }: chrome.tabs.Tab): boolean {
+  return splitViewId !== NO_SPLIT;
+}
+
 export class TabGroups {
   readonly #stored: Stored<number[]>;
   readonly #joining = new Mutex();
@@ -29,10 +35,16 @@ export class TabGroups {
     return this.#joining.run(() => this.#join(chromeId, windowId).catch(() => this.#join(chromeId, windowId)));
   }
 
-  /** Does nothing if the tab has closed, or the owner has put it into another group. */
-  async leave(chromeId: number, groupId: number): Promise<void> {
-    const tab = await chrome.tabs.get(chromeId).catch(() => undefined);
-    if (groupId !== NO_GROUP && tab?.groupId === groupId) await chrome.tabs.ungroup(chromeId).catch(() => undefined);
+  /**
+   * Does nothing if the tab has closed, or the owner has put it into another group. Half of a split view cannot leave
+   * alone, so it stays for as long as the other half `belongs`.
+   */
+  async leave(chromeId: number, groupId: number, belongs: (chromeId: number) => boolean): Promise<void> {
+    const members = groupId === NO_GROUP ? [] : await chrome.tabs.query({ groupId }).catch(() => []);
+    const tab = members.find(({ id }) => id === chromeId);
+    if (!tab) return;
+    const leaving = isSplit(tab) ? members.filter(({ splitViewId }) => splitViewId === tab.splitViewId) : [tab];
+    if (!leaving.some(({ id = -1 }) => belongs(id))) await chrome.tabs.ungroup(chromeId).catch(() => undefined);
   }
 
   async #join(chromeId: number, intoWindow?: number): Promise<number> {

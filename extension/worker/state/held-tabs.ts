@@ -78,10 +78,8 @@ export class HeldTabs {
     return this.all().find((tab) => tab.chromeId === chromeId);
   }
 
-  /** Whether Postern itself is putting this tab into its group right now. */
-  isJoining(chromeId: number): boolean {
-    return this.#joining.has(chromeId);
-  }
+  /** Whether this tab is held, or Postern itself is putting it into its group right now. */
+  readonly belongs = (chromeId: number): boolean => this.#joining.has(chromeId) || Boolean(this.byChromeId(chromeId));
 
   /** Tab IDs hold the number that the bridge gave this browser, so a new number ends every hold. */
   async adoptBrowserNumber(browser: number): Promise<void> {
@@ -136,7 +134,7 @@ export class HeldTabs {
   release(tab: HeldTab): void {
     if (!this.#tabs.has(tab.id)) return;
     this.#forget(tab);
-    void this.browser.groups.leave(tab.chromeId, tab.groupId);
+    void this.browser.groups.leave(tab.chromeId, tab.groupId, this.belongs);
   }
 
   /** A release by the owner's decision, which the journal notes. */

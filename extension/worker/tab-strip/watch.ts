@@ -1,51 +1,33 @@
 // Keeps what is held in step with what the owner does in the tab strip.
 import { originOf } from '../../../authz/origins.ts';
-import { sleep } from '../lib/wait.ts';
 import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
+import { watchArrivals } from './arrivals.ts';
 
-/** How long a tab that appeared inside the group has to turn out to be an agent's. */
-const ADOPTION_MS = 1000;
-
-export function watchTabStrip({ browser, tabs, ready, viewChanged }: State): void {
-  const { groups } = browser;
-  const bornInGroup = new Set<number>();
-  const isUnheld = (chromeId: number): boolean => !tabs.byChromeId(chromeId) && !tabs.isJoining(chromeId);
+export function watchTabStrip(state: State): void {
+  const { browser, tabs, ready, viewChanged } = state;
   const ifHeld = (chromeId: number, act: (tab: HeldTab) => unknown): Promise<unknown> =>
     ready.then(() => {
       const tab = tabs.byChromeId(chromeId);
       return tab && act(tab);
     });
 
-  async function onRegrouped(chromeId: number, groupId: number): Promise<void> {
-    const tab = tabs.byChromeId(chromeId);
-    if (tab && tab.groupId !== groupId) {
-      tabs.release(tab);
-      // A closing tab leaves its group too, and that is no decision of the owner's.
-      chrome.tabs.get(chromeId).then(
-        () => tabs.takeBack(tab),
-        () => undefined,
-      );
-    }
-    if (!groups.isOurs(groupId) || !isUnheld(chromeId) || bornInGroup.has(chromeId)) return;
-    await tabs.share(chromeId).catch(() => groups.leave(chromeId, groupId));
+  /** The event may be out of date: a group that moves to another window lets go of its tabs, and takes them in again. */
+  async function onRegrouped(tab: HeldTab, groupId: number): Promise<void> {
+    if (groupId === tab.groupId) return;
+    const now = await chrome.tabs.get(tab.chromeId).catch(() => undefined);
+    // A closing tab leaves its group too, and that is no decision of the owner's.
+    if (!now) tabs.release(tab);
+    else if (now.groupId !== tab.groupId) tabs.takeBack(tab);
   }
 
-  // Chrome puts a tab opened from a grouped one into the same group. That is not the owner's consent.
-  chrome.tabs.onCreated.addListener(async ({ id, groupId }) => {
-    await ready;
-    if (id === undefined || !groups.isOurs(groupId)) return;
-    bornInGroup.add(id);
-    await sleep(ADOPTION_MS);
-    if (isUnheld(id)) await groups.leave(id, groupId);
-    bornInGroup.delete(id);
-  });
+  watchArrivals(state);
   chrome.tabs.onUpdated.addListener(async (chromeId, { groupId, url, title }) => {
     await ready;
-    if (groupId !== undefined) await onRegrouped(chromeId, groupId);
     const tab = tabs.byChromeId(chromeId);
     if (tab && url !== undefined) tabs.update(tab, { origin: originOf(url) });
     if (tab && title !== undefined) viewChanged.emit();
+    if (tab && groupId !== undefined) await onRegrouped(tab, groupId);
   });
   chrome.tabs.onRemoved.addListener((chromeId) => ifHeld(chromeId, (tab) => tabs.release(tab)));
   // Chrome may give a tab a new ID when it discards it to save memory.
