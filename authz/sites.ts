@@ -7,6 +7,11 @@ export function mayAskOwner(site: Site | undefined): boolean {
   return site?.mode !== 'act' || site.profile !== undefined;
 }
 
+/** To read all of an editor, its text may be selected, unless the owner lets agents only look. */
+export function mayMoveCaret(site: Site | undefined): boolean {
+  return site !== undefined && site.mode !== 'read';
+}
+
 /** Drafting is free only under a profile that the owner saw named. */
 export function isDraftAChange(site: Site | undefined): boolean {
   return site?.gateOnly === true;

@@ -22,6 +22,16 @@ export const KEYS = [
 ] as const;
 
 const text = z.string().max(LIMITS.valueChars);
+const fillEntry = z
+  .strictObject({
+    ref: refSchema,
+    value: z.union([text, z.boolean(), z.number(), z.array(text)]),
+    replace: text.min(1, 'give the passage to replace; to add text, use `at`').optional(),
+    at: z.enum(['start', 'end']).optional(),
+    format: z.enum(['text', 'markdown']).optional(),
+  })
+  .refine(({ replace, at }) => replace === undefined || at === undefined, 'give `replace` or `at`, not both')
+  .refine(({ format, value }) => format !== 'markdown' || typeof value === 'string', 'Markdown must be a string');
 const inputResult = pageResult.extend({
   navigated: z.literal(true).optional(),
   opened: z.array(tabIdSchema).optional(),
@@ -46,15 +56,16 @@ export const actingActions = {
     version: 1,
     effect: 'change',
     description:
-      'Set fields and check what landed: text and editors, selects by label, checkboxes and radios by boolean, dates as ISO. Never presses Enter.',
+      'Set fields and check what landed: text and editors, selects by label, checkboxes and radios by boolean, dates as ISO. `value` replaces all, or only the one passage `replace`, or is added `at` an end. Never presses Enter.',
     args: z.strictObject({
-      fields: z
-        .array(z.strictObject({ ref: refSchema, value: z.union([text, z.boolean(), z.number(), z.array(text)]) }))
-        .min(1)
-        .max(LIMITS.fields),
+      fields: z.array(fillEntry).min(1).max(LIMITS.fields),
     }),
-    /** `unread` fields were set, but a dialog or a navigation came before they could be read back. */
-    result: inputResult.extend({ filled: z.number(), unread: z.array(refSchema).optional() }),
+    /** `unread` fields were set, but a dialog or a navigation came before they could be read back. `replaced` counts the characters that each whole value took the place of. */
+    result: inputResult.extend({
+      filled: z.number(),
+      replaced: z.record(z.string(), z.number()).optional(),
+      unread: z.array(refSchema).optional(),
+    }),
   },
   upload: {
     version: 1,

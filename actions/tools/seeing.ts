@@ -24,9 +24,20 @@ export const seeingActions = {
   read: {
     version: 1,
     effect: 'observe',
-    description: 'Read the visible content as Markdown, or only what is `within` a ref.',
+    description:
+      'Read the visible content as Markdown, or only what is `within` a ref. Within a field: its exact text.',
     args: z.strictObject({ tab: optionalTab, within, cursor }),
-    result: pageResult,
+    /** The further keys are for a field's text. */
+    result: pageResult.extend({
+      /** Its length, over all pages. */
+      chars: z.number().optional(),
+      /** The field may hold more. */
+      partial: z.literal(true).optional(),
+      /** Its lines end in CR LF, which is given as LF. */
+      crlf: z.literal(true).optional(),
+      /** Characters that cannot be shown are spelled as JSON does. */
+      escaped: z.literal(true).optional(),
+    }),
   },
   screenshot: {
     version: 1,

@@ -11,7 +11,9 @@ export const COVERT = `${CONTROLS}|${TAGS}|${SELECTORS}`;
 export const EDITOR_FILLER = String.raw`[\u200b\ufeff]`;
 
 const FLAG = String.raw`\u{1f3f4}[\u{e0061}-\u{e007a}]{4,6}\u{e007f}`;
-const REMOVED = new RegExp(`(${FLAG})|${TAGS}+|${SELECTORS}{2,}|${CONTROLS}`, 'gu');
+/** Those that can spell out a hidden text. Its one group is a regional flag, which is made of them too. */
+export const SMUGGLED = `(${FLAG})|${TAGS}+|${SELECTORS}{2,}`;
+const REMOVED = new RegExp(`${SMUGGLED}|${CONTROLS}`, 'gu');
 
 /** Keeps what writing needs: single joiners, direction marks, and the tag characters of a regional flag. */
 export function withoutInvisible(text: string): string {

@@ -1,7 +1,6 @@
-import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
 import { afterEach, beforeAll, expect, test } from 'vitest';
 import { type PageServer, refIn, servePages, startPaired, type TestAgent } from '../support/index.ts';
+import { widgetPage } from '../widgets/page.ts';
 
 let agent: TestAgent;
 let site: PageServer;
@@ -14,20 +13,8 @@ beforeAll(async () => {
 afterEach(() => agent.call('close'));
 
 async function openWidget(name: string) {
-  const entry = fileURLToPath(new URL(`../widgets/${name}.js`, import.meta.url));
-  const { outputFiles } = await build({
-    entryPoints: [entry],
-    bundle: true,
-    write: false,
-    define: { 'process.env.NODE_ENV': '"production"' },
-  });
-  site.routes[`/${name}.js`] = outputFiles[0].text;
   site.records.length = 0;
-  const page = await agent.must('open', {
-    url: site.page(
-      `<button onclick="record(state())">Save</button><div id="widget"></div><script src="/${name}.js"></script>`,
-    ),
-  });
+  const page = await agent.must('open', { url: await widgetPage(site, name) });
   return {
     page,
     fill: (label: string, value: string) => agent.call('fill', { fields: [{ ref: refIn(page, label), value }] }),

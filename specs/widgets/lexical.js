@@ -18,7 +18,9 @@ editor.setRootElement(Object.assign(document.querySelector('#widget'), { content
 registerRichText(editor);
 editor.registerCommand(KEY_ENTER_COMMAND, send, COMMAND_PRIORITY_HIGH);
 editor.update(() =>
-  $getRoot().append(...['Old', 'words'].map((line) => $createParagraphNode().append($createTextNode(line)))),
+  $getRoot().append(
+    ...(window.initial ?? 'Old\nwords').split('\n').map((line) => $createParagraphNode().append($createTextNode(line))),
+  ),
 );
 window.state = () =>
   editor.read(() =>

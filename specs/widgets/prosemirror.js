@@ -12,10 +12,13 @@ function send() {
 const doc = schema.node(
   'doc',
   null,
-  ['Old', 'words'].map((line) => schema.node('paragraph', null, schema.text(line))),
+  (window.initial ?? 'Old\nwords')
+    .split('\n')
+    .map((line) => schema.node('paragraph', null, line ? schema.text(line) : null)),
 );
 const view = new EditorView(document.querySelector('#widget'), {
   state: EditorState.create({ doc, plugins: [keymap({ Enter: send }), keymap(baseKeymap)] }),
   attributes: { 'aria-label': 'Editor', style: 'white-space: pre-wrap' },
 });
 window.state = () => view.state.doc.textBetween(0, view.state.doc.content.size, '\n');
+window.model = () => view.state.doc.toString();

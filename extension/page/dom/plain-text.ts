@@ -1,11 +1,8 @@
 // The one walker for markup as the text that it stands for, seen or not. Its nodes may belong to an editor's frame or
 // to a parsed string, so nothing here uses `instanceof`.
-import { EDITOR_FILLER } from '../../shared/invisible.ts';
-import { isBlock } from './tree.ts';
 
 const BLOCK = /^(address|article|blockquote|d[dlt]|div|figure|footer|h[1-6r]|header|li|[ou]l|p|pre|section|table|tr)$/;
 export const NOT_TEXT = 'script, style, template, title';
-const FILLER = new RegExp(EDITOR_FILLER, 'g');
 
 /** Computed where the element is in a page, and otherwise inline. */
 export function styleOf(element: HTMLElement): CSSStyleDeclaration {
@@ -13,14 +10,8 @@ export function styleOf(element: HTMLElement): CSSStyleDeclaration {
   return isInPage ? getComputedStyle(element) : (element.style ?? document.createElement('i').style);
 }
 
-interface TextRules {
-  skip: string;
-  isBlock(element: HTMLElement): boolean;
-  textOfImage(image: Element): string;
-}
-
 /** One line for each block and `<br>`. `innerText` would double the break between paragraphs. */
-function textOf(nodes: Iterable<Node>, { skip, isBlock, textOfImage }: TextRules): string {
+function textOf(nodes: Iterable<Node>, textOfImage: (image: Element) => string): string {
   const pieces: string[] = [];
   const atLineStart = (): boolean => pieces.at(-1)?.endsWith('\n') ?? true;
   const add = (text: string): unknown => text && pieces.push(text);
@@ -31,8 +22,8 @@ function textOf(nodes: Iterable<Node>, { skip, isBlock, textOfImage }: TextRules
       add(keepsSpaces ? text : text.replace(/[ \t\r\n]+/g, ' ').replace(atLineStart() ? /^ / : /^$/, ''));
     }
     const element = node as HTMLElement;
-    if (node.nodeType !== Node.ELEMENT_NODE || element.matches(skip)) return;
-    const breaks = isBlock(element);
+    if (node.nodeType !== Node.ELEMENT_NODE || element.matches(NOT_TEXT)) return;
+    const breaks = BLOCK.test(element.localName);
     if (element.localName === 'br' || (breaks && !atLineStart())) add('\n');
     if (element.localName === 'img') add(textOfImage(element));
     if (!breaks && element.matches('td + td, th + td')) add(' ');
@@ -50,16 +41,5 @@ export function plainText(nodes: Iterable<Node>, emojiAttribute?: string): strin
     const shortcode = [...image.attributes].find(({ value }) => /^(:[\w+'-]+:)+$/.test(value))?.value;
     return (emojiAttribute && image.getAttribute(emojiAttribute)) || shortcode || (image.getAttribute('alt') ?? '');
   }
-  const rules: TextRules = { skip: NOT_TEXT, isBlock: ({ localName }) => BLOCK.test(localName), textOfImage };
-  return textOf(nodes, rules).replaceAll('\ufeff', '').trimEnd();
-}
-
-/** As it was typed: lines follow the page's styles, and the editor's own placeholders are left out. */
-export function editorText(editor: Element): string {
-  const text = textOf([editor], {
-    skip: `${NOT_TEXT}, :is([aria-hidden=true], [data-slate-placeholder]):not([contenteditable=true])`,
-    isBlock,
-    textOfImage: (image) => image.getAttribute('alt') ?? '',
-  });
-  return text.replace(FILLER, '').replace(/\n$/, '');
+  return textOf(nodes, textOfImage).replaceAll('\ufeff', '').trimEnd();
 }

@@ -137,7 +137,7 @@ export function roleOf(element: Element, tag = element.localName): string {
     .split(/\s+/)
     .find((each) => ARIA_ROLES.has(each));
   if (role && role !== 'none' && role !== 'presentation') return role === 'img' ? 'image' : role;
-  if (isEditor(element)) return 'textbox';
+  if (isEditor(element) || (element as { editContext?: unknown }).editContext) return 'textbox';
   const native = nativeRole(element, tag);
   return role && !CONTROL_ROLES.has(native) && !element.hasAttribute('aria-label') ? 'none' : native;
 }

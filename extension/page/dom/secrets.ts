@@ -115,6 +115,11 @@ export function redact(text: string): string {
   return masked(withoutInvisible(text), values);
 }
 
+/** As `redact`, for text that must otherwise stay exactly as it is. */
+export function maskSecrets(text: string): string {
+  return holdsSecret(withoutInvisible(text)) ? redact(text) : text;
+}
+
 /** For a walk over all elements: only one with `autocomplete` can be a secret without being a field. */
 export function isMarkedSecret(element: Element): boolean {
   return element.hasAttribute('autocomplete') && isSecret(element);

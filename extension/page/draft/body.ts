@@ -1,6 +1,7 @@
 // Writes a draft's body, and keeps the owner's words, the signature and the quote.
 import { PosternError } from '../../../actions/errors.ts';
 import { plainText } from '../dom/plain-text.ts';
+import { fragmentOf, lineBlocks } from '../input/markup.ts';
 import { setText } from '../input/text-editing.ts';
 import { type Authorship, authorshipOf } from '../profile/authorship.ts';
 import { bodyText, type Composer, isPlain } from '../profile/composers.ts';
@@ -53,15 +54,6 @@ function planPlain(composer: Composer, value: string): BodyPlan | undefined {
   return between(head && head + (isMail ? '\n\n' : '\n'), kept.trim() && `\n\n${kept}`);
 }
 
-function lineNodes(page: Document, text: string): HTMLElement[] {
-  return text.split('\n').map((line) => {
-    const node = page.createElement('div');
-    node.append(line || page.createElement('br'));
-    if (/^\s|\s\s|\t/.test(line)) node.style.whiteSpace = 'pre-wrap';
-    return node;
-  });
-}
-
 /** Everything above the signature and the quote. */
 function headOf({ profile, surface }: Composer): { head: Range; hasKept: boolean } {
   const head = surface.ownerDocument.createRange();
@@ -81,9 +73,9 @@ function planNodes(composer: Composer, range: Range, afterOwner: boolean): BodyP
   return {
     afterOwner,
     async write(text) {
-      const nodes = lineNodes(surface.ownerDocument, text);
+      const nodes = lineBlocks(surface.ownerDocument, text);
       range.deleteContents();
-      for (const node of nodes.toReversed()) range.insertNode(node);
+      range.insertNode(fragmentOf(surface.ownerDocument, nodes));
       surface.dispatchEvent(new InputEvent('input', { bubbles: true, inputType: 'insertText' }));
       authorshipOf(composer).body = { text, nodes };
       return [];
@@ -98,7 +90,11 @@ function planTyping(composer: Composer, range: Range, before: Node[], lead = '')
     async write(text, signal) {
       const plainMentions = await typeText(composer, lead + text, range, signal);
       const { head } = headOf(composer);
-      const nodes = [...surface.childNodes].slice(before.length).filter((node) => head.intersectsNode(node));
+      // Asking the range about each node would count the nodes before it each time.
+      const end = head.endContainer === surface ? head.endOffset : undefined;
+      const nodes = [...surface.childNodes]
+        .slice(before.length, end)
+        .filter((node) => end !== undefined || head.intersectsNode(node));
       authorshipOf(composer).body = { text, nodes };
       return plainMentions;
     },

@@ -1,7 +1,8 @@
 // A field's state and value.
 import { isEditor, isTextField } from '../dom/roles.ts';
 import { isMarkedSecret, isSecret, redact } from '../dom/secrets.ts';
-import { readableText } from '../visibility/index.ts';
+import { isKnownView } from './drawn-editors.ts';
+import { fieldText } from './field-text.ts';
 
 export function isDisabled(element: Element): boolean {
   return element.matches(':disabled') || element.closest('[aria-disabled=true]') !== null;
@@ -23,13 +24,13 @@ export function checkedOf(element: Element): boolean | 'mixed' | undefined {
 
 function rawValue(element: Element): string | undefined {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(', ');
-  if (isTextField(element)) return element.value;
+  const held = fieldText(element);
+  if (held) return held.text;
   if (element instanceof HTMLInputElement) {
     if (element.type === 'file') return [...(element.files ?? [])].map(({ name }) => name).join(', ');
     return element.type === 'range' || element.type === 'color' ? element.value : undefined;
   }
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
-  if (isEditor(element)) return readableText(element);
   return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? undefined;
 }
 
@@ -45,5 +46,5 @@ export function shownValue(element: Element): string | undefined {
 
 /** What is typed into a field is its value, and not something that the page says. */
 export function holdsValue(element: Element): boolean {
-  return element.matches('textarea, select') || isEditor(element) || isMarkedSecret(element);
+  return element.matches('textarea, select') || isEditor(element) || isKnownView(element) || isMarkedSecret(element);
 }

@@ -7,6 +7,7 @@ import { labelsOf } from '../dom/labels.ts';
 import { CONTROL_ROLES, DIALOG, isTextField, roleOf } from '../dom/roles.ts';
 import { closest, contains, elementAt, inDocumentOrder, parentOf } from '../dom/tree.ts';
 import { isRendered, type LayoutCache, layoutCache } from '../visibility/index.ts';
+import { viewOf } from './drawn-editors.ts';
 import { describe, nameOf } from './names.ts';
 
 export type HitTest =
@@ -50,7 +51,9 @@ function transparentControlBox(element: Element, layouts: LayoutCache): Box | un
 
 /** What a person sees and clicks to work the element, and where it lies. Returns undefined if there is no such thing. */
 export function findSurface(element: Element, layouts: LayoutCache): { surface: Element; box: Box } | undefined {
-  const own = layouts.box(element);
+  const view = viewOf(element);
+  const own = layouts.box(view ?? element);
+  if (view) return own && { surface: view, box: own };
   if (own && overlaps(own, own, SMALLEST_TARGET)) return { surface: element, box: own };
   if (element.matches('input:is([type=checkbox], [type=radio], [type=file])')) {
     for (const surface of labelsOf(element)) {
@@ -66,7 +69,7 @@ export function findSurface(element: Element, layouts: LayoutCache): { surface: 
   return box && { surface: element, box };
 }
 
-/** The element itself, or the label through which a hidden checkbox, radio button or file input is worked. */
+/** The element itself, a drawn editor's view, or the label through which a hidden checkbox or file input is worked. */
 export function surfaceOf(element: Element): Element {
   return findSurface(element, layoutCache())?.surface ?? element;
 }
@@ -103,7 +106,8 @@ function mayBeOwnControl(element: Element, hit: Element): boolean {
 /** Whether a click that lands on `node` works the element, and not some other control inside it. */
 export function hits(element: Element, node: Node): boolean {
   if (node === element || isDrawingOf(element, node)) return true;
-  const labels: readonly Element[] = labelsOf(element);
+  const view = viewOf(element);
+  const labels: readonly Element[] = view ? [view] : labelsOf(element);
   const taker = closest(node, (at) => at === element || labels.includes(at) || isControl(at));
   if (!taker) return false;
   if (taker === element || labels.includes(taker)) return true;

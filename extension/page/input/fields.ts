@@ -1,12 +1,14 @@
 // Each kind of field: how it is set, and how it is read back.
 import { PosternError } from '../../../actions/errors.ts';
-import type { FieldValue } from '../../shared/page-calls/input.ts';
+import type { FieldEntry, FieldValue } from '../../shared/page-calls/input.ts';
 import { isTextField, roleOf } from '../dom/roles.ts';
 import { redact } from '../dom/secrets.ts';
 import { descendants } from '../dom/tree.ts';
+import { fieldDrawnIn, viewOf } from '../elements/drawn-editors.ts';
 import { checkedOf, isDisabled, isReadOnly } from '../elements/field-state.ts';
 import { describe } from '../elements/names.ts';
 import { isVisible } from '../visibility/index.ts';
+import { withLineFeeds } from './passages.ts';
 import { textIn } from './text-editing.ts';
 
 export type Kind = 'text' | 'editor' | 'picker' | 'select' | 'toggle';
@@ -36,6 +38,7 @@ function stateOf(element: Element): boolean | 'mixed' | undefined {
 export function kindOf(element: Element): Kind | undefined {
   if (element instanceof HTMLSelectElement) return 'select';
   if (element instanceof HTMLInputElement && element.type in PICKER_FORMATS) return 'picker';
+  if (viewOf(element)) return 'editor';
   if (isTextField(element)) return 'text';
   if (stateOf(element) !== undefined) return 'toggle';
   return element instanceof HTMLElement && element.isContentEditable ? 'editor' : undefined;
@@ -45,6 +48,8 @@ export function kindOf(element: Element): Kind | undefined {
 export function fieldFor(element: Element): Element {
   if (kindOf(element)) return element;
   if (element instanceof HTMLLabelElement && element.control) return element.control;
+  const drawn = fieldDrawnIn(element);
+  if (drawn) return drawn;
   const isWrapper =
     /^(combobox|textbox|searchbox|spinbutton)$/.test(roleOf(element)) || element.localName.includes('-');
   const inner = isWrapper ? [...descendants(element)].filter((each) => isTextField(each) && isVisible(each)) : [];
@@ -65,8 +70,15 @@ export function editableKind(field: Element): Kind {
   throw refuse('takes no value', field.matches('[type=file]') ? 'Use `upload`.' : WAYS_ROUND[roleOf(field)]);
 }
 
+export function refuseFormat(field: Element, { html }: FieldEntry): void {
+  if (html === undefined) return;
+  throw rejected(field, 'holds plain text, and cannot take formatting', {
+    next: 'Leave out `format`. The value then goes in as it is written.',
+  });
+}
+
 export function asText(field: Element, value: FieldValue): string {
-  if (typeof value === 'string' || typeof value === 'number') return String(value).replace(/\r\n?/g, '\n');
+  if (typeof value === 'string' || typeof value === 'number') return withLineFeeds(String(value));
   throw rejected(field, 'takes text', { next: 'Give a string.' });
 }
 

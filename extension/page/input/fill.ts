@@ -12,7 +12,7 @@ import type {
 } from '../../shared/page-calls/input.ts';
 import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { withDomCache } from '../dom/dom-cache.ts';
-import { isTextField, roleOf } from '../dom/roles.ts';
+import { isTextField, roleOf, type TextField } from '../dom/roles.ts';
 import { activeElement } from '../dom/tree.ts';
 import { isDisabled } from '../elements/field-state.ts';
 import { hitTest } from '../elements/hit-test.ts';
@@ -30,14 +30,17 @@ import {
   kindOf,
   labelsOf,
   optionsNamed,
+  refuseFormat,
   rejected,
   sanitised,
 } from './fields.ts';
 import { waitForReattach } from './foreign-frames.ts';
 import { passes } from './hit-target-interceptor.ts';
-import { expectValue, hasExpectedValue, leaveLastWorked } from './read-back.ts';
+import { isPassage, type Splice, spliced, spliceFor } from './passages.ts';
+import { planEdit } from './plan-edit.ts';
+import { expectEdit, expectValue, hasExpectedValue, leaveLastWorked } from './read-back.ts';
 import { scrollIntoReach } from './scroll-into-view.ts';
-import { announceChoice, focus, insert, paste, refuseLineBreak, select, textIn } from './text-editing.ts';
+import { announceChoice, focus, insert, refuseLineBreak, select } from './text-editing.ts';
 
 /** Longer text is not worth typing out key by key. */
 const MOST_TYPED = 200;
@@ -46,6 +49,8 @@ const DONE: Remainder = { needs: 'nothing' };
 /** Filling a checkbox or a switch clicks it, and is judged as that click. */
 function describeField(action: ActionRequest): ActionFacts {
   const field = fieldFor(resolveRef(action.ref));
+  // The owner is not asked about what no answer could make possible.
+  if (!kindOf(field)) editableKind(field);
   return factsOf(actionFor(field, action), field);
 }
 
@@ -72,13 +77,6 @@ function stroke(field: Element, type: 'keydown' | 'keyup', { sitePolicy }: Actio
     field.dispatchEvent(new KeyboardEvent(type, { key: 'Unidentified', bubbles: true, composed: true }));
 }
 
-/** An editor that draws only the lines in view can select the rest only through its own shortcut. */
-function selectBeyondView(editor: Element): void {
-  const modifier = navigator.platform.startsWith('Mac') ? { metaKey: true } : { ctrlKey: true };
-  const init = { key: 'a', code: 'KeyA', keyCode: 65, bubbles: true, cancelable: true, composed: true };
-  editor.dispatchEvent(new KeyboardEvent('keydown', { ...init, ...modifier }));
-}
-
 function isUnready(field: Element, value: FieldValue): boolean {
   return (
     isDisabled(field) || (field instanceof HTMLSelectElement && !passes(() => optionsNamed(field, value).length >= 0))
@@ -99,11 +97,15 @@ class Filling {
 
   async run(): Promise<Remainder> {
     const field = this.#field;
-    const { value } = this.request;
+    const { entry } = this.request;
+    const { value } = entry;
     void startMonitor();
     await waitForReattach();
     if (this.request.mayWait && isUnready(field, value)) return { needs: 'time' };
     const kind = editableKind(field);
+    if (kind !== 'editor') refuseFormat(field, entry);
+    if (kind !== 'editor' && kind !== 'text' && isPassage(entry))
+      throw rejected(field, 'holds no passages', { next: 'Leave out `replace` and `at`.' });
     if (field instanceof HTMLSelectElement) return this.#choose(field, optionsNamed(field, value));
     if (kind === 'toggle') return this.#toggle(asState(field, value));
     if (kind === 'editor') return this.#edit(asText(field, value));
@@ -118,14 +120,14 @@ class Filling {
     editableKind(this.#field);
   }
 
-  async #begin(wanted: string): Promise<void> {
+  async #begin(wanted: string, splice?: Splice): Promise<void> {
     const field = this.#field;
     const { state } = hitTest(field);
     if (state !== 'clear')
       await scrollIntoReach(field, state === 'covered' && this.request.follows && leaveLastWorked(field));
     this.#recheck();
     noteInput();
-    expectValue(this.#allowed.ref, this.#field, wanted);
+    expectValue(this.#allowed.ref, this.#field, wanted, splice);
   }
 
   /** Taking the focus ends the last field's edit, and the page's answer to that may change this one. */
@@ -168,39 +170,45 @@ class Filling {
     return { needs: 'click', actionPoint, isMixed: contentIn(field) === 'mixed' };
   }
 
-  async #type(field: HTMLInputElement | HTMLTextAreaElement, text: string): Promise<Remainder> {
+  async #type(field: TextField, value: string): Promise<Remainder> {
+    const before = field.value;
+    const splice = spliceFor(before, value, this.request.entry);
+    const text = spliced(before, splice);
+    // Not every kind of one-line field can select a part, and a mask wants to see all of its value.
+    const isPartOfArea = isPassage(this.request.entry) && field instanceof HTMLTextAreaElement;
+    const typed = isPartOfArea ? splice.value : text;
     refuseLineBreak(field, text);
     if (field instanceof HTMLInputElement && field.type === 'number') sanitised(field, text);
     else if (field.maxLength >= 0 && text.length > field.maxLength) {
       throw rejected(field, `takes at most ${field.maxLength} characters, and the value has ${text.length}`);
     }
-    await this.#begin(text);
+    await this.#begin(text, isPassage(this.request.entry) ? splice : undefined);
     this.#takeFocus();
     await select(field);
-    if (!text && !field.value) return DONE;
+    if (isPassage(this.request.entry) && field.value !== before) throw rejected(field, 'changed as it got the focus');
+    if (isPartOfArea) field.setSelectionRange(splice.from, splice.to);
+    if (isPartOfArea ? text === before : !text && !field.value) return DONE;
     stroke(field, 'keydown', this.#allowed);
-    insert(field, text);
+    insert(field, typed);
     stroke(field, 'keyup', this.#allowed);
     // Some masks take only what comes one key at a time.
-    const mayType = !this.#allowed.sitePolicy.profile && text.length <= MOST_TYPED && /^[^\p{Cc}]+$/u.test(text);
+    const mayType =
+      !isPartOfArea && !this.#allowed.sitePolicy.profile && text.length <= MOST_TYPED && /^[^\p{Cc}]+$/u.test(text);
     if (!mayType || hasExpectedValue(this.#allowed.ref) || activeElement() !== field) return DONE;
     field.select();
     return { needs: 'typing', actionPoint: this.#actionPoint(), text };
   }
 
-  async #edit(text: string): Promise<Remainder> {
-    const editor = this.#field;
-    await this.#begin(text);
+  async #edit(value: string): Promise<Remainder> {
+    await this.#begin(value);
     await startMonitor();
-    await select(editor);
-    if (!this.#allowed.sitePolicy.profile) selectBeyondView(editor);
-    this.#recheck();
-    if (!text) {
-      if (textIn(editor)) insert(editor, '');
-      return DONE;
-    }
-    if (text.includes('\n') && (await paste(editor, text))) return DONE;
-    return { needs: 'insertion', actionPoint: this.#actionPoint(), text };
+    const edit = await planEdit(this.#field, { ...this.request.entry, value }, this.#allowed.sitePolicy);
+    expectEdit(this.#allowed.ref, edit);
+    const text = await edit.make(() => {
+      this.#recheck();
+      noteInput();
+    });
+    return text ? { needs: 'insertion', actionPoint: this.#actionPoint(), text } : { needs: 'check' };
   }
 }
 

@@ -4,7 +4,9 @@ import type { ActionPoint } from '../../../actions/page-answers.ts';
 import type { AllowedAction } from '../../shared/page-calls/input.ts';
 import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { submissionOf } from '../dom/submission.ts';
+import { nextFrame } from '../dom/timing.ts';
 import { activeElement, closest } from '../dom/tree.ts';
+import { noteFocusByClick } from '../elements/drawn-editors.ts';
 import { isDisabled } from '../elements/field-state.ts';
 import { unreachableCause } from '../elements/hit-test.ts';
 import { describe } from '../elements/names.ts';
@@ -17,6 +19,8 @@ import { installInterceptor } from './hit-target-interceptor.ts';
 import { noteClicked } from './read-back.ts';
 import { scrollIntoReach, unreachable } from './scroll-into-view.ts';
 import { focus, hasFocus } from './text-editing.ts';
+
+const CLICK_MS = 5000;
 
 function isDropDown(element: Element): boolean {
   return element instanceof HTMLSelectElement && !element.multiple && element.size <= 1;
@@ -31,6 +35,17 @@ function refusePicker(element: Element, opensDatePicker: boolean): void {
   });
 }
 
+/** An editor that shows no sign of being one gives itself away when a click on it focuses a hidden field. */
+function watchForHiddenField(element: Element): void {
+  const before = activeElement();
+  const note = async (): Promise<void> => {
+    await nextFrame();
+    const focused = activeElement();
+    if (focused && focused !== before) noteFocusByClick(element, focused);
+  };
+  addEventListener('click', note, { capture: true, once: true, signal: AbortSignal.timeout(CLICK_MS) });
+}
+
 export async function prepareGesture(allowed: AllowedAction): Promise<ActionPoint> {
   const { ref, interaction } = allowed;
   const element = resolveRef(ref);
@@ -43,6 +58,7 @@ export async function prepareGesture(allowed: AllowedAction): Promise<ActionPoin
   });
   recheck(allowed, element);
   noteClicked(element);
+  if (interaction === 'click') watchForHiddenField(element);
   const submission = interaction === 'click' ? submissionOf(element, 'click') : undefined;
   return { ...actionPoint, withNewTabKey: submission && opensNewTab(submission.window) };
 }

@@ -3,14 +3,18 @@ import type { ReadBack } from '../../shared/page-calls/input.ts';
 import { withDomCache } from '../dom/dom-cache.ts';
 import { isTextField, roleOf } from '../dom/roles.ts';
 import { isSecret, redact } from '../dom/secrets.ts';
-import { sleep, timersSet } from '../dom/timing.ts';
+import { nextFrame, sleep, timersSet } from '../dom/timing.ts';
 import { activeElement, queryAll } from '../dom/tree.ts';
+import { isDisabled, isReadOnly } from '../elements/field-state.ts';
 import { describe, steadyNameOf } from '../elements/names.ts';
 import { isVisible } from '../visibility/index.ts';
-import { noteInput, sinceInput } from './dom-idle.ts';
+import { noteInput, sinceInput, waitForDomIdle } from './dom-idle.ts';
+import { type Edit, NOT_KEPT, outcomeOf, SHOWN_CHARS } from './edit.ts';
 import { contentIn, kindOf } from './fields.ts';
 import { waitForReattach } from './foreign-frames.ts';
+import type { Splice } from './passages.ts';
 import { Redraws, saysItSuggests } from './suggestions.ts';
+import { announceChoice } from './text-editing.ts';
 import { framesValue, keepsValue } from './value-match.ts';
 
 interface Expectation {
@@ -18,6 +22,10 @@ interface Expectation {
   name: string;
   wanted: string;
   before: string;
+  /** Set when only a passage of a text field changes. */
+  splice?: Splice;
+  /** An editor's edit judges itself. */
+  edit?: Edit;
   /** How many timers the document had set by then. */
   timers: number;
   /** The page itself had put the focus there, as an editor that closes on blur does. */
@@ -28,9 +36,10 @@ interface Expectation {
 const REVERT_MS = 250;
 /** The same when the fill itself set one off, which may be a check that waits for a pause in the typing. */
 const DEBOUNCE_MS = 550;
-const SHOWN_CHARS = 200;
 
 const expectations = new Map<string, Expectation>();
+/** Those of the last read-back that did not land. */
+let refused = new Map<string, Expectation>();
 let lastWorked: WeakRef<Element> | undefined;
 let redraws: Redraws | undefined;
 /** When the last field was given its value, on the `performance.now()` clock. */
@@ -45,14 +54,24 @@ function fieldName(field: Element): string {
   return withDomCache(() => steadyNameOf(field, roleOf(field)));
 }
 
-export function expectValue(ref: string, field: Element, wanted: string): void {
+export function expectValue(ref: string, field: Element, wanted: string, splice?: Splice): void {
   const cameFocused = activeElement() === field && lastWorked?.deref() !== field;
   const before = isTextField(field) ? field.value : '';
-  expectations.set(ref, { field, name: fieldName(field), wanted, before, timers: timersSet(), cameFocused });
+  expectations.set(ref, { field, name: fieldName(field), wanted, before, splice, timers: timersSet(), cameFocused });
   if (!cameFocused) lastWorked = new WeakRef(field);
   filledAt = performance.now();
   redraws?.stop();
   redraws = isTextField(field) ? new Redraws() : undefined;
+}
+
+export function expectEdit(ref: string, edit: Edit): void {
+  Object.assign(expectations.get(ref) ?? {}, { edit });
+}
+
+/** Before the next field is touched, so that harm to a neighbour is laid at the right door. */
+export async function checkEdit(ref: string, signal: AbortSignal): Promise<void> {
+  await waitForDomIdle(undefined, signal);
+  await expectations.get(ref)?.edit?.check();
 }
 
 /** Leaves the field that was filled last, whose suggestions may lie over the next. Says whether there was one to leave. */
@@ -73,7 +92,7 @@ export async function commitField(ref: string, signal: AbortSignal): Promise<voi
   const expectation = expectations.get(ref);
   if (!expectation) return;
   const { field, cameFocused } = expectation;
-  if (!isTextField(field) || cameFocused || saysItSuggests(field)) return;
+  if (!isTextField(field) || expectation.edit || cameFocused || saysItSuggests(field)) return;
   await outwaitDebounce(expectation);
   await waitForReattach();
   if (signal.aborted || activeElement() !== field || redraws?.showListAt(field)) return;
@@ -90,27 +109,15 @@ function successorOf({ field, name }: Expectation): Element | undefined {
   return alike.length === 1 ? alike[0] : alike.find(({ id }) => id && id === field.id);
 }
 
-/** An editor for long text draws only the lines in view. */
-function showsPartOf(editor: Element, wanted: string, holds: string): boolean {
-  const longest = holds.split('\n').filter((line) => line.trim());
-  const lines = new Set(wanted.split('\n'));
-  return (
-    editor.clientHeight > 2 * innerHeight &&
-    longest.length > 0 &&
-    longest.every((line) => lines.has(line)) &&
-    wanted.trimEnd().endsWith(holds.trimEnd().slice(-20))
-  );
-}
-
 /** A field that completes a word selects the part that it added, for the next key to replace. */
 function isCompleted(field: Element, wanted: string): boolean {
   if (!isTextField(field) || !wanted || field.selectionEnd !== field.value.length) return false;
   return field.value.slice(0, field.selectionStart ?? 0).toLowerCase() === wanted.toLowerCase();
 }
 
-function hasLanded(field: Element, { wanted, before }: Expectation): boolean {
+function hasLanded(field: Element, { wanted, before, splice }: Expectation): boolean {
   const [kind, holds] = [kindOf(field), contentIn(field)];
-  if (kind === 'editor') return keepsValue(wanted, holds) || showsPartOf(field, wanted, holds);
+  if (splice && field instanceof HTMLTextAreaElement) return !outcomeOf(before, splice, holds).refusal;
   if (kind !== 'text') return holds === wanted;
   return keepsValue(wanted, holds) || framesValue(wanted, holds, before) || isCompleted(field, wanted);
 }
@@ -121,17 +128,29 @@ export function hasExpectedValue(ref: string): boolean {
   return expectation !== undefined && hasLanded(expectation.field, expectation);
 }
 
+function shown(field: Element, content: string | undefined): string | undefined {
+  const text = content === undefined || isSecret(field) ? undefined : redact(content);
+  return text && text.length > SHOWN_CHARS ? `${text.slice(0, SHOWN_CHARS).toWellFormed()}…` : text;
+}
+
+function judgeEdit(ref: string, field: Element, edit: Edit): ReadBack {
+  const { refusal, holds, remark } = edit.review();
+  const sentence = refusal && `The ${describe(field)} ${refusal}.`;
+  return { ref, holds: shown(field, holds), refusal: sentence, remark, replaced: edit.replaced };
+}
+
 function judge(ref: string, expectation: Expectation): ReadBack {
-  const { wanted } = expectation;
+  const { wanted, before, splice, edit } = expectation;
+  if (edit) return judgeEdit(ref, expectation.field, edit);
   const field = expectation.field.isConnected ? expectation.field : successorOf(expectation);
   const read = field ?? expectation.field;
   const content = contentIn(read);
-  const shown = isSecret(read) || content === wanted ? undefined : redact(content);
-  const holds = shown && shown.length > SHOWN_CHARS ? `${shown.slice(0, SHOWN_CHARS).toWellFormed()}…` : shown;
-  if (!hasLanded(read, expectation)) return { ref, holds, refusal: `The ${describe(read)} did not keep the value.` };
-  if (!field) return { ref, holds, remark: 'took the value and was then removed' };
+  const holds = shown(read, content === wanted ? undefined : content);
+  if (!hasLanded(read, expectation)) return { ref, holds, refusal: `The ${describe(read)} ${NOT_KEPT}.` };
+  const replaced = splice || isSecret(read) ? undefined : before.length;
+  if (!field) return { ref, holds, replaced, remark: 'took the value and was then removed' };
   const complaint = 'validationMessage' in field && !isSecret(field) ? String(field.validationMessage) : '';
-  return { ref, holds, remark: complaint ? `is invalid: ${redact(complaint)}` : undefined };
+  return { ref, holds, replaced, remark: complaint ? `is invalid: ${redact(complaint)}` : undefined };
 }
 
 /** One wait for all the fields. A document that has never set a timer can put nothing back later. */
@@ -146,6 +165,27 @@ export async function readBack(refs: string[]): Promise<ReadBack[]> {
       return expectation ? judge(ref, expectation) : [];
     }),
   );
+  refused = new Map(
+    readBacks.flatMap(({ ref, refusal }) => (refusal ? [[ref, expectations.get(ref) as Expectation]] : [])),
+  );
   expectations.clear();
   return readBacks;
+}
+
+/** Returns undefined if there was nothing to put back, and otherwise whether that worked. */
+export async function restoreField(ref: string): Promise<boolean | undefined> {
+  const expectation = refused.get(ref);
+  refused.delete(ref);
+  if (!expectation) return undefined;
+  const { edit, before } = expectation;
+  if (edit) return (await edit.restore()) ? undefined : false;
+  const field = expectation.field.isConnected ? expectation.field : withDomCache(() => successorOf(expectation));
+  // A ref is never looked up again, so a field that was drawn anew is not written to.
+  if (!field || !isTextField(field) || field.value === before) return undefined;
+  if (field !== expectation.field || isDisabled(field) || isReadOnly(field)) return false;
+  noteInput();
+  field.value = before;
+  announceChoice(field);
+  await nextFrame();
+  return field.value === before;
 }

@@ -1,6 +1,7 @@
 // Fingerprints: what an element meant when it was observed.
 import { domCachedValue } from '../dom/dom-cache.ts';
 import { roleOf } from '../dom/roles.ts';
+import { viewOf } from '../elements/drawn-editors.ts';
 import { steadyNameOf } from '../elements/names.ts';
 import { hasSameContext, type RowContext, RowContextReader } from './row-context.ts';
 
@@ -40,7 +41,9 @@ function purposeOf(element: Element): string {
 }
 
 export function ownFingerprint(element: Element, role: string, steadyName: string): string {
-  return `${role}\n${CONTAINERS.has(role) ? '' : steadyName}\n${purposeOf(element)}`;
+  // An editor may name its hidden field by the line that the caret is on.
+  const name = role === 'textbox' && viewOf(element) ? steadyName.replace(/\d+/g, '') : steadyName;
+  return `${role}\n${CONTAINERS.has(role) ? '' : name}\n${purposeOf(element)}`;
 }
 
 export function readOwnFingerprint(element: Element): string {

@@ -1,6 +1,7 @@
 // The row or dialog that gives a control its meaning: "Delete" beside one invoice is not "Delete" beside another.
 import { DIALOG, isEditor, isTextField } from '../dom/roles.ts';
 import { childrenOf, parentOf } from '../dom/tree.ts';
+import { isKnownView, viewOf } from '../elements/drawn-editors.ts';
 
 /** What a row or dialog said when it was observed. */
 export interface RowContext {
@@ -83,7 +84,7 @@ function read(root: Element, isDialog: boolean): RowContext {
         isDistinctive ||= !inControl && /[\p{L}\p{N}]/u.test(text);
       } else if (!(child instanceof Element)) continue;
       else if (PLAIN.has(child.localName) && !child.hasAttributes()) visit(child, inControl);
-      else if (isTextField(child) || isEditor(child)) {
+      else if (isTextField(child) || isEditor(child) || isKnownView(child)) {
         firstField ??= texts.length;
         if (child instanceof HTMLInputElement && child.type === 'text') values.push(child.value);
       } else if (child instanceof HTMLImageElement && !child.alt) {
@@ -142,7 +143,7 @@ export class RowContextReader {
 
   /** The rows around an element, as far out as the first distinctive one, then the dialog around those. */
   around(element: Element): readonly RowContext[] {
-    const parent = parentOf(element);
+    const parent = parentOf(viewOf(element) ?? element);
     const outer = parent ? this.#from(parent, 0) : [];
     return element.matches('tr, [role=row], li, [role=listitem]')
       ? [read(element, false), ...this.#dialogs(outer)]

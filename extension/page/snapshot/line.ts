@@ -31,23 +31,23 @@ export function lineUnder(parent: Line | undefined, parts: Omit<Line, 'parent' |
   return { node, parent, depth, role, name, value, options, states, print, surface, container, frame };
 }
 
-const LONGEST_VALUE = 500;
+export const LONGEST_VALUE = 500;
 const MOST_OPTIONS = 25;
 
-/** Without ref and indentation. `whole` lifts the limits on a value and on options. */
+/** Without ref and indentation. `most` replaces the limits on the characters of a value and on options. */
 export function wording(
   { role, name, value, options, states }: Line,
   marks: readonly string[] = [],
-  whole = false,
+  most?: number,
 ): string {
   if (!role) return JSON.stringify(name);
   let text = name ? `${role} ${JSON.stringify(name)}` : role;
   if (value) {
-    const kept = whole ? value : value.slice(0, LONGEST_VALUE).toWellFormed();
+    const kept = value.slice(0, most ?? LONGEST_VALUE).toWellFormed();
     text += ` value=${JSON.stringify(kept)}${value.length > kept.length ? `+${value.length - kept.length}` : ''}`;
   }
   if (options) {
-    const kept = whole ? options : options.slice(0, MOST_OPTIONS);
+    const kept = options.slice(0, most ?? MOST_OPTIONS);
     text += ` options=${JSON.stringify(kept)}${options.length > kept.length ? `+${options.length - kept.length}` : ''}`;
   }
   return states.length + marks.length > 0 ? `${text} [${[...states, ...marks].join(', ')}]` : text;

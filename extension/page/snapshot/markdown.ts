@@ -1,8 +1,10 @@
 // Turns the flat tree into blocks of Markdown. It goes by what is drawn, so it reads an app as well as an article.
 import { overlaps } from '../../shared/geometry.ts';
-import { roleOf } from '../dom/roles.ts';
-import { isMarkedSecret, redact } from '../dom/secrets.ts';
+import { isEditor, roleOf } from '../dom/roles.ts';
+import { isMarkedSecret, isSecret, redact } from '../dom/secrets.ts';
 import { collapse } from '../dom/strings.ts';
+import { fieldDrawnIn, viewOf } from '../elements/drawn-editors.ts';
+import { drawsOnlyPart, fieldText } from '../elements/field-text.ts';
 import { findSurface } from '../elements/hit-test.ts';
 import { namesOf } from '../elements/names.ts';
 import { isInline, type LayoutCache, type LayoutInfo } from '../visibility/index.ts';
@@ -93,12 +95,13 @@ export class Markdown implements Visitor<State> {
       return undefined;
     const tag = element.localName;
     if (tag === 'input' || tag === 'select' || tag === 'textarea') {
-      if (findSurface(element, this.#layouts) && this.#layouts.isValueReadable(element))
+      if (!viewOf(element) && findSurface(element, this.#layouts) && this.#layouts.isValueReadable(element))
         this.#run += ` ${fieldOf(element, outer.flat)} `;
       return undefined;
     }
     if (!layout || (tag !== 'form' && isMarkedSecret(element))) return undefined;
     const role = roleOf(element);
+    if (!outer.flat && !this.selection && this.#codeEditor(element, layout, outer)) return undefined;
     if (tag === 'br') this.#run += outer.flat ? ' ' : '\n';
     else if (role === 'image') this.#image(element);
     else if (isFrameElement(element)) this.#frame(element, outer);
@@ -161,6 +164,17 @@ export class Markdown implements Visitor<State> {
     if (!outer.flat) this.#endRun(outer);
     this.blocks.push({ text: this.#lastGroup === null ? '' : '\n', frame });
     this.#lastGroup = undefined;
+  }
+
+  /** An editor that draws its own lines, or only some of them. Returns false for any other element. */
+  #codeEditor(element: Element, layout: LayoutInfo, outer: State): boolean {
+    const field = isEditor(element) && drawsOnlyPart(element) ? element : !isInline(layout) && fieldDrawnIn(element);
+    const held = field && !isSecret(field) && fieldText(field);
+    if (!held) return false;
+    this.#endRun(outer);
+    const note = held.isPartial ? '\n(partial: `read` the field with `within`)' : '';
+    if (held.text || note) this.#emit(fenced(redact(held.text), element) + note, outer);
+    return true;
   }
 
   #rule(outer: State): void {

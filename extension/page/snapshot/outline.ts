@@ -3,6 +3,7 @@ import { overlaps } from '../../shared/geometry.ts';
 import { CONTROL_ROLES, isEditor, roleOf } from '../dom/roles.ts';
 import { isMarkedSecret, redact } from '../dom/secrets.ts';
 import { collapse } from '../dom/strings.ts';
+import { fieldDrawnIn, viewOf } from '../elements/drawn-editors.ts';
 import { findSurface } from '../elements/hit-test.ts';
 import { namesOf } from '../elements/names.ts';
 import { ownFingerprint } from '../refs/fingerprint.ts';
@@ -135,8 +136,13 @@ export class Outline implements Visitor<State> {
     };
     const role = roleOf(element, tag);
     if (tag.endsWith('frame') && isFrameElement(element)) return void this.#frame(element, outer);
+    const drawn = inline ? undefined : fieldDrawnIn(element);
+    const editor = drawn && this.#control(drawn, 'textbox', outer, element);
+    if (editor) return under(editor, true, state);
     if (tag === 'label' && element instanceof HTMLLabelElement && element.control)
       return this.#label(element, element.control, state, outer);
+    // An editor may keep a second field, for input methods.
+    if (tag === 'textarea' && outer.said === true && element.ariaHidden === 'true') return undefined;
     if (CONTROL_ROLES.has(role) || tag === 'input') {
       const line = this.#control(element, role, outer);
       if (tag === 'input' || tag === 'select' || tag === 'textarea') return undefined;
@@ -185,6 +191,7 @@ export class Outline implements Visitor<State> {
     if (!name && steady && role !== 'textbox') return undefined;
     const { value, options, states } = conditionOf(element, role, name);
     const print = ownFingerprint(element, role, steady);
+    const isShown = !value || viewOf(element) !== undefined || this.layouts.isValueReadable(element);
     return this.#add(outer, {
       node: element,
       role,
@@ -192,8 +199,8 @@ export class Outline implements Visitor<State> {
       print,
       surface: at,
       options,
-      states: name || value ? states : [...states, ...iconOf(element)],
-      value: value && this.layouts.isValueReadable(element) ? value : undefined,
+      states: [...states, ...(name || value ? [] : iconOf(element)), ...(isShown ? [] : ['value not shown'])],
+      value: (isShown && value) || undefined,
     });
   }
 

@@ -3,6 +3,7 @@ import { PosternError } from '../../../actions/errors.ts';
 import type { ChunkRequest, FrameChunk, Start, View } from '../../shared/page-calls/snapshot.ts';
 import { withDomCache } from '../dom/dom-cache.ts';
 import { noteSecrets } from '../dom/secrets.ts';
+import { viewOf } from '../elements/drawn-editors.ts';
 import { RefAllocator, refsGeneration, resolveRef } from '../refs/refs.ts';
 import { setBackdrop } from '../visibility/index.ts';
 import { Baseline } from './baseline.ts';
@@ -28,7 +29,7 @@ let lastId = 0;
 function selectionFor(view: Exclude<View, { kind: 'read' }>, within: Element | undefined): Selection | undefined {
   switch (view.kind) {
     case 'find':
-      return new Search(within ?? document.documentElement, view.phrase);
+      return new Search((within && viewOf(within)) ?? within ?? document.documentElement, view.phrase);
     case 'presence':
       return new TextPresence(view.phrase);
     case 'snapshot':

@@ -110,11 +110,13 @@ export class Printer implements Source {
     };
   }
 
-  /** Text goes on in the next part. A control is only shortened. */
+  /** Text goes on in the next part. A control is only shortened, and says by how much. */
   #split(line: Line, ref: string | undefined, room: number): ReturnType<Fragment['split']> {
-    const bare = { ...line, value: undefined, options: undefined };
+    let most = Math.min(line.value?.length ?? line.options?.length ?? 0, room);
+    while (most > 0 && byteLength(this.#print(line, ref, most)) > room) most = Math.floor(most * 0.9);
+    if (most > 0) return [this.#print(line, ref, most)];
     let length = fittingLength(line.name, room);
-    const print = (): string => this.#print({ ...bare, name: line.name.slice(0, length).toWellFormed() }, ref);
+    const print = (): string => this.#print({ ...line, name: line.name.slice(0, length).toWellFormed() }, ref, 0);
     while (length > 1 && byteLength(print()) > room)
       length = fittingLength(line.name, byteLength(line.name.slice(0, length)) * 0.8) % length;
     const name = line.name.slice(length);
@@ -136,9 +138,13 @@ export class Printer implements Source {
     return this.setting.obstacleCause ?? this.#obstacles.of(node as Element, surface, this.selection.layouts);
   }
 
-  #print(line: Line, ref: string | undefined): string {
+  #print(
+    line: Line,
+    ref: string | undefined,
+    most = line.node === this.setting.subject ? Infinity : undefined,
+  ): string {
     const obstacle = line.surface && this.#obstacle(line, line.surface);
-    const words = wording(line, obstacle ? [`unreachable: ${obstacle}`] : [], line.node === this.setting.subject);
+    const words = wording(line, obstacle ? [`unreachable: ${obstacle}`] : [], most);
     const lead = ref === undefined ? '' : line.role ? `${ref} ` : `${ref} text `;
     return `${INDENT.repeat(this.setting.depth + line.depth)}${lead}${words}\n`;
   }

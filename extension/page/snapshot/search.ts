@@ -3,11 +3,12 @@ import { DIALOG } from '../dom/roles.ts';
 import { comparable } from '../dom/strings.ts';
 import { contains, parentOf } from '../dom/tree.ts';
 import { RowContextReader } from '../refs/row-context.ts';
-import type { Line } from './line.ts';
+import { type Line, LONGEST_VALUE } from './line.ts';
 import { SearchPrefilter } from './search-prefilter.ts';
 import { type Choices, OutlineSelection } from './selections.ts';
 
 const EXCERPT_MARGIN = 150;
+const MOST_EXCERPTS = 3;
 const LARGEST_ROW = 80;
 
 /** A link in a sentence is a line of its own, which puts a space before the comma after it. */
@@ -57,12 +58,32 @@ class Matcher {
     return [];
   }
 
+  /** The first few matches in a long value, each exactly as it stands with the text around it. */
+  #valueExcerpt(line: Line, value: string): Line {
+    if (value.length <= LONGEST_VALUE) return line;
+    const words = this.#phrase.split(' ').map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+    const matches = [...value.matchAll(new RegExp(words.join('\\s+'), 'giu'))];
+    if (matches.length === 0) return line;
+    const shown = matches.slice(0, MOST_EXCERPTS);
+    const margin = Math.floor(EXCERPT_MARGIN / shown.length);
+    let [excerpt, end] = ['', 0];
+    for (const { 0: match, index } of shown) {
+      const from = Math.max(end, index - margin);
+      excerpt += from > end ? '…' : '';
+      end = Math.min(value.length, index + match.length + margin);
+      excerpt += value.slice(from, end).toWellFormed();
+    }
+    const mark = `excerpt of ${value.length} characters, ${matches.length} ${matches.length === 1 ? 'match' : 'matches'}`;
+    return { ...line, value: end < value.length ? `${excerpt}…` : excerpt, states: [...line.states, mark] };
+  }
+
   /** A long text is cut down to the part that matched, and so is a long list of options. */
   excerpt(line: Line): Line {
     if (line.options) {
       const options = line.options.filter((option) => searchable(option).includes(this.#phrase));
       return options.length > 0 && line.options.length > 25 ? { ...line, options } : line;
     }
+    if (line.value) return this.#valueExcerpt(line, line.value);
     const at = line.name.toLowerCase().indexOf(this.#phrase);
     if (line.role || at < 0) return line;
     const [from, to] = [Math.max(0, at - EXCERPT_MARGIN), at + this.#phrase.length + EXCERPT_MARGIN];

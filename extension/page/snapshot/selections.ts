@@ -1,4 +1,5 @@
 // Which lines a snapshot has, and in what order.
+import { viewOf } from '../elements/drawn-editors.ts';
 import type { RefAllocator } from '../refs/refs.ts';
 import { type LayoutCache, layoutCache } from '../visibility/index.ts';
 import { Baseline } from './baseline.ts';
@@ -61,7 +62,8 @@ export class Subtree extends OutlineSelection {
   }
 
   protected *choose(): Choices {
-    for (const line of this.linesOf(this.root)) yield line?.node === this.root ? { line } : choiceOf(line);
+    for (const line of this.linesOf(viewOf(this.root) ?? this.root))
+      yield line?.node === this.root ? { line } : choiceOf(line);
   }
 }
 

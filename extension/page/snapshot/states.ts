@@ -1,8 +1,11 @@
 // What a control holds, and the state that it is in.
+import { withoutInvisible } from '../../shared/invisible.ts';
 import { isTextField, VALUE_ROLES } from '../dom/roles.ts';
 import { isSecret, redact } from '../dom/secrets.ts';
 import { collapse, shorten } from '../dom/strings.ts';
+import { isTerminal, viewOf } from '../elements/drawn-editors.ts';
 import { checkedOf, isDisabled, isFilled, isReadOnly, shownValue } from '../elements/field-state.ts';
+import { type FieldText, fieldText } from '../elements/field-text.ts';
 import type { Line } from './line.ts';
 
 const PLAIN_TYPES = new Set([
@@ -47,6 +50,15 @@ function ariaStates(element: Element): string[] {
   return states;
 }
 
+function textStates(field: Element, { text, isPartial }: FieldText): string[] {
+  const isOneLine = field.matches('input, [aria-multiline=false]') || (viewOf(field) && isTerminal(field));
+  return [
+    ...(isOneLine ? [] : ['multiline']),
+    ...(isPartial ? ['partial'] : []),
+    ...(withoutInvisible(text) === text ? [] : ['invisible characters left out']),
+  ];
+}
+
 export function conditionOf(element: Element, role: string, name: string): Pick<Line, 'value' | 'options' | 'states'> {
   const states = ariaStates(element);
   const checked = checkedOf(element);
@@ -61,6 +73,8 @@ export function conditionOf(element: Element, role: string, name: string): Pick<
   if (isReadOnly(element)) states.push('readonly');
   if (isSecret(element)) return { states: ['secret', isFilled(element) ? 'filled' : 'empty', ...states] };
   if (isInput || isTextField(element)) states.push(...nativeLimits(element, name));
+  const held = fieldText(element);
+  if (held) return { value: redact(held.text), states: [...states, ...textStates(element, held)] };
   if (!(element instanceof HTMLSelectElement)) return { value: shownValue(element), states };
   if (element.multiple) states.push('multiple');
   const offered = [...element.options].filter(

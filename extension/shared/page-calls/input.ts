@@ -43,9 +43,26 @@ export type Gesture = 'click' | 'double' | 'context' | 'hover' | 'grab' | 'key' 
 
 export type FieldValue = string | number | boolean | string[];
 
+/** Where in a field's text a value goes. With neither, it replaces all. */
+export type Placement = Pick<Args<'fill'>['fields'][number], 'replace' | 'at'>;
+
+export interface FieldEntry extends Placement {
+  value: FieldValue;
+  /** The value as markup, if it is Markdown. */
+  html?: string;
+}
+
+export interface FieldReading {
+  /** Secrets are masked, and nothing else is changed. */
+  text: string;
+  isPartial: boolean;
+  /** The editor may give the rest if all is selected and copied. */
+  mayCopy: boolean;
+}
+
 export interface FieldRequest {
   allowed: AllowedAction;
-  value: FieldValue;
+  entry: FieldEntry;
   /** On the `Date.now()` clock. */
   deadline: number;
   /** An earlier field of this call has been set. */
@@ -59,6 +76,8 @@ export type Remainder =
   | { needs: 'nothing' }
   /** Nothing was done: the field may still be getting its options, or be about to be enabled. */
   | { needs: 'time' }
+  /** An editor has been edited, and that is still to be checked. So it is after an insertion. */
+  | { needs: 'check' }
   /** A half-checked box may go to either state, so it is looked at again after its click. */
   | { needs: 'click'; actionPoint: ActionPoint; isMixed: boolean }
   | { needs: 'insertion' | 'typing'; actionPoint: ActionPoint; text: string };
@@ -80,6 +99,8 @@ export interface ReadBack {
   holds?: string;
   /** What the browser would say on submit, or that the field has gone. */
   remark?: string;
+  /** How many characters a whole value took the place of. */
+  replaced?: number;
 }
 
 export interface Scrolled {
@@ -126,6 +147,7 @@ export interface PreparingCalls {
   endDrop(): InputFault | undefined;
   recallFields(): void;
   readBack(refs: string[]): ReadBack[];
+  readField(ref: string): FieldReading | undefined;
   receiveChunk(chunk: FileChunk): void;
   offerFiles(offer: { request: UploadRequest; event: string }): void;
 }
@@ -133,7 +155,10 @@ export interface PreparingCalls {
 export interface ActingCalls {
   prepareKey(allowed: AllowedAction & { interaction: { key: string } }): ActionPoint;
   queueField(field: QueuedField): QueuedRemainder;
+  checkEdit(ref: string): void;
   commitField(ref: string): void;
+  restoreField(ref: string): boolean | undefined;
+  copyField(ref: string): FieldReading | undefined;
   uploadDirectly(request: UploadRequest): boolean;
   dropOn(request: UploadRequest): boolean;
   scrollBy(scroll: { ref?: string; direction: Direction }): Scrolled | undefined;

@@ -50,7 +50,7 @@ describe('snapshot', () => {
 image "A fern"
 @ navigation
   @ link "Home"
-@ textbox "Note" value="One\\nTwo"`);
+@ textbox "Note" value="One\\nTwo" [multiline]`);
   });
 
   test('marks what an action would refuse, and only that', async () => {

@@ -2,13 +2,14 @@
 import type { Args } from '../../../../actions/catalog.ts';
 import { type Failure, PosternError } from '../../../../actions/errors.ts';
 import type { ReplyTo } from '../../../../actions/reply.ts';
-import type { ActionFacts, FieldValue } from '../../../shared/page-calls/input.ts';
-import type { TabContext } from '../../core/context.ts';
+import type { ActionFacts, FieldEntry, FieldValue } from '../../../shared/page-calls/input.ts';
+import type { Change, TabContext } from '../../core/context.ts';
 import { changeOf, describeUnderPolicy } from '../../core/describe-change.ts';
 import type { Frame } from '../../core/frame.ts';
 import { frameOfRef } from '../../core/frames.ts';
 import type { TabWatch } from '../navigate/tab-watch.ts';
 import type { InputReply } from './action-result.ts';
+import { markupOf } from './markdown.ts';
 import { onceAllowed } from './prepare-tab.ts';
 import { type Field, isOwnFault, type Located, setFields } from './set-fields.ts';
 
@@ -21,6 +22,28 @@ function noting(field: Field): (thrown: unknown) => undefined {
 
 function shown(value: FieldValue, { isSecret }: ActionFacts): string {
   return isSecret ? '[secret]' : Array.isArray(value) ? value.join(', ') : String(value);
+}
+
+/** The owner is told where the value goes, and in what form. */
+function labelOf(label: string, { replace, at, html }: FieldEntry): string {
+  const notes = [
+    at && `added at the ${at}`,
+    replace !== undefined && 'new passage',
+    html !== undefined && 'as Markdown',
+  ];
+  return notes.some(Boolean) ? `${label} (${notes.filter(Boolean).join(', ')})` : label;
+}
+
+function valuesOf(entry: FieldEntry, facts: ActionFacts): Change['values'] {
+  const old =
+    entry.replace === undefined
+      ? []
+      : [{ label: `${facts.label} (passage to replace)`, value: shown(entry.replace, facts) }];
+  return [...old, { label: labelOf(facts.label, entry), value: shown(entry.value, facts) }];
+}
+
+function fieldOf({ ref, format, ...entry }: Args<'fill'>['fields'][number]): Field {
+  return { ref, entry: format === 'markdown' ? { ...entry, html: markupOf(String(entry.value)) } : entry };
 }
 
 /** For the fields of one document. */
@@ -53,13 +76,11 @@ async function allowFields(context: TabContext, fields: Located[], all: Field[])
         describeIn(context, frame, group).catch((thrown: unknown) => group.map((field) => noting(field)(thrown))),
       ),
     );
-    const parts = fields.flatMap(({ description, value }) =>
-      description ? { description, label: description.label, value: shown(value, description) } : [],
-    );
+    const parts = fields.flatMap(({ description, entry }) => (description ? { description, entry } : []));
     const [first] = parts;
     if (!first) throw errorOf(all);
     const summary = parts.length === 1 ? `fill the ${first.description.subject}` : `fill ${parts.length} fields`;
-    const values = parts.map(({ label, value }) => ({ label, value }));
+    const values = parts.flatMap(({ entry, description }) => valuesOf(entry, description));
     return changeOf(
       fields[0]?.frame.origin ?? '',
       parts.map(({ description }) => description),
@@ -81,6 +102,11 @@ async function readFields(fields: Located[]): Promise<void> {
   );
 }
 
+async function restoreFields(context: TabContext, fields: Located[]): Promise<void> {
+  for (const field of fields.filter(({ readBack }) => readBack?.refusal))
+    field.isRestored = await context.input.call(field.frame, 'restoreField', field.ref).catch(() => false);
+}
+
 function failureIn({ failure, readBack, isSet }: Field): Failure | undefined {
   if (failure) return failure;
   if (readBack?.refusal) return new PosternError('fill_rejected', readBack.refusal).failure;
@@ -89,10 +115,12 @@ function failureIn({ failure, readBack, isSet }: Field): Failure | undefined {
     : new PosternError('outcome_unknown', 'It was not tried, as an earlier field ended the call.').failure;
 }
 
-function remarksOn({ ref, readBack, failure }: Field): string[] {
+function remarksOn({ ref, readBack, isRestored, failure }: Field): string[] {
   const { holds, remark } = readBack ?? {};
-  return [holds !== undefined && `holds ${JSON.stringify(holds)}`, remark, failure?.page].flatMap((each) =>
-    each ? `${ref} ${each}` : [],
+  const given = isRestored ? 'has its earlier text again. Given the value, it ' : '';
+  const lost = isRestored === false && 'could not be given its earlier text again';
+  return [holds !== undefined && `${given}holds ${JSON.stringify(holds)}`, lost, remark, failure?.page].flatMap(
+    (each) => (each ? `${ref} ${each}` : []),
   );
 }
 
@@ -116,9 +144,11 @@ function errorOf(fields: Field[], { head, page }: Partial<InputReply> = {}): Pos
 }
 
 export async function fill(context: TabContext, args: Args<'fill'>): Promise<ReplyTo<'fill'>> {
-  const fields: Field[] = args.fields.map((field) => ({ ...field }));
+  const fields: Field[] = args.fields.map(fieldOf);
   if (new Set(fields.map(({ ref }) => ref)).size < fields.length) {
-    throw new PosternError('invalid_request', 'fields: each ref may be given once.');
+    throw new PosternError('invalid_request', 'fields: each ref may be given once.', {
+      next: 'To change several passages of one field, make a call for each.',
+    });
   }
   await Promise.all(
     fields.map(async (field) =>
@@ -142,10 +172,16 @@ export async function fill(context: TabContext, args: Args<'fill'>): Promise<Rep
   };
   const { head, page } = await onceAllowed(context, frame, allowing, act, async () => {
     await readFields(located);
+    await restoreFields(context, located);
     return { filled: fields.filter(({ readBack }) => readBack && !readBack.refusal).map(({ ref }) => ref) };
   });
   const error = errorOf(fields, { head, page });
   if (error) throw error;
   const unread = fields.filter(({ readBack }) => !readBack).map(({ ref }) => ref);
-  return { head: { ...head, filled: fields.length, ...(unread.length > 0 && { unread }) }, page: pageOf(fields, page) };
+  const sizes = fields.flatMap(({ ref, readBack }) => (readBack?.replaced ? [[ref, readBack.replaced] as const] : []));
+  const replaced = sizes.length > 0 && { replaced: Object.fromEntries(sizes) };
+  return {
+    head: { ...head, filled: fields.length, ...replaced, ...(unread.length > 0 && { unread }) },
+    page: pageOf(fields, page),
+  };
 }

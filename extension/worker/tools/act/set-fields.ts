@@ -4,7 +4,7 @@ import { LIMITS } from '../../../../actions/limits.ts';
 import type {
   ActionFacts,
   AllowedAction,
-  FieldValue,
+  FieldEntry,
   QueuedRemainder,
   ReadBack,
   Remainder,
@@ -13,19 +13,22 @@ import type { TabContext } from '../../core/context.ts';
 import { isDialogError, throwIfDialogOpen } from '../../core/dialogs.ts';
 import type { Frame } from '../../core/frame.ts';
 import { requireInReach } from '../../core/frame-geometry.ts';
+import { DocumentGone } from '../../platform/page-port.ts';
 import type { TabWatch } from '../navigate/tab-watch.ts';
 import { awaitFetches, timeLeft } from '../navigate/wait-for-navigation.ts';
 import { acceptInput } from './action-result.ts';
 
 export interface Field {
   ref: string;
-  value: FieldValue;
+  entry: FieldEntry;
   frame?: Frame;
   description?: ActionFacts;
   allowed?: AllowedAction;
   /** The page has been given the value. */
   isSet?: boolean;
   readBack?: ReadBack;
+  /** Whether a field that changed, but not as it should, has its earlier text again. */
+  isRestored?: boolean;
   failure?: Failure;
 }
 export type Located = Field & { frame: Frame };
@@ -63,9 +66,9 @@ function requestFields(
   throwIfDialogOpen(context);
   const { deadline } = context;
   const inBatch = { follows: true, mayWait: true, lapses: Date.now() + BATCH_MS };
-  return fields.map(({ frame, allowed, value }, index) => {
+  return fields.map(({ frame, allowed, entry }, index) => {
     const turn = { follows, mayWait, hasNext: index < fields.length - 1, ...(index > 0 && inBatch) };
-    const answer = context.input.call(frame, 'queueField', { allowed, value, deadline, ...turn });
+    const answer = context.input.call(frame, 'queueField', { allowed, entry, deadline, ...turn });
     const taken = answer.catch((thrown: unknown): QueuedRemainder => {
       if (isDialogError(thrown)) return RAISED_DIALOG;
       throw thrown;
@@ -99,6 +102,11 @@ async function complete(
   if (rest.needs === 'click') acceptInput(await context.input.gesture(frame, rest.actionPoint));
   if (rest.needs === 'typing') acceptInput(await context.input.type(frame, rest.actionPoint, rest.text));
   if (rest.needs === 'insertion') acceptInput(await context.input.insertText(frame, rest.actionPoint, rest.text));
+  if (rest.needs === 'insertion' || rest.needs === 'check') {
+    await context.input.call(frame, 'checkEdit', field.ref).catch((thrown: unknown) => {
+      if (!isDialogError(thrown) && !(thrown instanceof DocumentGone)) throw thrown;
+    });
+  }
 }
 
 /** The fields at the head of the line that can be sent together. One in a frame must first be brought into view. */

@@ -7,6 +7,7 @@ import type { Frame } from '../../core/frame.ts';
 import { frameOfRef, lineageOf, topFrame } from '../../core/frames.ts';
 import { DocumentGone } from '../../platform/page-port.ts';
 import { cursorAt, keepCursor } from './cursors.ts';
+import { fieldPage } from './field-pages.ts';
 import { type RangeProvider, type ResultPage, Traversal } from './traversal.ts';
 
 export interface Observation {
@@ -77,19 +78,21 @@ export async function observeMore(
   id: string,
   tool: 'snapshot' | 'read',
   bytes: number,
-): Promise<Observation> {
+): Promise<ReplyTo<'read'>> {
   const top = await topFrame(context);
   const cursor = cursorAt(context, top, id);
-  if ((cursor.traversal.view.kind === 'read') !== (tool === 'read')) {
+  const { rest } = cursor;
+  if ((!(rest instanceof Traversal) || rest.view.kind === 'read') !== (tool === 'read')) {
     throw new PosternError('invalid_request', `cursor: this one is not for \`${tool}\`.`, {
       next: 'Pass it to the tool that gave it.',
     });
   }
-  if (typeof cursor.answer === 'object') return cursor.answer;
+  if (!(rest instanceof Traversal)) return fieldPage(context, rest);
+  if (typeof cursor.answer === 'object') return replyWith(context, cursor.answer);
   cursor.answer = 'lost';
-  const answer = finish(context, top, cursor.traversal, await resultPageOf(context, cursor.traversal, bytes));
+  const answer = finish(context, top, rest, await resultPageOf(context, rest, bytes));
   cursor.answer = answer;
-  return answer;
+  return replyWith(context, answer);
 }
 
 export function replyWith(context: TabContext, { text, cursor }: Observation): ReplyTo<'snapshot'> {

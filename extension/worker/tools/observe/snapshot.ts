@@ -5,18 +5,21 @@ import type { ReplyTo } from '../../../../actions/reply.ts';
 import type { ChangeOptions } from '../../../shared/page-calls/snapshot.ts';
 import type { TabContext } from '../../core/context.ts';
 import type { Frame } from '../../core/frame.ts';
+import { readField } from './field-pages.ts';
 import { observe, observeMore, replyWith } from './observe.ts';
 
 export async function snapshot(context: TabContext, args: Args<'snapshot'>): Promise<ReplyTo<'snapshot'>> {
   const { within, find, cursor, max_bytes: bytes = LIMITS.snapshotBytes } = args;
-  if (cursor) return replyWith(context, await observeMore(context, cursor, 'snapshot', bytes));
+  if (cursor) return observeMore(context, cursor, 'snapshot', bytes);
   const seen = await observe(context, find ? { kind: 'find', phrase: find } : { kind: 'snapshot' }, bytes, { within });
   return replyWith(context, { ...seen, text: seen.text || (find ? '(no match)' : '(nothing to see)') });
 }
 
 export async function read(context: TabContext, { within, cursor }: Args<'read'>): Promise<ReplyTo<'read'>> {
   const bytes = LIMITS.snapshotBytes;
-  if (cursor) return replyWith(context, await observeMore(context, cursor, 'read', bytes));
+  if (cursor) return observeMore(context, cursor, 'read', bytes);
+  const field = within && (await readField(context, within));
+  if (field) return field;
   return replyWith(context, await observe(context, { kind: 'read' }, bytes, { within }));
 }
 

@@ -1,0 +1,68 @@
+// Gets all the text of an editor that draws only part of it, as a person would: by selecting all and copying.
+import { withDomCache } from '../dom/dom-cache.ts';
+import { nextFrame } from '../dom/timing.ts';
+import { editContextOf, viewOf } from '../elements/drawn-editors.ts';
+import { fieldText } from '../elements/field-text.ts';
+import { offerCopy, pressKey, pressShortcut } from './shortcuts.ts';
+import { focus, requireFocus, selectionIn } from './text-editing.ts';
+
+export type WholeText =
+  | { kind: 'plain'; text: string }
+  /** `rich`: it copies markup, so it has all its text in the page. `missed`: what it copied is not what it shows. */
+  | { kind: 'rich' | 'missed' | 'unknown'; text?: undefined };
+
+/** Editors draw signs of their own for spaces and for characters that they find odd. */
+export const bare = (text: string): string => text.replace(/[\s\p{Cf}\p{Cc}·•→¶¬]+/gu, '');
+
+async function selectAll(field: Element): Promise<void> {
+  focus(field);
+  requireFocus(field);
+  await nextFrame();
+  if (!pressShortcut(field, 'a')) {
+    const context = editContextOf(field);
+    if (context) context.updateSelection(0, context.text.length);
+    else if (field instanceof HTMLTextAreaElement) field.select();
+    else document.execCommand('selectAll');
+  }
+  await nextFrame();
+  requireFocus(field);
+  if (!viewOf(field)) selectionIn(field);
+}
+
+function selectedIn(field: Element): string {
+  if (field instanceof HTMLTextAreaElement) return field.value.slice(field.selectionStart, field.selectionEnd);
+  const context = editContextOf(field);
+  return context?.text.slice(context.selectionStart, context.selectionEnd) ?? '';
+}
+
+/** Most of the lines, since a fold, a hint or a sign for a control character is drawn but is no part of the text. */
+function covers(text: string, drawn: string): boolean {
+  const whole = bare(text);
+  const lines = drawn.split('\n').map(bare).filter(Boolean);
+  const found = lines.filter((line) => whole.includes(line) || whole.includes(line.slice(0, line.length / 2) || line));
+  return lines.length === 0 || found.length > lines.length / 2;
+}
+
+/** Leaves the focus in the editor, and all of it selected. */
+export async function copyAll(field: Element): Promise<WholeText> {
+  await selectAll(field);
+  const hadSelection = selectedIn(field) !== '';
+  const copy = offerCopy(field);
+  if (!viewOf(field) && copy.types.includes('text/html')) return { kind: 'rich' };
+  // With nothing to select, editors copy the caret's line and a line break.
+  const isCaretLine = /"isFromEmptySelection":true/.test(copy.getData('vscode-editor-data'));
+  const text = isCaretLine ? '' : copy.getData('text/plain') || (hadSelection ? selectedIn(field) : '');
+  const drawn = withDomCache(() => fieldText(field)) ?? { text: '', isPartial: true };
+  if (text && covers(text, drawn.text)) return { kind: 'plain', text };
+  if (!drawn.isPartial) return { kind: 'plain', text: drawn.text };
+  if (text || (isCaretLine && bare(copy.getData('text/plain')))) return { kind: 'missed' };
+  const isEmpty = isCaretLine || (!bare(drawn.text) && !viewOf(field)?.querySelector('canvas'));
+  return isEmpty ? { kind: 'plain', text: '' } : { kind: 'unknown' };
+}
+
+/** One stray key would otherwise replace it all. */
+export function deselect(field: Element, side: 'start' | 'end'): void {
+  if (pressKey(field, side === 'start' ? 'ArrowLeft' : 'ArrowRight') || viewOf(field)) return;
+  const selection = getSelection();
+  if (selection?.rangeCount) selection[side === 'start' ? 'collapseToStart' : 'collapseToEnd']();
+}

@@ -1,0 +1,6 @@
+import ace from 'ace-builds';
+
+const box = document.querySelector('#widget');
+box.style.height = '300px';
+const view = ace.edit(box, { value: window.initial });
+window.state = () => view.getValue();
