@@ -1,4 +1,5 @@
 // The page's side of `shared/page-protocol.ts`: each export answers the call of that name.
+export { knowSecrets, noteSecrets } from './dom/secrets.ts';
 export { attachFile, keepAttachments } from './draft/attach-files.ts';
 export { awaitComposer, chooseComposer, clickOpener, composerToSeal } from './draft/choose-composer.ts';
 export { composerContents, reportDraft, writeDraft } from './draft/write-draft.ts';

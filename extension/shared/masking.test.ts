@@ -19,3 +19,24 @@ test.each([encodeURIComponent, encodeURI, (value: string) => String(new URLSearc
     );
   },
 );
+
+test('a secret is masked in an address inside another, and in a long one', () => {
+  const secret = 'fern & moss/7';
+  const inner = encodeURIComponent(`/in?${new URLSearchParams({ p: secret })}`);
+  expect(maskedInAddress(`/go?next=${inner}`, [secret])).toBe('/go?next=%2Fin%3Fp%3D[secret]');
+  expect(maskedInAddress(`/?pad=${'x'.repeat(300)}&n=c%3D481516`, ['481516'])).toMatch(/n=c%3D\[secret\]$/);
+});
+
+test.each([
+  '5555555555554444',
+  '5555-5555-5555-4444',
+  '55555555\u00a05555 4444',
+  '5555+5555+5555+4444',
+  '5555 · 5555 · 5555 · 4444',
+])('a card number is masked when it is regrouped as %s', (echo) =>
+  expect(masked(`Card ${echo}, ending 4444`, ['5555 5555 5555 4444'])).toBe('Card [secret], ending 4444'),
+);
+
+test('a code is masked in groups and in capitals, and a price with the same digits is not', () => {
+  expect(masked('481 516, AB12-CD34, 48.21', ['481516', 'ab12cd34', '4821'])).toBe('[secret], [secret], 48.21');
+});

@@ -1,31 +1,50 @@
-// Recognises secret fields, and redacts their values.
+// Remembers what secret fields hold, and redacts it.
+import { isToken, withoutTokens } from '../../shared/address-tokens.ts';
 import { withoutInvisible } from '../../shared/invisible.ts';
-import { masked, withSecret } from '../../shared/masking.ts';
-import { labelsOf } from './labels.ts';
+import { MASK, masked, maskedInAddress, withSecret } from '../../shared/masking.ts';
+import { domCachedValue, withDomCache } from './dom-cache.ts';
+import { findEchoes } from './echoes.ts';
 import { watchMutations } from './mutations.ts';
 import { isTextField, type TextField } from './roles.ts';
+import { hasSecretAutocomplete, isLabelledAsSecret, isRecognisedAsSecret, rowOf } from './secret-fields.ts';
+import { onShadowRoot, shadowRootOf } from './tree.ts';
 
-const SECRET_AUTOCOMPLETE = /(^|\s)((current|new)-password|one-time-code|cc-(number|csc|exp(-month|-year)?))(\s|$)/i;
-/** Tested on a field's `name` and `id`, split into words, and on its label. */
-const SECRET_WORDS =
-  /\b(pass ?(word|wd|phrase|code)|pwd|t?otp|(one[ -]time|verification|security|2fa|mfa|authenticator) code|cv[vc] ?2?|csc|(card|cc) ?(number|num|no))\b(?! ?(hint|reminder|policy|length|name))/i;
-const CARD_NUMBER = /^(\d[ -]?){13,19}$/;
+/** On a larger page, the fields in a shadow root are met as an output reaches them. */
+const MOST_ELEMENTS_SEARCHED = 3000;
+const SHORTEST_TOKEN = 16;
 
 /** Once a secret, always one: a "Show password" toggle changes nothing. */
 const secretFields = new WeakSet<Element>();
 const tracked = new Set<WeakRef<TextField>>();
 const listeners = new Set<(value: string) => void>();
+/** Those met in this document, those met in the tab's others, and both. */
+let own: readonly string[] = [];
+let told: readonly string[] = [];
 let values: readonly string[] = [];
 
-function remember(value: string): void {
-  const before = values;
-  values = withSecret(values, value);
-  if (values !== before) for (const listener of listeners) listener(value);
+function rememberValue(value: string): void {
+  const before = own;
+  own = withSecret(own, value);
+  if (own === before) return;
+  values = [...new Set([...own, ...told])];
+  for (const listener of listeners) listener(value);
+}
+
+function remember(field: TextField): void {
+  rememberValue(field.value);
+  const row = field.value && field instanceof HTMLInputElement ? rowOf(field) : [];
+  if (row.length > 1) rememberValue(row.map(({ value }) => value).join(''));
+}
+
+/** The secrets of the tab's other frames and earlier pages, which this one may repeat. */
+export function knowSecrets(secrets: readonly string[]): void {
+  told = secrets;
+  values = [...new Set([...own, ...told])];
 }
 
 /** Calls back with each secret value met so far, and with each new one until stopped. */
 export function onSecret(listener: (value: string) => void): () => void {
-  for (const value of values.toReversed()) listener(value);
+  for (const value of own.toReversed()) listener(value);
   listeners.add(listener);
   return () => listeners.delete(listener);
 }
@@ -33,40 +52,25 @@ export function onSecret(listener: (value: string) => void): () => void {
 function mark(element: Element): true {
   if (isTextField(element)) {
     if (!secretFields.has(element)) tracked.add(new WeakRef(element));
-    remember(element.value);
+    remember(element);
   }
   secretFields.add(element);
   return true;
-}
-
-function isNamedAsSecret(field: HTMLInputElement): boolean {
-  const identifiers = `${field.name}, ${field.id}`.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[_-]/g, ' ');
-  const label = field.ariaLabel ?? labelsOf(field)[0]?.textContent ?? field.placeholder;
-  if (CARD_NUMBER.test(field.value) && /card/i.test(identifiers + label)) return true;
-  return SECRET_WORDS.test(identifiers) || (label.trim().length < 40 && SECRET_WORDS.test(label));
 }
 
 export function isDrawnAsDots(style: CSSStyleDeclaration): boolean {
   return !['none', ''].includes(style.getPropertyValue('-webkit-text-security'));
 }
 
-/** Only one of the boxes of a split code, or the legend above them, says what they are for. */
-function isBoxOfCode(field: HTMLInputElement): boolean {
-  const group = field.closest('fieldset, [role=group]') ?? field.parentElement?.parentElement;
-  if (!group) return false;
-  const label = group.ariaLabel ?? group.querySelector('legend, label')?.textContent ?? '';
-  return SECRET_WORDS.test(label) || group.querySelector('[maxlength="1"][autocomplete~=one-time-code]') !== null;
-}
-
 function looksSecret(element: Element): boolean {
-  if (SECRET_AUTOCOMPLETE.test(element.getAttribute('autocomplete') ?? '')) return true;
-  if (!isTextField(element))
-    return element instanceof HTMLElement && element.isContentEditable && isDrawnAsDots(getComputedStyle(element));
+  if (hasSecretAutocomplete(element)) return true;
+  if (!isTextField(element)) {
+    const isEditable = element instanceof HTMLElement && element.isContentEditable;
+    return isEditable && (isDrawnAsDots(getComputedStyle(element)) || isLabelledAsSecret(element));
+  }
   if (element.type === 'password' || isDrawnAsDots(getComputedStyle(element))) return true;
   // Some toggles swap the password field for a plain one that holds the same value.
-  if (values.includes(element.value)) return true;
-  if (!(element instanceof HTMLInputElement)) return false;
-  return isNamedAsSecret(element) || (element.maxLength === 1 && isBoxOfCode(element));
+  return own.includes(element.value) || isRecognisedAsSecret(element);
 }
 
 /** Whether this is a field for a password, a one-time code or card details. */
@@ -74,16 +78,37 @@ export function isSecret(element: Element): boolean {
   return (secretFields.has(element) || looksSecret(element)) && mark(element);
 }
 
+function roots(): (Element | ShadowRoot)[] {
+  const found = new Set<Element | ShadowRoot>(document.documentElement ? [document.documentElement] : []);
+  const stop = onShadowRoot((root) => root.isConnected && found.add(root));
+  if (document.all.length <= MOST_ELEMENTS_SEARCHED) {
+    for (const root of found) {
+      for (const host of root.querySelectorAll('*'))
+        if (host.shadowRoot || host.localName.includes('-')) shadowRootOf(host);
+    }
+  }
+  stop();
+  return [...found];
+}
+
 /** Reads the secret fields again, so that `redact` knows what they hold now. Call before a round of output. */
 export function noteSecrets(): void {
-  for (const field of document.querySelectorAll('input:not([type=checkbox], [type=radio], [type=hidden])')) {
-    if ((field as TextField).value) isSecret(field);
-  }
-  for (const ref of tracked) {
-    const field = ref.deref();
-    if (field) remember(field.value);
-    else tracked.delete(ref);
-  }
+  withDomCache(() => {
+    const trees = roots();
+    for (const root of trees) {
+      for (const field of root.querySelectorAll('textarea, input:not([type=checkbox], [type=radio], [type=hidden])')) {
+        if ((field as TextField).value) isSecret(field);
+      }
+    }
+    const codes: string[] = [];
+    for (const ref of tracked) {
+      const field = ref.deref();
+      if (!field) tracked.delete(ref);
+      else remember(field);
+      if (field && /^\d{3}$/.test(field.value)) codes.push(field.value);
+    }
+    findEchoes(trees, values, codes);
+  });
 }
 
 export function watchSecrets(): void {
@@ -91,15 +116,24 @@ export function watchSecrets(): void {
   // What the owner types may be echoed, or put in an address, before the next look at the page.
   const noteTyped = (event: Event): void => {
     const [field] = event.composedPath();
-    if (field instanceof HTMLInputElement && (field.type === 'password' || secretFields.has(field))) mark(field);
+    // On its way to an order number, a value can pass through a card's.
+    const isUnfinished = event.type === 'input' && /^[\d -]{13,}$/.test((field as TextField).value ?? '');
+    if (field instanceof HTMLInputElement && (!isUnfinished || secretFields.has(field)))
+      withDomCache(() => isSecret(field));
   };
-  addEventListener('input', noteTyped, true);
+  for (const type of ['input', 'change']) addEventListener(type, noteTyped, true);
+  // A password manager or a script may have filled the form without a word.
+  addEventListener('formdata', noteSecrets, true);
   watchMutations(
     (records) => {
       for (const { target, oldValue } of records) if (oldValue?.toLowerCase() === 'password') mark(target as Element);
     },
     { subtree: true, attributeFilter: ['type'], attributeOldValue: true },
   );
+}
+
+export function knowsAnySecret(): boolean {
+  return values.length > 0;
 }
 
 /** Whether the page repeats the value of a secret field in this text. */
@@ -118,6 +152,23 @@ export function redact(text: string): string {
 /** As `redact`, for text that must otherwise stay exactly as it is. */
 export function maskSecrets(text: string): string {
   return holdsSecret(withoutInvisible(text)) ? redact(text) : text;
+}
+
+/** The tokens that the page keeps for its forms and scripts. A link may carry one under any name, or in its path. */
+const pageTokens = domCachedValue((): string[] => {
+  const holders = [...document.querySelectorAll('input[type=hidden][name][value], meta[name][content]')];
+  const tokens = holders.flatMap((holder) => {
+    const value = holder.getAttribute('value') ?? holder.getAttribute('content') ?? '';
+    return value.length >= SHORTEST_TOKEN && isToken(holder.getAttribute('name') ?? '', value) ? value : [];
+  });
+  return [...new Set(tokens.flatMap((token) => [token, encodeURIComponent(token.toWellFormed())]))];
+});
+
+/** As `redact`, and without session and anti-forgery tokens. */
+export function redactAddress(address: string): string {
+  const shown = withoutTokens(maskedInAddress(withoutInvisible(address), values));
+  const mayHoldToken = /[\w%+=-]{16}/.test(shown);
+  return mayHoldToken ? pageTokens().reduce((text, token) => text.replaceAll(token, MASK), shown) : shown;
 }
 
 /** For a walk over all elements: only one with `autocomplete` can be a secret without being a field. */

@@ -1,6 +1,7 @@
 // The accessible name computation (https://w3c.github.io/accname/), over the flat tree. Unlike a library's, it enters
 // closed shadow roots and gives the name in parts, so that callers can leave out what a person cannot see, or what
 // changes when another field is filled.
+import { shownData } from '../dom/echoes.ts';
 import { labelsOf } from '../dom/labels.ts';
 import { CONTROL_ROLES, roleOf, VALUE_ROLES } from '../dom/roles.ts';
 import { childrenOf, referencedBy } from '../dom/tree.ts';
@@ -153,7 +154,7 @@ class Naming {
   }
 
   #text(text: Text, parent: Element, { withHidden, referenced }: Route): boolean {
-    const { data } = text;
+    const data = shownData(text);
     if (!/[^ \t\n\r\f]/.test(data)) {
       this.#space();
       return false;

@@ -1,5 +1,5 @@
 // Links, fields, code and tables as Markdown.
-import { isSecret, redact } from '../dom/secrets.ts';
+import { isSecret, redact, redactAddress } from '../dom/secrets.ts';
 import { collapse } from '../dom/strings.ts';
 import { checkedOf, isFilled, shownValue } from '../elements/field-state.ts';
 
@@ -16,7 +16,7 @@ export function addressOf(link: Element): string | undefined {
       ? link.pathname + link.search + link.hash
       : link.href;
   if (!address || address.length > LONGEST_ADDRESS || link.password) return undefined;
-  return redact(address).replaceAll('(', '%28').replaceAll(')', '%29');
+  return redactAddress(address).replaceAll('(', '%28').replaceAll(')', '%29');
 }
 
 export function fieldOf(field: Element, flat: boolean): string {

@@ -1,5 +1,6 @@
 // Turns the flat tree into blocks of Markdown. It goes by what is drawn, so it reads an app as well as an article.
 import { overlaps } from '../../shared/geometry.ts';
+import { shownData } from '../dom/echoes.ts';
 import { isEditor, roleOf } from '../dom/roles.ts';
 import { isMarkedSecret, isSecret, redact } from '../dom/secrets.ts';
 import { collapse } from '../dom/strings.ts';
@@ -72,7 +73,7 @@ export class Markdown implements Visitor<State> {
   text(text: Text, layout: LayoutInfo, { code, flat }: State): void {
     const range = this.selection;
     if (range && !range.intersectsNode(text)) return;
-    const data = text.data.slice(
+    const data = shownData(text).slice(
       text === range?.startContainer ? range.startOffset : 0,
       text === range?.endContainer ? range.endOffset : undefined,
     );

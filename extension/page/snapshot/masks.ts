@@ -3,10 +3,12 @@ import { PosternError } from '../../../actions/errors.ts';
 import { type Box, intersect, overlaps } from '../../shared/geometry.ts';
 import type { Survey } from '../../shared/page-calls/snapshot.ts';
 import { boxOf, viewportBox } from '../dom/boxes.ts';
+import { withDomCache } from '../dom/dom-cache.ts';
+import { shownData } from '../dom/echoes.ts';
 import { handleOf } from '../dom/handles.ts';
 import { isTextField } from '../dom/roles.ts';
-import { holdsSecret, isSecret, noteSecrets } from '../dom/secrets.ts';
-import { descendants, parentOf } from '../dom/tree.ts';
+import { holdsSecret, isSecret, knowsAnySecret, noteSecrets } from '../dom/secrets.ts';
+import { descendants, parentOf, shadowRootOf } from '../dom/tree.ts';
 import { isFilled } from '../elements/field-state.ts';
 import { surfaceOf, unreachableCause } from '../elements/hit-test.ts';
 import { resolveRef } from '../refs/refs.ts';
@@ -31,19 +33,45 @@ function labelOf(element: Element): string | undefined {
     isTextField(element) || element.hasAttribute('autocomplete') || element.hasAttribute('contenteditable');
   if (isField && element.localName !== 'form' && isSecret(element))
     return `secret, ${isFilled(element) ? 'filled' : 'empty'}`;
-  if (isTextField(element)) return holdsSecret(element.value) ? 'secret' : undefined;
-  for (let child = element.firstChild; child; child = child.nextSibling) {
-    if (child instanceof Text && holdsSecret(child.data)) return 'secret';
+  return knowsAnySecret() && drawsSecret(element) ? 'secret' : undefined;
+}
+
+/** Other than by its text nodes. */
+function drawsSecret(element: Element): boolean {
+  if (element instanceof HTMLSelectElement) return [...element.options].some(({ label }) => holdsSecret(label));
+  if (element instanceof HTMLInputElement || isTextField(element))
+    return holdsSecret(element.value || element.placeholder);
+  if (!element.hasAttributes() || ![...element.attributes].some(({ value }) => holdsSecret(value))) return false;
+  const drawn = ['::before', '::after'].map((pseudo) => getComputedStyle(element, pseudo).content);
+  return [...drawn, element.getAttribute('alt') ?? ''].some(holdsSecret);
+}
+
+/** Where an element's own text repeats a secret, or a piece of one. Text can overflow its element's box. */
+function echoesIn(element: Element): Box[] {
+  const boxes: Box[] = [];
+  for (const parent of [element, shadowRootOf(element)]) {
+    for (let child = parent?.firstChild; child; child = child.nextSibling) {
+      if (!(child instanceof Text) || (shownData(child) === child.data && !holdsSecret(child.data))) continue;
+      const range = new Range();
+      range.selectNodeContents(child);
+      boxes.push(boxOf(range));
+    }
   }
-  return undefined;
+  return boxes;
 }
 
 export function survey(): Survey {
+  return withDomCache(surveyPage);
+}
+
+function surveyPage(): Survey {
   noteSecrets();
   const survey: Survey = { width: innerWidth, height: innerHeight, masks: [], frames: [] };
   const viewport = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
   for (const element of descendants(document)) {
     const label = labelOf(element);
+    const echoes = label ? [] : echoesIn(element).filter((box) => overlaps(box, viewport));
+    survey.masks.push(...echoes.map((box) => ({ box, label: 'secret' })));
     if (!label && !isFrameElement(element)) continue;
     const box = boxOf(element);
     if (!overlaps(box, viewport) || !isRendered(element)) continue;

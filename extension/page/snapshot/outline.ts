@@ -1,5 +1,6 @@
 // Turns the flat tree into the lines of a snapshot.
 import { overlaps } from '../../shared/geometry.ts';
+import { shownData } from '../dom/echoes.ts';
 import { CONTROL_ROLES, isEditor, roleOf } from '../dom/roles.ts';
 import { isMarkedSecret, redact } from '../dom/secrets.ts';
 import { collapse } from '../dom/strings.ts';
@@ -105,7 +106,7 @@ export class Outline implements Visitor<State> {
 
   text(text: Text, layout: LayoutInfo, { said }: State): void {
     if (said === true) return;
-    const { data } = text;
+    const data = shownData(text);
     if (!/\S/.test(data)) {
       if (this.#run.length > 0) this.#run.push(' ');
     } else if (said.includes(data)) this.#run.push([text, layout]);
@@ -157,7 +158,8 @@ export class Outline implements Visitor<State> {
   #readRun(): string {
     let text = '';
     for (const fragment of this.#run)
-      text += typeof fragment === 'string' ? fragment : this.layouts.isReadable(...fragment) ? fragment[0].data : '';
+      text +=
+        typeof fragment === 'string' ? fragment : this.layouts.isReadable(...fragment) ? shownData(fragment[0]) : '';
     return text;
   }
 

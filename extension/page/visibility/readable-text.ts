@@ -1,4 +1,5 @@
 // The one walker for the text that a person can read.
+import { shownData } from '../dom/echoes.ts';
 import { isMarkedSecret, redact } from '../dom/secrets.ts';
 import { collapse } from '../dom/strings.ts';
 import { childrenOf } from '../dom/tree.ts';
@@ -47,7 +48,7 @@ export function blocksOf(root: Element, skips: (element: Element) => boolean = (
     } else if (node instanceof Text && !/\S/.test(node.data)) {
       if (open) open.text += ' ';
     } else if (node instanceof Text && layouts.isReadable(node, outer)) {
-      const lines = outer?.style.whiteSpaceCollapse === 'collapse' ? [node.data] : node.data.split('\n');
+      const lines = outer?.style.whiteSpaceCollapse === 'collapse' ? [shownData(node)] : shownData(node).split('\n');
       for (const [index, text] of lines.entries()) {
         if (index > 0 || !open) {
           open = { text: '', start: node, beside: beside && index === 0 };

@@ -91,6 +91,8 @@ export interface SnapshotCalls {
   nextChunk(request: ChunkRequest): FrameChunk;
   nextChange(): void;
   isInState(wanted: { ref: string; state: NonNullable<Args<'wait'>['state']> }): boolean;
+  noteSecrets(): void;
+  knowSecrets(secrets: readonly string[]): void;
   survey(): Survey;
   boxInView(ref: string): Box;
   ownOrigin(): string;

@@ -1,5 +1,19 @@
 // Loading an address, as a change that `authorize` can judge and the owner can read.
+import { PosternError } from '../../../actions/errors.ts';
+import { MASK } from '../../shared/masking.ts';
 import type { Change } from './context.ts';
+
+/** A site may answer a wrong token by ending the owner's session. */
+export function refuseMasked(address: string): void {
+  if (![MASK, encodeURIComponent(MASK)].some((mask) => address.includes(mask))) return;
+  throw new PosternError(
+    'invalid_request',
+    `url: ${MASK} stands for a part of this address that is kept from agents.`,
+    {
+      next: 'Use `activate` on the link itself, or leave that parameter out.',
+    },
+  );
+}
 
 /** `shown` is the address with its secrets masked. */
 export function changeByAddress({ origin, href }: URL, shown = href): Change {

@@ -30,6 +30,7 @@ export class ChromeTab {
   readonly debugger: Debugger;
   readonly #ports = new Map<string, Promise<PagePort>>();
   readonly #notes = new BoundedMap<string, DocumentNotes>(DOCUMENTS_REMEMBERED);
+  #secrets: readonly string[] = [];
 
   constructor(
     readonly id: number,
@@ -72,8 +73,20 @@ export class ChromeTab {
 
   port(documentId: string): Promise<PagePort> {
     const listener = { onSecret: this.onSecret, onClosed: () => this.#ports.delete(documentId) };
-    const port = this.#ports.get(documentId) ?? PagePort.open(this.id, documentId, listener);
+    const port =
+      this.#ports.get(documentId) ?? PagePort.open(this.id, documentId, listener).then((open) => this.#tell(open));
     this.#ports.set(documentId, port);
+    return port;
+  }
+
+  /** Tells each document, now and before its first call, which secrets of the tab's others it must mask. */
+  tellSecrets(secrets: readonly string[]): void {
+    this.#secrets = secrets;
+    for (const port of this.#ports.values()) port.then((open) => this.#tell(open)).catch(() => undefined);
+  }
+
+  #tell(port: PagePort): PagePort {
+    if (this.#secrets.length > 0) port.ask({ name: 'knowSecrets', params: this.#secrets }).catch(() => undefined);
     return port;
   }
 

@@ -11,7 +11,7 @@ import type { Browser } from '../platform/browser.ts';
 import type { Stored } from '../platform/stores.ts';
 import type { Bridge } from './bridge.ts';
 import { RefRegistry } from './ref-registry.ts';
-import { Secrets } from './secrets.ts';
+import { type Secrets, TabSecrets } from './secrets.ts';
 
 const heldTabSchema = z.object({
   id: z.string(),
@@ -25,7 +25,7 @@ const heldTabSchema = z.object({
 });
 type StoredTab = z.infer<typeof heldTabSchema>;
 
-/** All but the stored keys is in memory, and goes when the hold ends. */
+/** All but the stored keys is in memory. It goes when the hold ends, but for the secrets, which are the tab's own. */
 export interface HeldTab extends StoredTab {
   activity?: Activity;
   readonly queue: Mutex;
@@ -44,6 +44,7 @@ export class HeldTabs {
   readonly activityChanged = new Emitter<HeldTab>();
   /** A held tab has opened another. `adopted` resolves to undefined if that is not the agent's. */
   readonly opened = new Emitter<{ opener: HeldTab; adopted: Promise<HeldTab | undefined> }>();
+  readonly secrets: TabSecrets;
   readonly #tabs = new Map<string, HeldTab>();
   readonly #joining = new Set<number>();
   readonly #storedTabs: Stored<StoredTab[]>;
@@ -57,11 +58,15 @@ export class HeldTabs {
     // Chrome reuses its tab IDs after a restart, so what is held must not outlive the browser.
     this.#storedTabs = browser.stores.session('held-tabs', z.array(heldTabSchema));
     this.#storedNumbers = browser.stores.lasting('tab-numbers', z.object({ browser: z.number(), serial: z.number() }));
-    browser.secretSeen.on(({ chromeId, value }) => this.byChromeId(chromeId)?.secrets.note(value));
+    this.secrets = new TabSecrets(browser);
   }
 
   async load(): Promise<void> {
-    const [stored = [], numbers] = await Promise.all([this.#storedTabs.load(), this.#storedNumbers.load()]);
+    const [stored = [], numbers] = await Promise.all([
+      this.#storedTabs.load(),
+      this.#storedNumbers.load(),
+      this.secrets.load(),
+    ]);
     this.#numbers = numbers;
     for (const tab of stored) this.#add(tab);
   }
@@ -147,7 +152,7 @@ export class HeldTabs {
   #add(stored: StoredTab): HeldTab {
     const refs = new RefRegistry(this.browser.stores, stored.id);
     const cursors = new BoundedMap<string, object>(CURSORS_PER_TAB);
-    const tab = { ...stored, queue: new Mutex(), secrets: new Secrets(), refs, cursors };
+    const tab = { ...stored, queue: new Mutex(), secrets: this.secrets.of(stored.chromeId), refs, cursors };
     this.#tabs.set(tab.id, tab);
     return tab;
   }

@@ -12,11 +12,14 @@ export function adoptPopups({ tabs, ready }: State, foreground: Foreground): voi
     await foreground.sendToBack(opened, opened.windowId !== source.windowId);
     if (!mayHoldAnother(owner, tabs.all())) return undefined;
     const holder = { owner, shared: false };
+    // The page tells of a form's secrets as it submits it, which can be a moment after Chrome tells of the new tab.
+    tabs.secrets.inherit(chromeId, opener.chromeId);
     return tabs.hold(chromeId, holder, source.windowId).catch(() => tabs.hold(chromeId, holder));
   }
 
   chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ sourceTabId, tabId }) => {
     await ready;
+    tabs.secrets.inherit(tabId, sourceTabId);
     const opener = tabs.byChromeId(sourceTabId);
     if (opener?.owner) tabs.opened.emit({ opener, adopted: adopt(tabId, opener, opener.owner).catch(() => undefined) });
   });

@@ -3,6 +3,7 @@ import { originOf } from '../../../authz/origins.ts';
 import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
 import { watchArrivals } from './arrivals.ts';
+import { followSecrets } from './follow-secrets.ts';
 
 export function watchTabStrip(state: State): void {
   const { browser, tabs, ready, viewChanged } = state;
@@ -22,6 +23,7 @@ export function watchTabStrip(state: State): void {
   }
 
   watchArrivals(state);
+  followSecrets(state);
   chrome.tabs.onUpdated.addListener(async (chromeId, { groupId, url, title }) => {
     await ready;
     const tab = tabs.byChromeId(chromeId);

@@ -4,8 +4,9 @@ import { PosternError } from '../../../actions/errors.ts';
 import { LIMITS } from '../../../actions/limits.ts';
 import type { Reply, ReplyTo } from '../../../actions/reply.ts';
 import { mayHoldAnother, mayUseTab } from '../../../authz/tabs.ts';
-import { changeByAddress } from '../core/address-change.ts';
+import { changeByAddress, refuseMasked } from '../core/address-change.ts';
 import { Consent } from '../core/consent.ts';
+import { learnSecrets } from '../core/learn-secrets.ts';
 import { type Caller, runOnTab } from '../core/operation.ts';
 import { locationOf, withLocation } from '../core/redact-reply.ts';
 import { claimTab, refreshTab } from '../core/tab-access.ts';
@@ -19,6 +20,7 @@ export async function listTabs(state: State, agent: string): Promise<ReplyTo<'ta
     .all()
     .filter((tab) => mayUseTab(agent, tab))
     .map(async (tab) => {
+      await learnSecrets(state, tab);
       const info = await refreshTab(state, tab).catch(() => undefined);
       return info
         ? [{ tab: tab.id, ...locationOf(state, tab, info), browser, ...(tab.shared && { shared: true as const }) }]
@@ -38,6 +40,7 @@ export async function openTab(state: State, caller: Required<Caller>, { url }: A
       next: '`close` one first.',
     });
   }
+  refuseMasked(url);
   const deadline = Date.now() + caller.withinMs;
   const callKey = (): string => JSON.stringify([agent, 'open', url]);
   const change = changeByAddress(new URL(url.trim()));

@@ -1,7 +1,7 @@
 // The page's part in "Send page to assistant".
 import { LIMITS } from '../../../../actions/limits.ts';
 import type { Excerpt } from '../../../shared/page-calls/sites.ts';
-import { noteSecrets, redact } from '../../dom/secrets.ts';
+import { noteSecrets, redact, redactAddress } from '../../dom/secrets.ts';
 import { markdownOf } from '../../snapshot/markdown-source.ts';
 import { googleDocText } from './google-doc.ts';
 import { selectedText } from './selection.ts';
@@ -11,7 +11,7 @@ export function heading(): { url: string; title: string } {
   noteSecrets();
   const { origin, pathname, search, hash } = location;
   return {
-    url: (origin + redact(pathname + search + hash)).slice(0, LIMITS.urlChars),
+    url: (origin + redactAddress(pathname + search + hash)).slice(0, LIMITS.urlChars),
     title: redact(document.title).slice(0, LIMITS.phraseChars).toWellFormed(),
   };
 }

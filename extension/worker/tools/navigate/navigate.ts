@@ -3,7 +3,7 @@ import type { Args } from '../../../../actions/catalog.ts';
 import { PosternError } from '../../../../actions/errors.ts';
 import type { ReplyTo } from '../../../../actions/reply.ts';
 import { originOf, parseDestination } from '../../../../authz/origins.ts';
-import { changeByAddress } from '../../core/address-change.ts';
+import { changeByAddress, refuseMasked } from '../../core/address-change.ts';
 import type { TabContext } from '../../core/context.ts';
 import { attachDebugger, readyDebugger } from '../../core/debugger.ts';
 import { isDialogError, shownDialog, throwIfDialogOpen } from '../../core/dialogs.ts';
@@ -139,6 +139,7 @@ async function reload(context: TabContext): Loaded {
 export async function navigate(context: TabContext, { url, go }: Args<'navigate'>): Loaded {
   await refuseUnderDialog(context);
   if (url === undefined) return go === 'back' || go === 'forward' ? step(context, go) : reload(context);
+  refuseMasked(url);
   await allowAddress(context, parseDestination(url, context.bridgeOrigins));
   return load(context, url);
 }
