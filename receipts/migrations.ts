@@ -1,4 +1,4 @@
-import { SENDS_SCHEMA } from './sends-schema.ts';
+import { SENDS_SCHEMA, SENDS_WITH_REQUESTS } from './sends-schema.ts';
 import { SHARING_SCHEMA } from './sharing-schema.ts';
 
 const CORE_SCHEMA = `
@@ -59,4 +59,8 @@ CREATE TABLE given_artifacts (
 `;
 
 /** The format version is the count of those applied. A released migration never changes: add another. */
-export const MIGRATIONS: readonly string[] = [CORE_SCHEMA + SENDS_SCHEMA + SHARING_SCHEMA, GIVEN_ARTIFACTS];
+export const MIGRATIONS: readonly string[] = [
+  CORE_SCHEMA + SENDS_SCHEMA + SHARING_SCHEMA,
+  GIVEN_ARTIFACTS,
+  SENDS_WITH_REQUESTS,
+];

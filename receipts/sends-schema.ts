@@ -67,3 +67,12 @@ CREATE TRIGGER sends_move_forward BEFORE UPDATE ON sends WHEN NOT (
 )
 BEGIN SELECT RAISE(ABORT, 'illegal transition of a send'); END;
 `;
+
+/** `appeared` is no longer written. A send that was left `unknown` keeps what it had until it is settled. */
+export const SENDS_WITH_REQUESTS = `
+ALTER TABLE sends ADD COLUMN evidence TEXT CHECK (evidence IS NULL OR state = 'sent');
+ALTER TABLE sends ADD COLUMN request_method TEXT;
+ALTER TABLE sends ADD COLUMN request_path TEXT CHECK ((request_path IS NULL) = (request_method IS NULL));
+ALTER TABLE sends ADD COLUMN request_status INTEGER;
+CREATE INDEX doubted_by_audience ON sends (audience, settled_at) WHERE reason = 'owner_checked';
+`;
