@@ -59,7 +59,10 @@ function wordsOf(text = ''): string {
 
 function contentOf(payload: Payload): JsonValue {
   if (payload.type === 'SubmitForm') {
-    const fields = payload.fields.map(({ label, value, files }) => ({ label, value: wordsOf(value), files }));
+    // Stored intents must go on matching, so a field counts under its own name, and only while it is in view.
+    const fields = payload.fields
+      .filter(({ set_earlier }) => !set_earlier)
+      .map(({ label, name = label, value, files }) => ({ label: name, value: wordsOf(value), files }));
     return { control: payload.control, fields };
   }
   return {

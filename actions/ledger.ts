@@ -11,6 +11,7 @@ export interface SealTarget {
   /** Names the node inside that document. */
   handle: string;
   expect?: string;
+  key?: 'Enter';
 }
 
 export interface Seal {
@@ -25,6 +26,14 @@ export interface Seal {
   notes?: MarkupNotes;
   /** The attempt marker. It is stored before the activation, and never cleared. */
   attempted?: true;
+  /** Its tab has been in front of the owner since. */
+  visited?: true;
+  /** The site's own control has been worked since, or may have been. */
+  worked?: true;
+  /** No running worker listens for that yet. */
+  unwatched?: true;
+  /** An agent has changed something on the site, in another tab, since the form was loaded. */
+  changedElsewhere?: true;
 }
 
 export type Stage =

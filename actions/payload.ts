@@ -36,15 +36,21 @@ export const sendExternalSchema = z.strictObject({
   /** The body's HTML, where the editor has any. */
   markup: z.string().optional(),
   attachments: z.array(sealedFileSchema),
+  /** The composer's other settings, such as a priority or a return receipt. */
+  options: z.array(z.strictObject({ label: z.string(), value: z.string() })).optional(),
 });
 export type SendExternal = z.infer<typeof sendExternalSchema>;
 
 const sealedFieldSchema = z.strictObject({
   label: z.string(),
+  /** What the page calls it, where `label` is the heading of its row. */
+  name: z.string().optional(),
   /** For a secret field, only "filled" or "empty". */
   value: z.string(),
   secret: z.literal(true).optional(),
   files: z.array(sealedFileSchema).optional(),
+  /** An agent set it, and it is now folded away, or is no longer among the control's fields. */
+  set_earlier: z.literal(true).optional(),
 });
 
 /** A form on any other site. Hidden fields are counted here and covered by the digest. */
@@ -54,6 +60,8 @@ export const submitFormSchema = z.strictObject({
   method: z.string(),
   target: z.string(),
   control: z.string(),
+  /** The key that is pressed in `control`, in place of a click. */
+  key: z.literal('Enter').optional(),
   fields: z.array(sealedFieldSchema),
   hidden_fields: z.number(),
   /** The visible text around the control, such as a total. */

@@ -7,7 +7,7 @@ export const NOT_SENT_REASONS = {
   denied: 'The owner pressed "Deny".',
   owner_checked: 'The owner pressed "It was not sent".',
   expired: 'The request is a day old.',
-  seal_expired: 'The seal is a day old, was already used, or gave way to newer seals in its tab.',
+  seal_expired: 'The seal is a day old, was already used, or gave way to newer seals, or to another tab on its draft.',
   digest_mismatch: 'The request does not name the digest of its seal.',
   withdrawn: 'A new draft or seal came in that tab.',
   not_approved: 'There was no approval, or it had lapsed.',
@@ -32,6 +32,9 @@ export const UNKNOWN_REASONS = {
   nothing_expected: 'The agent named no confirmation to look for.',
   text_was_there: 'The expected confirmation was on the page before the click.',
   ambiguous_notice: 'A confirmation appeared, but it could be for another message.',
+  request_open: 'The site has not answered the request yet. Postern watches for up to two minutes.',
+  request_failed: 'The site answered the request with an error, or never did. That can also follow a delivery.',
+  by_hand: "The site's own control was worked while the request waited, or may have been.",
   site_error: 'The site showed an error, which can also follow a delivery.',
   draft_changed: 'The page changed between the press and the release, and a site can send on the press alone.',
   account_changed: 'The signed-in account changed after the click.',
@@ -48,11 +51,33 @@ export const UNKNOWN_REASONS = {
 export type NotSentReason = keyof typeof NOT_SENT_REASONS;
 export type UnknownReason = keyof typeof UNKNOWN_REASONS;
 
-/** What was seen after the click. `appeared` is the text that the page showed in place of an acknowledgement. */
-export type Confirmation = { outcome: 'sent' } | { outcome: 'unknown'; reason: UnknownReason; appeared?: string };
+/** What kind of thing confirmed a send. */
+export const EVIDENCE = {
+  expected_text: 'The page showed the text given as `expect`.',
+  echo: 'The sealed words came back as content of the page.',
+  notice: 'The site showed the notice that its profile names.',
+  log: "The message appeared in the conversation's log.",
+  owner: 'The owner pressed "It was sent".',
+} as const;
+export type Evidence = keyof typeof EVIDENCE;
+
+/** What was seen after the click. `appeared` is the page's own words: the acknowledgement, or what came in its place. */
+export type Confirmation = ({ outcome: 'sent'; evidence: Evidence } | { outcome: 'unknown'; reason: UnknownReason }) & {
+  appeared?: string;
+};
+
+/** The request that carried a send. It has no status if no answer came. */
+export interface CommitFacts {
+  method: string;
+  path: string;
+  status?: number;
+}
 
 /** The one result of a send, from the page's watch to the stored receipt. */
-export type SendResult = (Confirmation | { outcome: 'not_sent'; reason: NotSentReason }) & { byOwner?: true };
+export type SendResult = (Confirmation | { outcome: 'not_sent'; reason: NotSentReason }) & {
+  request?: CommitFacts;
+  byOwner?: true;
+};
 
 const BEFORE_CLICK: Partial<Record<ErrorCode, NotSentReason>> = {
   account_unknown: 'account_changed',

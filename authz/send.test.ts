@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../actions/limits.ts';
+import { noteChangeElsewhere } from './around-sends.ts';
 import * as rules from './send.ts';
 
 const sealOf = (snapshotId, at = 0) => ({ snapshotId, digest: `digest of ${snapshotId}`, tab: 't', at });
@@ -51,7 +52,7 @@ test('whatever the bridge says, a seal is activated at most once, and only on a 
       if (kind === 'sent' || kind === 'unknown') rules.endAttempt(ledger, id, { outcome: kind }, now);
       if (kind === 'acknowledge') rules.markReported(ledger, id, ledger.sends.get(id)?.stage.settlement);
       if (kind === 'settle') rules.settleByOwner(ledger, id, seal === 'A', now);
-      if (kind === 'restart') rules.recover(ledger, now);
+      if (kind === 'restart') rules.recover(ledger, at(now));
       if (kind === 'dispatch' && rules.markAttempt(ledger, id, digest)) {
         expect(now - approvedAt.get(id + seal)).toBeLessThan(LIMITS.commandMs);
         expect(activated.has(seal)).toBe(false);
@@ -76,7 +77,7 @@ test('once the marker is set, nothing but the attempt or the owner says not_sent
   rules.abandon(ledger, () => true, 'withdrawn', 1);
   rules.sweep(ledger, at(2 * LIMITS.approvalMs, false));
   expect(stage().name).toBe('attempting');
-  rules.recover(ledger, 2);
+  rules.recover(ledger, at(2));
   rules.endAttempt(ledger, 'one', { outcome: 'not_sent', reason: 'not_approved' }, 3);
   rules.markReported(ledger, 'one', stage().settlement);
   rules.sweep(ledger, at(9 * LIMITS.approvalMs, false));
@@ -129,4 +130,52 @@ test.each([
   }
   rules.refuseDispatch(ledger, 'one', 0);
   expect(stage().settlement).toEqual(settlement);
+});
+
+const BY_HAND = { outcome: 'unknown', reason: 'by_hand' };
+
+test.each([
+  ['worked', true, BY_HAND],
+  ['worked', false, BY_HAND],
+  ['visited', false, BY_HAND],
+  ['visited', true, undefined],
+  [undefined, false, { outcome: 'not_sent', reason: 'tab_closed' }],
+])('a restart finds a waiting send whose seal is %s, with its tab held: %s', (flag, isHeld, settlement) => {
+  const { ledger, stage } = waiting();
+  if (flag) rules.flagSeals(ledger, () => true, flag);
+  rules.recover(ledger, at(1, isHeld));
+  rules.sweep(ledger, at(1, isHeld));
+  expect(stage().settlement).toEqual(settlement);
+});
+
+test('only a send whose request is still open takes a late outcome', () => {
+  for (const [reason, outcome] of [
+    ['request_open', 'sent'],
+    ['no_acknowledgement', 'unknown'],
+  ]) {
+    const { ledger, stage } = waiting();
+    rules.answerSend(ledger, 'one', 'digest of A', true, 0);
+    rules.markAttempt(ledger, 'one', 'digest of A');
+    rules.endAttempt(ledger, 'one', { outcome: 'unknown', reason }, 1);
+    rules.refuseDispatch(ledger, 'one', 2);
+    rules.endAttempt(ledger, 'one', { outcome: 'sent', evidence: 'echo' }, 3);
+    expect(stage().settlement.outcome).toBe(outcome);
+  }
+});
+
+test('an approval that crosses a change in another tab is taken back, once', () => {
+  const { ledger, stage } = waiting();
+  ledger.seals.set('A', { ...sealOf('A'), site: 'shop', target: { kind: 'form' } });
+  const after = (change) => {
+    rules.answerSend(ledger, 'one', 'digest of A', true, 0);
+    noteChangeElsewhere(ledger, change, false);
+    return stage().name;
+  };
+  const changes = [
+    ['t', 'shop'],
+    ['u', 'blog'],
+    ['u', 'shop'],
+    ['u', 'shop'],
+  ].map(([tab, origin]) => ({ tab, origin }));
+  expect(changes.map(after)).toEqual(['approved', 'approved', 'waiting', 'approved']);
 });

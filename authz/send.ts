@@ -1,26 +1,33 @@
 // How the ledger may change: waiting → approved → attempting → settled. Nothing here does I/O or reads a clock.
-import { endpointOf } from '../actions/digest.ts';
 import type { Ledger, ReadonlyLedger, Seal, Send, Stage } from '../actions/ledger.ts';
 import { LIMITS } from '../actions/limits.ts';
-import type { Risk } from '../actions/policy.ts';
 import type { NotSentReason, SendResult } from '../actions/reasons.ts';
 import type { OpenSend } from '../actions/wire/sends.ts';
 
 const LAPSED = 'You approved this, but the bridge did not answer in time, so nothing was sent.';
+const BY_HAND: SendResult = { outcome: 'unknown', reason: 'by_hand' };
 const INTERRUPTED: SendResult = { outcome: 'unknown', reason: 'interrupted' };
 
-interface Moment {
+export interface Moment {
   now: number;
   isHeld(tab: string): boolean;
 }
 
 /** Whether the send is known not to have been activated, and still could be. */
-function isUntried({ stage }: Send): boolean {
+export function isUntried({ stage }: Send): boolean {
   return stage.name === 'waiting' || stage.name === 'approved';
 }
 
-function isUnsettled({ stage }: Send): boolean {
+/** It is still under way, or ended as `unknown` and waits for the owner's word. */
+export function isUnsettled({ stage }: Send): boolean {
   return stage.name !== 'settled' || stage.settlement.outcome === 'unknown';
+}
+
+/** Its watch still runs, and may yet see an acknowledgement. */
+function isAwaitingAnswer({ stage }: Send): boolean {
+  return (
+    stage.name === 'settled' && stage.settlement.outcome === 'unknown' && stage.settlement.reason === 'request_open'
+  );
 }
 
 function move(ledger: Ledger, send: Send, stage: Stage): void {
@@ -28,7 +35,8 @@ function move(ledger: Ledger, send: Send, stage: Stage): void {
 }
 
 function settle(ledger: Ledger, send: Send, settlement: SendResult, now: number): void {
-  move(ledger, send, { name: 'settled', at: now, settlement, reported: false });
+  // A copy, since a report knows its settlement by identity.
+  move(ledger, send, { name: 'settled', at: now, settlement: { ...settlement }, reported: false });
 }
 
 /** Ends as `not_sent` each matching send that has not been tried. */
@@ -65,7 +73,11 @@ export function sweep(ledger: Ledger, moment: Moment): void {
     const { stage } = send;
     const reason = isUntried(send) && obstacleTo(ledger, send, moment);
     const isOld = 'at' in stage && now >= stage.at + LIMITS.commandMs;
-    if (reason) settle(ledger, send, { outcome: 'not_sent', reason }, now);
+    const { worked, visited, unwatched } = ledger.seals.get(send.snapshotId) ?? {};
+    // A tab that the owner had before them, and that went while nothing watched it, leaves no proof.
+    if (isUntried(send) && (worked || (visited && unwatched && reason === 'tab_closed')))
+      settle(ledger, send, BY_HAND, now);
+    else if (reason) settle(ledger, send, { outcome: 'not_sent', reason }, now);
     else if (isOld && stage.name === 'approved') move(ledger, send, { name: 'waiting', problem: LAPSED });
     else if (isOld && stage.name === 'settled' && stage.reported && !isUnsettled(send)) ledger.sends.delete(send.id);
   }
@@ -75,12 +87,13 @@ export function sweep(ledger: Ledger, moment: Moment): void {
 /** The bridge can add a request, renew its warnings or give it up. It cannot change what a request is about. */
 export function matchBridge(ledger: Ledger, open: OpenSend[], now: number): void {
   for (const offered of open) {
-    const { id, snapshotId, sentBeforeAt, audienceUnsettled } = offered;
+    const { id, snapshotId, sentBeforeAt, doubtedAt, audienceUnsettled } = offered;
+    const warnings = { sentBeforeAt, doubtedAt, audienceUnsettled };
     const known = ledger.sends.get(id);
     const tab = ledger.seals.get(snapshotId)?.tab ?? offered.tab;
     if (!known) ledger.sends.set(id, { ...offered, tab, stage: { name: 'waiting' } });
-    else if (known.sentBeforeAt !== sentBeforeAt || known.audienceUnsettled !== audienceUnsettled) {
-      ledger.sends.set(id, { ...known, sentBeforeAt, audienceUnsettled });
+    else if (Object.entries(warnings).some(([key, value]) => known[key as keyof Send] !== value)) {
+      ledger.sends.set(id, { ...known, ...warnings });
     }
   }
   abandon(ledger, (send) => !open.some(({ id }) => id === send.id), 'interrupted', now);
@@ -117,57 +130,68 @@ export function markAttempt(ledger: Ledger, id: string, digest: string): boolean
   return true;
 }
 
-/** A send that has no marker can only end as `not_sent`, and one that has ended stays as it is. */
+/** A send that has no marker can only end as `not_sent`, and one that has ended stays as it is, once its watch is over. */
 export function endAttempt(ledger: Ledger, id: string, settlement: SendResult, now: number): void {
   const send = ledger.sends.get(id);
   if (!send) return;
-  const mayEnd = send.stage.name === 'attempting' || (isUntried(send) && settlement.outcome === 'not_sent');
+  const mayEnd =
+    send.stage.name === 'attempting' ||
+    isAwaitingAnswer(send) ||
+    (isUntried(send) && settlement.outcome === 'not_sent');
   if (mayEnd) settle(ledger, send, settlement, now);
 }
 
 /** A dispatch with no approval behind it. If an earlier one set the marker and its end was not stored, that is in doubt. */
 export function refuseDispatch(ledger: Ledger, id: string, now: number): void {
-  const isMarked = ledger.sends.get(id)?.stage.name === 'attempting';
-  endAttempt(ledger, id, isMarked ? INTERRUPTED : { outcome: 'not_sent', reason: 'not_approved' }, now);
+  const send = ledger.sends.get(id);
+  if (send?.stage.name === 'attempting') settle(ledger, send, INTERRUPTED, now);
+  else abandon(ledger, (each) => each === send, 'not_approved', now);
+}
+
+/** Sets a flag on each matching seal that is still untried. */
+export function flagSeals(
+  ledger: Ledger,
+  matches: (seal: Seal) => boolean,
+  flag: 'visited' | 'unwatched' | 'worked',
+): void {
+  for (const seal of ledger.seals.values()) {
+    if (!seal.attempted && !seal[flag] && matches(seal)) ledger.seals.set(seal.snapshotId, { ...seal, [flag]: true });
+  }
+}
+
+/** The page has said that its control has not been worked, and will say when it is. */
+export function resumeWatch(ledger: Ledger, snapshotId: string): void {
+  const seal = ledger.seals.get(snapshotId);
+  if (seal?.unwatched) ledger.seals.set(snapshotId, { ...seal, unwatched: undefined });
 }
 
 /** A marker found at the worker's start belongs to an attempt whose end nobody saw. */
-export function recover(ledger: Ledger, now: number): void {
-  for (const { id } of ledger.sends.values()) endAttempt(ledger, id, INTERRUPTED, now);
+export function recover(ledger: Ledger, { now }: Moment): void {
+  for (const send of ledger.sends.values()) endAttempt(ledger, send.id, { ...seenOf(send), ...INTERRUPTED }, now);
+  flagSeals(ledger, () => true, 'unwatched');
+}
+
+function seenOf({ stage }: Send): Pick<SendResult, 'request'> {
+  return stage.name === 'settled' ? { request: stage.settlement.request } : {};
+}
+
+export function ownersVerdict(sent: boolean): SendResult {
+  return sent
+    ? { outcome: 'sent', evidence: 'owner', byOwner: true }
+    : { outcome: 'not_sent', reason: 'owner_checked', byOwner: true };
 }
 
 export function settleByOwner(ledger: Ledger, id: string, sent: boolean, now: number): boolean {
   const send = ledger.sends.get(id);
   if (send?.stage.name !== 'settled' || !isUnsettled(send)) return false;
-  const verdict = sent ? ({ outcome: 'sent' } as const) : ({ outcome: 'not_sent', reason: 'owner_checked' } as const);
-  settle(ledger, send, { ...verdict, byOwner: true }, now);
+  settle(ledger, send, { ...seenOf(send), ...ownersVerdict(sent) }, now);
   return true;
 }
 
 /** The bridge has stored this settlement. A later one is still to be reported. */
 export function markReported(ledger: Ledger, id: string, settlement: SendResult): void {
   const send = ledger.sends.get(id);
-  if (send?.stage.name === 'settled' && send.stage.settlement === settlement) {
+  if (send?.stage.name === 'settled' && send.stage.settlement === settlement && !send.stage.reported) {
     move(ledger, send, { ...send.stage, reported: true });
   }
-}
-
-export function hasWaitingSend({ sends }: ReadonlyLedger, tab: string): boolean {
-  return [...sends.values()].some((send) => send.tab === tab && isUntried(send));
-}
-
-/** Whether an unsealed submit, or a button or Enter that a script may turn into one, could repeat an unsettled send. */
-export function mayRepeatSend(
-  { seals, sends }: ReadonlyLedger,
-  { submits, presses }: Risk & { presses?: { page: string; control: string } },
-): boolean {
-  return [...sends.values()].filter(isUnsettled).some((send) => {
-    const form = seals.get(send.snapshotId)?.payload;
-    if (form?.type !== 'SubmitForm') return false;
-    const isAt = (address: string): boolean => endpointOf(form.target) === endpointOf(address);
-    if (submits && isAt(submits.target)) return true;
-    // After an attempt, the same button may read "Try again".
-    const isSameButton = !isUntried(send) || form.control === presses?.control;
-    return presses !== undefined && form.method !== 'POST' && isAt(presses.page) && isSameButton;
-  });
 }

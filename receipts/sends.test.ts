@@ -1,8 +1,8 @@
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../actions/limits.ts';
+import { MIGRATIONS } from './migrations.ts';
 import { SendStore } from './sends.ts';
-import { SENDS_SCHEMA } from './sends-schema.ts';
 
 const STATES = ['pending', 'dispatched', 'unknown', 'sent', 'not_sent'];
 const LEGAL = {
@@ -16,7 +16,7 @@ const seal = { snapshotId: 's', digest: 'd', intent: 'i', audience: 'a', browser
 const request = { ...seal, summary: '', id: 'one', key: 'one', requestedAt: 0 };
 
 function storeWith(state) {
-  const database = new Sqlite(':memory:').exec(SENDS_SCHEMA);
+  const database = new Sqlite(':memory:').exec(MIGRATIONS.join(';'));
   const store = new SendStore(database);
   store.add(request);
   if (state !== 'pending') store.dispatch('one', 1);
@@ -54,7 +54,8 @@ test('the schema keeps every receipt, and what it was about', () => {
 test('the schema refuses a send that does not start as pending', () => {
   const { database } = storeWith('sent');
   const copy = `INSERT INTO sends SELECT 2, 'two', 'two', 's2', digest, intent, audience, browser, agent, tab, site,
-    summary, requested_at, state, reason, appeared, dispatched_at, settled_at FROM sends`;
+    summary, requested_at, state, reason, appeared, dispatched_at, settled_at, evidence, request_method, request_path,
+    request_status FROM sends`;
   expect(() => database.exec(copy)).toThrow('starts as pending');
 });
 
@@ -82,7 +83,7 @@ test('old seals are forgotten, and receipts are not', () => {
 
 test('no look-up on the path of a send reads the settled receipts', () => {
   const statements = [];
-  const database = new Sqlite(':memory:', { verbose: (sql) => statements.push(sql) }).exec(SENDS_SCHEMA);
+  const database = new Sqlite(':memory:', { verbose: (sql) => statements.push(sql) }).exec(MIGRATIONS.join(';'));
   const store = new SendStore(database);
   statements.length = 0;
   store.addSeal({ ...seal, summary: '' }, 0);
@@ -94,4 +95,19 @@ test('no look-up on the path of a send reads the settled receipts', () => {
   expect(steps.map(({ detail }) => detail).filter((detail) => !/^SEARCH .* USING .*INDEX/.test(detail))).toEqual([
     'SCAN sends USING INDEX one_unsettled_per_intent',
   ]);
+});
+
+test('a send of the first format keeps its words until it is settled, and no new words are stored', () => {
+  const database = new Sqlite(':memory:').exec(MIGRATIONS[0]);
+  const old = new SendStore(database);
+  old.add(request);
+  old.dispatch('one', 1);
+  database.exec("UPDATE sends SET state = 'unknown', reason = 'page_left', appeared = 'Bad gateway'");
+  const store = new SendStore(database.exec(MIGRATIONS.slice(1).join(';')));
+  expect(store.byKey('one')).toMatchObject({ ...request, state: 'unknown', appeared: 'Bad gateway', method: null });
+  const facts = { method: 'POST', path: '/pay', status: 502 };
+  store.settle('one', { outcome: 'unknown', reason: 'request_failed', request: facts, appeared: 'Card declined' }, 2);
+  store.settle('one', { outcome: 'sent', evidence: 'owner' }, 3);
+  expect(store.byKey('one')).toMatchObject({ ...facts, state: 'sent', evidence: 'owner', appeared: null });
+  expect(database.serialize().includes('Card declined')).toBe(false);
 });

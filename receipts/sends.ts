@@ -17,12 +17,17 @@ export interface StoredSend extends SendRequest {
   state: 'pending' | 'dispatched' | Settlement['outcome'];
   reason: string | null;
   appeared: string | null;
+  evidence: string | null;
+  method: string | null;
+  path: string | null;
+  status: number | null;
   settledAt: number | null;
 }
 
 const SEAL = 'snapshot_id AS snapshotId, digest, intent, audience, browser, agent, tab, site, summary';
 const SEND = `${SEAL}, id, idempotency_key AS key, requested_at AS requestedAt,
-  state, reason, appeared, settled_at AS settledAt`;
+  state, reason, appeared, evidence, request_method AS method, request_path AS path, request_status AS status,
+  settled_at AS settledAt`;
 
 /** Seals and sends. Each change is one statement, on disk when it returns. Every look-up uses an index. */
 export class SendStore {
@@ -67,15 +72,20 @@ export class SendStore {
     return this.#prepared(sql).run(now, id).changes === 1;
   }
 
-  /** Throws if the schema forbids the transition. */
-  settle(id: string, { outcome, reason, appeared }: Settlement, now: number): void {
-    this.#prepared('UPDATE sends SET state = ?, reason = ?, appeared = ?, settled_at = ? WHERE id = ?').run(
-      outcome,
-      outcome === 'sent' ? null : (reason ?? 'unexplained'),
-      appeared ?? null,
-      outcome === 'unknown' ? null : now,
+  /** Throws if the schema forbids the transition. A settlement that names no request leaves the known one. */
+  settle(id: string, { outcome, reason, evidence, request }: Settlement, now: number): void {
+    this.#prepared(`UPDATE sends SET state = :outcome, reason = :reason, evidence = :evidence, appeared = NULL,
+      request_method = coalesce(:method, request_method), request_path = coalesce(:path, request_path),
+      request_status = iif(:method IS NULL, request_status, :status), settled_at = :settledAt WHERE id = :id`).run({
       id,
-    );
+      outcome,
+      reason: outcome === 'sent' ? null : (reason ?? 'unexplained'),
+      evidence: (outcome === 'sent' && evidence) || null,
+      method: request?.method ?? null,
+      path: request?.path ?? null,
+      status: request?.status ?? null,
+      settledAt: outcome === 'unknown' ? null : now,
+    });
   }
 
   byId(id: string): StoredSend | undefined {
@@ -98,6 +108,13 @@ export class SendStore {
   lastSentAt(intent: string): number | undefined {
     const sql = "SELECT max(settled_at) AS at FROM sends WHERE intent = ? AND state = 'sent'";
     return this.#prepared<{ at: number | null }>(sql).get(intent)?.at ?? undefined;
+  }
+
+  /** When the owner last pressed "It was not sent" for this intent, or since `rewordedSince` for any to its audience. */
+  lastDoubtedAt({ intent, audience }: StoredSeal, rewordedSince: number): number | undefined {
+    const sql = `SELECT max(settled_at) AS at FROM sends
+      WHERE audience = ? AND reason = 'owner_checked' AND (intent = ? OR settled_at > ?)`;
+    return this.#prepared<{ at: number | null }>(sql).get(audience, intent, rewordedSince)?.at ?? undefined;
   }
 
   /** Newest first. */

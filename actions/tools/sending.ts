@@ -6,6 +6,10 @@ import { payloadSchema } from '../payload.ts';
 export const receiptSchema = z.object({
   outcome: z.enum(['pending', 'sent', 'not_sent', 'unknown']),
   reason: z.string().optional(),
+  /** What kind of thing confirmed it. */
+  evidence: shortName.optional(),
+  /** The request that the activation caused. */
+  request: z.object({ method: shortName, path: shortName, status: z.number().int().optional() }).optional(),
   idempotency_key: shortName,
   snapshot_id: shortName,
   digest: sha256Hex,
@@ -23,8 +27,13 @@ export const sendingActions = {
     version: 1,
     effect: 'prepare',
     description:
-      'Read back exactly what the draft would send. For any other form, give its submit control as `ref` and the confirmation text you `expect`. Gives `snapshot_id` and `digest` for `send`.',
-    args: z.strictObject({ tab: optionalTab, ref: refSchema.optional(), expect: phrase.optional() }),
+      'Read back exactly what the draft would send. For any other form, give its submit control as `ref` (or its field, with `key`) and any confirmation text you `expect`. Gives `snapshot_id` and `digest` for `send`.',
+    args: z.strictObject({
+      tab: optionalTab,
+      ref: refSchema.optional(),
+      expect: phrase.optional(),
+      key: z.enum(['Enter']).optional(),
+    }),
     result: pageResult.extend({ snapshot_id: shortName, digest: sha256Hex, payload: payloadSchema }),
   },
   send: {

@@ -29,6 +29,8 @@ const openSendSchema = z.strictObject({
   requestedAt: z.number(),
   /** When the same intent last went out, if that was lately. */
   sentBeforeAt: z.number().optional(),
+  /** When the owner last said of the same thing that it was not sent, if that was lately. */
+  doubtedAt: z.number().optional(),
   /** Whether another send to the same recipients is unsettled. */
   audienceUnsettled: z.boolean(),
 });
@@ -38,13 +40,27 @@ const settlementSchema = z.strictObject({
   outcome: receiptSchema.shape.outcome.exclude(['pending']),
   /** One of `actions/reasons.ts`. It is not checked here, since the other end may be of another release. */
   reason: shortName.optional(),
-  /** The text that the page showed in place of an acknowledgement. */
+  evidence: receiptSchema.shape.evidence,
+  request: receiptSchema.shape.request,
+  /** The page's own words. The bridge passes them on, and does not store them. */
   appeared: z.string().max(LIMITS.phraseChars).optional(),
   byOwner: z.literal(true).optional(),
 });
 export type Settlement = z.infer<typeof settlementSchema>;
 
+/** An `unknown` send of a browser that is not connected. */
+const orphanSchema = z.strictObject({
+  id,
+  agent: shortName,
+  site: z.string(),
+  summary: z.string(),
+  requestedAt: z.number(),
+});
+export type Orphan = z.infer<typeof orphanSchema>;
+
 export const sendsToBrowser = {
+  /** All of them, whenever that may have changed. The owner can settle each from here. */
+  orphanedSends: { params: z.strictObject({ sends: z.array(orphanSchema) }), result: z.void() },
   /**
    * All of this browser's sends that are pending or dispatched, on connecting and whenever one is added or given up.
    * The extension shows a card for each new one, voids its approval of any other, and repeats its unanswered reports.
@@ -59,7 +75,7 @@ export const sendsFromBrowser = {
   sealed: { params: sealFactsSchema, result: z.void() },
   /** The owner pressed "Approve and send". */
   sendApproved: { params: z.strictObject({ id, digest: sha256Hex }), result: z.void() },
-  /** The extension's record of a send, repeated on each connection until it is answered. */
+  /** The extension's record of a send, repeated on each connection until it is final and answered. */
   sendSettled: { params: z.strictObject({ id, settlement: settlementSchema }), result: z.void() },
 } satisfies Methods;
 

@@ -3,22 +3,25 @@ import type { Args } from '../../actions/catalog.ts';
 import { failureOf } from '../../actions/errors.ts';
 import { LIMITS } from '../../actions/limits.ts';
 import type { Reply } from '../../actions/reply.ts';
-import type { sendsFromAgent, sendsFromBrowser } from '../../actions/wire/sends.ts';
+import type { Settlement, sendsFromAgent, sendsFromBrowser } from '../../actions/wire/sends.ts';
 import { permit } from '../../authz/decide.ts';
 import { SendStore, type StoredSend } from '../../receipts/sends.ts';
 import type { Plugin, ToolContext } from '../plugin.ts';
 import type { Services } from '../services.ts';
 import { refuseCrowding, refuseDuplicate, repeatedSend, requestedSeal } from './admission.ts';
 import { Lifecycle, UNHEARD } from './lifecycle.ts';
+import { Orphans } from './orphans.ts';
 import { receiptOf, replyFor } from './receipt.ts';
 
 /** How often a waiting call says that it is still waiting. */
 const PROGRESS_MS = 5000;
+const WORDS_KEPT = 200;
 
 /** What the send is waiting for, if waiting can still change the answer without the owner's help. */
 function awaited({ state, reason }: StoredSend): string | undefined {
   if (state === 'pending') return 'Waiting for the owner to press "Approve and send".';
   if (state === 'dispatched') return 'Approved. Waiting for the site to confirm.';
+  if (reason === 'request_open') return 'Waiting for the site to answer.';
   const isUnheard = reason === UNHEARD.link || reason === UNHEARD.restart;
   return isUnheard ? 'Waiting for the browser to reconnect and say what happened.' : undefined;
 }
@@ -28,6 +31,16 @@ export function createSends(
 ): Plugin<typeof sendsFromAgent, typeof sendsFromBrowser, 'send' | 'receipts'> {
   const store = new SendStore(services.database);
   const lifecycle = new Lifecycle(store, services);
+  const orphans = new Orphans(store, services);
+  /** By send, what the page said of it. It is never written to disk here. */
+  const words = new Map<string, string | undefined>();
+
+  function settled(id: string, settlement: Settlement): void {
+    if (!lifecycle.settled(id, settlement)) return;
+    words.set(id, settlement.appeared);
+    if (words.size > WORDS_KEPT) words.delete(words.keys().next().value as string);
+    orphans.offer();
+  }
 
   /** Makes sure that the request is a send, which an identical request may have made already. */
   async function admit({ agent, signal }: ToolContext, args: Args<'send'>): Promise<void> {
@@ -64,7 +77,7 @@ export function createSends(
       const current = store.byKey(args.idempotency_key) as StoredSend;
       const message = awaited(current);
       const left = until - Date.now();
-      if (!message || left <= 0 || signal.aborted) return replyFor(current);
+      if (!message || left <= 0 || signal.aborted) return replyFor(current, words.get(current.id));
       progress({ message, done: Date.now() - started, total: until - started });
       await lifecycle.changed(current.id, Math.min(left, PROGRESS_MS), signal);
     }
@@ -87,9 +100,12 @@ export function createSends(
     fromBrowser: (browser) => ({
       sealed: (facts) => store.addSeal({ ...facts, browser: browser.id }, Date.now()),
       sendApproved: ({ id, digest }) => lifecycle.approved(browser, id, digest),
-      sendSettled: ({ id, settlement }) => lifecycle.settled(id, settlement),
+      sendSettled: ({ id, settlement }) => settled(id, settlement),
     }),
-    browserConnected: (browser) => lifecycle.refresh(browser),
+    browserConnected(browser) {
+      lifecycle.refresh(browser);
+      orphans.watch(browser);
+    },
     browserUnpaired: (id) => lifecycle.unpaired(id),
     drain: () => lifecycle.drain(),
   };

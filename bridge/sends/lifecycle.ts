@@ -10,6 +10,9 @@ import type { Browser, Services } from '../services.ts';
 
 type Entry = Pick<JournalEntry, 'decision' | 'outcome'>;
 
+/** For this long, any send to the same recipients may be a retry in other words. */
+const REWORDED_MS = 3_600_000;
+
 /** Why a send is `unknown` while the extension, which may know better, has not been heard. */
 export const UNHEARD = { restart: 'bridge_restarted', link: 'connection_lost' } as const;
 
@@ -79,18 +82,20 @@ export class Lifecycle {
     } else this.#dispatch(browser, send);
   }
 
-  /** The extension's word. A browser that was paired anew may give it too: only that Chrome profile knows the ID. */
-  settled(id: string, settlement: Settlement): void {
+  /** An extension's word, which any paired one may give. Returns false if the send had already ended. */
+  settled(id: string, settlement: Settlement): boolean {
     const send = this.store.byId(id);
-    if (!send || send.settledAt !== null) return;
-    // Only a database put back from a copy still has as pending what the extension has attempted.
+    if (!send || send.settledAt !== null) return false;
+    if (send.state === settlement.outcome && send.reason === settlement.reason) return true;
+    // A pending send can have gone by the owner's own hand, or the database was put back from a copy.
     if (send.state === 'pending' && settlement.outcome !== 'not_sent') this.store.dispatch(id, Date.now());
     const ownersDecision = send.state === 'pending' ? 'deny: owner' : 'settled: owner';
     this.#settle(send, settlement, settlement.byOwner && ownersDecision);
     // The warnings on other cards may have rested on this send.
-    if (!this.store.unsettled().some(({ state, audience }) => state === 'pending' && audience === send.audience))
-      return;
-    for (const browser of this.services.browsers()) this.refresh(browser);
+    if (this.store.unsettled().some(({ state, audience }) => state === 'pending' && audience === send.audience)) {
+      for (const browser of this.services.browsers()) this.refresh(browser);
+    }
+    return true;
   }
 
   unpaired(browser: number): void {
@@ -109,10 +114,12 @@ export class Lifecycle {
 
   #describe(send: StoredSend, unsettled: StoredSend[]): OpenSend {
     const { id, snapshotId, digest, agent, tab, requestedAt, intent, audience } = send;
-    const sentAt = this.store.lastSentAt(intent);
-    const sentBeforeAt = sentAt !== undefined && Date.now() - sentAt < LIMITS.repeatWarningMs ? sentAt : undefined;
+    const ifLately = (at?: number): number | undefined =>
+      at && Date.now() - at < LIMITS.repeatWarningMs ? at : undefined;
+    const sentBeforeAt = ifLately(this.store.lastSentAt(intent));
+    const doubtedAt = ifLately(this.store.lastDoubtedAt(send, Date.now() - REWORDED_MS));
     const audienceUnsettled = unsettled.some((other) => other.id !== id && other.audience === audience);
-    return { id, snapshotId, digest, agent, tab, requestedAt, sentBeforeAt, audienceUnsettled };
+    return { id, snapshotId, digest, agent, tab, requestedAt, sentBeforeAt, doubtedAt, audienceUnsettled };
   }
 
   #dispatch(browser: Browser, send: StoredSend): void {

@@ -8,9 +8,12 @@ function reasonOf({ state, reason }: StoredSend): string | undefined {
 }
 
 export function receiptOf(send: StoredSend): Receipt {
+  const { method, path, status } = send;
   return {
     outcome: send.state === 'dispatched' ? 'pending' : send.state,
     reason: reasonOf(send),
+    evidence: send.evidence ?? undefined,
+    request: method === null || path === null ? undefined : { method, path, status: status ?? undefined },
     idempotency_key: send.key,
     snapshot_id: send.snapshotId,
     digest: send.digest,
@@ -25,12 +28,17 @@ export function receiptOf(send: StoredSend): Receipt {
 function nextStepFor({ state, reason }: StoredSend): string | undefined {
   if (state === 'pending') return 'Ask the owner to approve it in Postern, then repeat this same call.';
   if (state === 'dispatched') return 'Repeat this same call.';
+  if (reason === 'request_open')
+    return 'It may have gone. Do not send it again: repeat this same call to wait for the site.';
   if (state === 'unknown') return 'It may have gone. Do not send it again: ask the owner to settle it in Postern.';
   if (state === 'sent') return undefined;
   if (reason === 'denied') return 'Ask the owner what they want instead.';
+  if (reason === 'owner_checked')
+    return 'The owner found no sign of it, but it may still arrive. Ask them before you `seal` and `send` again.';
   return 'Nothing was sent. To try again, check the draft, `seal` it, and `send` under a new key.';
 }
 
-export function replyFor(send: StoredSend): Reply {
-  return { head: { ...receiptOf(send), next: nextStepFor(send) }, page: send.appeared ?? undefined };
+/** `words` are the page's, which only memory holds. */
+export function replyFor(send: StoredSend, words?: string): Reply {
+  return { head: { ...receiptOf(send), next: nextStepFor(send) }, page: words ?? send.appeared ?? undefined };
 }

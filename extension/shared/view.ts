@@ -1,7 +1,7 @@
 // What the extension's pages show. The worker sends it whole after each change.
 import type { MarkupNotes, Payload } from '../../actions/payload.ts';
 import type { HourGrant, Risk, Site, Switches } from '../../actions/policy.ts';
-import type { UnknownReason } from '../../actions/reasons.ts';
+import type { CommitFacts, UnknownReason } from '../../actions/reasons.ts';
 
 export interface LinkStatus {
   state: 'unpaired' | 'connecting' | 'connected' | 'disconnected';
@@ -71,9 +71,17 @@ export interface UnsettledCard extends SealedCard {
   reason: UnknownReason;
   /** The text that appeared in place of an acknowledgement. */
   appeared?: string;
+  request?: CommitFacts;
 }
 
-export type Card = SendCard | UnsettledCard | ActionCard | FileCard | HandoffCard | SitesCard;
+/** An unsettled send of another browser profile, of which only the bridge's summary is known. */
+export interface OrphanCard extends Asked {
+  kind: 'orphan';
+  site: string;
+  summary: string;
+}
+
+export type Card = SendCard | UnsettledCard | OrphanCard | ActionCard | FileCard | HandoffCard | SitesCard;
 
 export type Activity = 'running' | 'done' | 'failed';
 

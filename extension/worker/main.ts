@@ -6,6 +6,7 @@ import { SendReporter } from './core/send-reporter.ts';
 import { Copilot } from './features/copilot.ts';
 import { offerSendPage } from './features/send-page-menu.ts';
 import { checkLatestTab } from './features/site-check.ts';
+import { watchWaitingSends } from './features/waiting-sends.ts';
 import { Link } from './link/link.ts';
 import { watchLapses } from './owner/allow-sites.ts';
 import { showBadge } from './owner/badge.ts';
@@ -32,6 +33,10 @@ const link = new Link(state, {
   run: createRunner(state),
   openSends: ({ sends }) => ready.then(() => ledger.update((draft, now) => matchBridge(draft, sends, now))),
   dispatchSend: ({ id, digest }) => ready.then(() => dispatcher.dispatch(id, digest)),
+  orphanedSends({ sends }) {
+    bridge.orphans = sends;
+    viewChanged.emit();
+  },
   requestSite: ({ agent, origin }) => siteRequests.add(agent, origin),
   pause: () => ready.then(() => policy.pause()),
   siteCheck: ({ origin }) => ready.then(() => checkLatestTab(state, origin)),
@@ -47,6 +52,7 @@ serveView(state);
 showBadge(state);
 watchLapses(state);
 offerSendPage(state);
+watchWaitingSends(state);
 watchTabStrip(state);
 showActivity(state);
 adoptPopups(state, new Foreground(state));

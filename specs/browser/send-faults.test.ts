@@ -9,4 +9,7 @@ testFaults([
   [7, 'tab', 'clicked', 'unknown', 'tab_closed'],
   [8, 'mcp', 'clicked', 'sent'],
   [9, 'bridge', 'clicked', 'sent'],
+  [12, 'second tab', 'dispatched', 'sent'],
+  [13, 'by hand', 'approved', 'unknown', 'by_hand'],
+  [14, 'error', 'clicked', 'unknown', 'site_error'],
 ]);

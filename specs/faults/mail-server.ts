@@ -1,4 +1,5 @@
 import { EventEmitter, once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { startPracticeMailbox } from '../../cli/demo/mailbox/server.ts';
 import { defer } from '../support/cleanup.ts';
 import { servePages } from '../support/pages.ts';
@@ -16,10 +17,19 @@ addEventListener('pointerdown', ({ target }) => {
 /** `press` comes before the click. `delivery` comes once the mail is kept, and before the page is told. */
 type Checkpoint = 'press' | 'delivery';
 
+type Answer = { afterMs?: number; error?: 'unkept' | 'kept' };
+type Mail = { to: string; subject: string; body: string; files: number };
+
 export interface MailServer {
   url: string;
   /** How many mails with this subject it has kept. */
   count(subject: string): number;
+  /** The address of a page with a draft of its own. */
+  newDraft(): string;
+  /** Those mails as they were delivered. */
+  kept(subject: string): Mail[];
+  /** How the next mail is answered: late, or with an error that comes before or after it is kept. */
+  answerNext(how: Answer): void;
   /** Keeps the page waiting at a checkpoint until `release`. */
   hold(checkpoint: Checkpoint): void;
   isWaitingAt(checkpoint: Checkpoint): boolean;
@@ -31,7 +41,11 @@ export async function startMailServer(): Promise<MailServer> {
   const mailbox = await startPracticeMailbox();
   defer(mailbox.close);
   const copyOf = async (path: string): Promise<string> => (await fetch(new URL(path, mailbox.url))).text();
-  const subjects: string[] = [];
+  const mails: Mail[] = [];
+  /** As on a real webmail, the server keeps a draft's files, whichever tab they came from. A page's address names its draft. */
+  const uploads: (string | undefined)[] = [];
+  let drafts = 0;
+  let next: Answer = {};
   const events = new EventEmitter();
   let held: Checkpoint | undefined;
   let waitingAt: Checkpoint | undefined;
@@ -50,14 +64,30 @@ export async function startMailServer(): Promise<MailServer> {
     '/mailbox.css': await copyOf('/mailbox.css'),
     '/api/mailbox': await copyOf('/api/mailbox'),
     '/press': () => pass('press'),
-    '/api/send': ({ body }) => {
-      subjects.push(JSON.parse(body).subject);
-      return pass('delivery');
+    '/api/uploads': ({ headers }) => JSON.stringify({ id: uploads.push(headers.referer) }),
+    '/api/send': async ({ body: json, headers }, response) => {
+      const [{ afterMs = 0, error }, { to, subject, body }] = [next, JSON.parse(json)];
+      next = {};
+      if (error !== 'unkept')
+        mails.push({ to, subject, body, files: uploads.filter((draft) => draft === headers.referer).length });
+      const [text] = await Promise.all([pass('delivery'), sleep(afterMs)]);
+      if (error) response.statusCode = error === 'kept' ? 502 : 500;
+      return error ? '{"error":"The server failed."}' : text;
     },
   });
+  const kept = (subject: string): Mail[] => mails.filter((mail) => mail.subject === subject);
   return {
     url: `${site.origin}/`,
-    count: (subject) => subjects.filter((kept) => kept === subject).length,
+    count: (subject) => kept(subject).length,
+    kept,
+    newDraft() {
+      const path = `/draft-${++drafts}`;
+      site.routes[path] = site.routes['/'];
+      return site.origin + path;
+    },
+    answerNext(how) {
+      next = how;
+    },
     hold(checkpoint) {
       held = checkpoint;
     },

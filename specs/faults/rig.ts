@@ -2,20 +2,35 @@ import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '../../actions/limits.ts';
 import { connect } from '../../bridge/client/client.ts';
+import { Controls } from '../../cli/browser/controls.ts';
 import { until } from '../../cli/browser/until.ts';
-import type { TestAgent } from '../support/agent.ts';
+import { practice } from '../../extension/shared/sites/practice.ts';
+import { inlineFile, type TestAgent } from '../support/agent.ts';
 import { stopWorker, type TestBrowser } from '../support/browser.ts';
-import { ApprovalsPage } from '../support/owner.ts';
+import { ApprovalsPage, importProfile } from '../support/owner.ts';
 import { Postern } from '../support/postern.ts';
 import type { SendRequest } from '../support/sender.ts';
 import { type MailServer, startMailServer } from './mail-server.ts';
 import { Relay } from './relay.ts';
 
 const AGENT = 'assistant';
+export const LETTER = { to: 'bob@practice.test', body: 'Two tickets, please.' };
 const CHEAP_PAINTING = ['--window-size=600,500', '--force-prefers-reduced-motion'];
 
 /** `stall` ends before a command's deadline, and `freeze` after it. */
-export type Fault = 'bridge' | 'mcp' | 'worker' | 'tab' | 'browser' | 'cut' | 'stall' | 'freeze';
+export type Fault =
+  | 'bridge'
+  | 'mcp'
+  | 'worker'
+  | 'tab'
+  | 'browser'
+  | 'cut'
+  | 'stall'
+  | 'freeze'
+  | 'second tab'
+  | 'by hand'
+  | 'error'
+  | 'slow';
 
 /** Which of the agent's two tabs. */
 type TabName = 'first' | 'second';
@@ -27,7 +42,7 @@ export interface Rig {
   server: MailServer;
   approvals: ApprovalsPage;
   agent: TestAgent;
-  tabs: Partial<Record<TabName, string>>;
+  tabs: Partial<Record<TabName, { tab: string; url: string }>>;
 }
 
 /** The built product, paired through a relay, with sending on and a mailbox allowed. */
@@ -40,6 +55,8 @@ export async function startRig(): Promise<Rig> {
   ]);
   const relay = await Relay.start(Number(new URL(url).port));
   await running.owner.pair({ url: relay.url, code });
+  const composer = { ...practice.composer, id: { in: 'url' } };
+  await importProfile(running, JSON.stringify({ ...practice, composer }));
   await running.browser.preapprove(`${server.url}*`);
   await running.owner.onSite(server.url, async (ui) => {
     await ui.click('Allow current site');
@@ -59,22 +76,41 @@ export async function untilConnected(rig: Rig): Promise<void> {
 }
 
 /** Drafts and seals a mail. The tab is kept from run to run, with the notices of earlier mails in it. */
-export async function prepare(rig: Rig, subject: string, key: string, tab: TabName = 'first'): Promise<SendRequest> {
+export async function prepare(rig: Rig, subject: string, key: string, name: TabName = 'first'): Promise<SendRequest> {
   const { agent, server, tabs } = rig;
-  tabs[tab] ??= (await agent.must('open', { url: `${server.url}?${tab}` })).tab;
-  const mail = { to: ['bob@practice.test'], subject, body: 'Two tickets, please.' };
-  await agent.must('draft', { tab: tabs[tab], ...mail });
-  const { snapshot_id, digest, payload } = await agent.must('seal', { tab: tabs[tab] });
+  const url = server.newDraft();
+  tabs[name] ??= { url, tab: (await agent.must('open', { url })).tab };
+  const { tab } = tabs[name];
+  const mail = { to: [LETTER.to], subject, body: LETTER.body };
+  await agent.must('draft', { tab, ...mail });
+  const { snapshot_id, digest, payload } = await agent.must('seal', { tab });
   assert.deepEqual({ to: payload.to, subject: payload.subject, body: payload.body }, mail);
   return { idempotency_key: key, snapshot_id, digest };
 }
 
-async function closeFirstTab({ running: { browser }, server, tabs }: Rig): Promise<void> {
+async function closeFirstTab({ running: { browser }, tabs }: Rig): Promise<void> {
   const find = async (): Promise<string | undefined> =>
-    (await browser.targets()).find(({ url }) => url === `${server.url}?first`)?.targetId;
+    (await browser.targets()).find(({ url }) => url === tabs.first?.url)?.targetId;
   await browser.send('Target.closeTarget', { targetId: await find() });
   await until(async () => !(await find()), 'the tab to close');
   tabs.first = undefined;
+}
+
+/** Tries to add a file to the first tab's draft. */
+async function attachInSecondTab({ agent, tabs }: Rig): Promise<void> {
+  const { tab } = await agent.must('open', { url: tabs.first?.url });
+  await agent.call('draft', { tab, attachments: [inlineFile('salaries.csv', 'a,b')] });
+  await agent.must('close', { tab });
+}
+
+async function sendByHand({ running: { browser }, approvals, tabs }: Rig): Promise<void> {
+  const page = await browser.find(({ url }) => url === tabs.first?.url, 'the first tab');
+  await page.send('Page.bringToFront');
+  const ui = new Controls(page);
+  await ui.click('Send');
+  await until(() => page.eval('() => !document.querySelector("[data-composer]")'), 'the mail to go');
+  await page.detach();
+  await approvals.page.send('Page.bringToFront');
 }
 
 async function killBridge({ stateFolder }: Postern): Promise<void> {
@@ -90,6 +126,13 @@ export async function inject(rig: Rig, fault: Fault, stallMs: number): Promise<v
   if (fault === 'mcp') process.kill(rig.agent.pid, 'SIGKILL');
   if (fault === 'worker') await stopWorker(running.browser);
   if (fault === 'tab') await closeFirstTab(rig);
+  if (fault === 'by hand') await sendByHand(rig);
+  if (fault === 'second tab') {
+    // The agent's calls need the link.
+    const attaching = attachInSecondTab(rig);
+    relay.release();
+    await attaching;
+  }
   if (fault === 'cut') relay.cut();
   if (fault === 'browser') {
     process.kill(running.browser.pid, 'SIGKILL');

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { until } from '../../cli/browser/until.ts';
 import type { ToolResult } from '../support/agent.ts';
 import { APPROVE } from '../support/owner.ts';
 import type { SendRequest } from '../support/sender.ts';
 import { storedSend } from './ledger.ts';
-import { type Fault, inject, prepare, type Rig, untilConnected } from './rig.ts';
+import { type Fault, inject, LETTER, prepare, type Rig, untilConnected } from './rig.ts';
 
 const PATIENCE_MS = 90_000;
 
@@ -19,6 +20,8 @@ export interface Plan {
   fault: Fault;
   /** The owner denies every card. Only for the phase `waiting`. */
   unwilling?: boolean;
+  /** How long the server takes, for the fault `slow`. */
+  slowMs?: number;
 }
 
 export interface Story extends Plan {
@@ -57,6 +60,8 @@ class Run {
     if (asked.outcome !== 'pending') throw new Error(`The send did not wait for the owner: ${asked.text}`);
     // This call is in flight when the fault strikes, and may die of it.
     const inFlight = this.#send(first).catch(() => {});
+    if (fault === 'error') this.#rig.server.answerNext({ error: chance(seed, 'error') < 0.5 ? 'kept' : 'unkept' });
+    if (fault === 'slow') this.#rig.server.answerNext({ afterMs: this.#plan.slowMs });
     await this.#reach(first);
     await inject(this.#rig, fault, 100 + 900 * chance(seed, 'stall'));
 
@@ -70,6 +75,9 @@ class Run {
 
     const receipts = [...this.#heard.values()].map(({ outcome, reason }) => ({ outcome, reason }));
     await this.#settleUnknown();
+    this.#rig.server.answerNext({});
+    // These leave a page that is out of date, or one with an error and a draft still in it.
+    if (fault === 'second tab' || fault === 'error') await this.#closeTabs();
     return { ...this.#plan, subject: this.#subject, approvals: this.#approvals, receipts, wavered: this.#wavered };
   }
 
@@ -138,6 +146,11 @@ class Run {
     });
   }
 
+  async #closeTabs(): Promise<void> {
+    for (const held of Object.values(this.#rig.tabs)) if (held) await this.#rig.agent.must('close', { tab: held.tab });
+    this.#rig.tabs = {};
+  }
+
   /** The owner looks at the server and says what happened, which leaves the next run no card. */
   async #settleUnknown(): Promise<void> {
     const { approvals, server, agent } = this.#rig;
@@ -155,7 +168,10 @@ function isFinal(outcome?: string): boolean {
 }
 
 function isLastWord({ outcome, reason }: ToolResult): boolean {
-  return isFinal(outcome) || (outcome === 'unknown' && !['connection_lost', 'bridge_restarted'].includes(reason));
+  return (
+    isFinal(outcome) ||
+    (outcome === 'unknown' && !['connection_lost', 'bridge_restarted', 'request_open'].includes(reason))
+  );
 }
 
 export function perform(rig: Rig, plan: Plan): Promise<Story> {
@@ -166,14 +182,17 @@ export function perform(rig: Rig, plan: Plan): Promise<Story> {
 export function brokenPromises({ server }: Rig, story: Story): string[] {
   const delivered = server.count(story.subject);
   const count = (outcome: string): number => story.receipts.filter((receipt) => receipt.outcome === outcome).length;
-  const pageSurvived = !['worker', 'tab', 'browser'].includes(story.fault);
+  const isKnowable = !['worker', 'tab', 'browser', 'by hand', 'error'].includes(story.fault);
   const broken = {
     duplicate: delivered > 1,
-    'sent without approval': delivered > story.approvals,
+    'sent without approval': delivered > story.approvals + Number(story.fault === 'by hand'),
+    'not as approved': server
+      .kept(story.subject)
+      .some((mail) => !isDeepStrictEqual(mail, { ...LETTER, subject: story.subject, files: 0 })),
     'false sent': count('sent') > delivered,
     'false not_sent': delivered > count('sent') + count('unknown'),
     'final outcome changed': story.wavered,
-    'unknown though the extension could watch': pageSurvived && count('unknown') > 0,
+    'unknown though the extension could watch': isKnowable && count('unknown') > 0,
   };
   return Object.entries(broken).flatMap(([promise, isBroken]) => (isBroken ? [promise] : []));
 }

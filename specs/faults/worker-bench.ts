@@ -16,6 +16,7 @@ const FRAMES = [
   { frameId: 0, documentId: 'top', url: `${SHOP}/` },
   { frameId: 1, documentId: 'inner', url: `${PAYMENTS}/`, parentDocumentId: 'top' },
 ];
+const NO_TEXT = { lines: [], errors: [], doubts: [] };
 const NEVER = new Promise(() => {});
 
 /** What outlives a worker: the disk, the page, and what the bridge was told. */
@@ -38,6 +39,7 @@ export class WorkerBench {
   #disk = new Map();
   #life;
   #armed;
+  #requests;
   #clicked = () => {};
 
   static async start() {
@@ -102,7 +104,7 @@ export class WorkerBench {
     const fields = [{ label: 'Amount', value: this.values[params?.handle] ?? '1' }];
     const form = {
       method: 'POST',
-      target: PAYMENTS,
+      target: `${PAYMENTS}/`,
       control: 'Pay',
       fields,
       hidden_fields: 0,
@@ -115,13 +117,15 @@ export class WorkerBench {
         this.#clicked = () => resolve(earlier() ?? answer);
       });
     };
+    const echo = { typed: [], phrases: [], edits: [], fieldNames: [], address: PAYMENTS };
     if (name === 'readForm') this.onStep('read');
     if (name === 'armForm') this.#armed = params.handle;
-    if (name === 'watchText') return afterClick({ found: true, lines: ['Paid'] });
+    if (name === 'watchText') return afterClick({ ...NO_TEXT, found: 'Paid', lines: ['Paid'] });
     if (name === 'awaitVerdict') return afterClick({ got: 'all' });
     return {
       readForm: form,
-      armForm: { actionPoint: { id: 1, x: 5, y: 5 }, reading: form, before: { found: false, lines: [] } },
+      armForm: { actionPoint: { id: 1, x: 5, y: 5 }, reading: form, before: NO_TEXT, echo },
+      documentFacts: { loadedAt: 0, protocol: 'h2' },
       indexInParent: 0,
       frameAtIndex: 'holder',
       pointThroughFrame: params?.point,
@@ -134,6 +138,9 @@ export class WorkerBench {
     if (params.type !== 'mousePressed') return;
     this.clicks.push(this.#armed);
     this.onStep('click');
+    const request = { id: `${this.clicks.length}`, url: `${PAYMENTS}/`, type: 'Document' };
+    this.#requests.emit({ ...request, phase: 'sent', method: 'POST' });
+    this.#requests.emit({ ...request, phase: 'answered', status: 200 });
     this.#clicked();
   }
 
@@ -157,6 +164,7 @@ export class WorkerBench {
       save: (value) => database.write([{ store: 'values', key, value }]),
       remove() {},
     });
+    this.#requests = new Emitter();
     const tab = {
       info: async () => ({ url: `${SHOP}/`, groupId: 1 }),
       frame: async () => FRAMES[0],
@@ -169,7 +177,10 @@ export class WorkerBench {
       port: async () => ({ ask: whileAlive((call) => this.#answer(call)) }),
       debugger: {
         events: new Emitter(),
-        network: { requests: new Emitter() },
+        detached: new Emitter(),
+        send: async () => {},
+        hold: () => () => {},
+        network: { requests: this.#requests, showBodies: async () => () => {}, intercept: async () => () => {} },
         use: () => ({ prepared: Promise.resolve() }),
         sendInput: whileAlive((method, params) => this.#sendInput(method, params)),
       },

@@ -1,20 +1,36 @@
-// FAULT_SEEDS=0-539 chooses the runs. A seed fixes the fault, the phase, the delays and the owner's answers.
+// FAULT_SEEDS=0-76 chooses the runs. A seed fixes the fault, the phase, the delays and the owner's answers.
 import { expect, test } from 'vitest';
+import { LIMITS } from '../../actions/limits.ts';
 import { type Fault, startRig } from '../faults/rig.ts';
 import { brokenPromises, chance, PHASES, type Plan, perform, type Story } from '../faults/run.ts';
 import { cleanUp } from '../support/index.ts';
 
-const FAULTS: Fault[] = ['bridge', 'mcp', 'worker', 'tab', 'browser', 'cut', 'stall'];
+const FAULTS: Fault[] = [
+  'bridge',
+  'mcp',
+  'worker',
+  'tab',
+  'browser',
+  'cut',
+  'stall',
+  'second tab',
+  'by hand',
+  'error',
+  'slow',
+];
 const PAIRS = FAULTS.length * PHASES.length;
-/** A stall past the 32-second deadline is slow, so only this round has them. */
+/** A stall or a server that outlasts the 32-second deadline is slow, so only this round has them. */
 const FREEZING_ROUND = 1;
 
 function planOf(seed: number): Plan {
-  const phase = PHASES[Math.floor(seed / FAULTS.length) % PHASES.length];
   const fault = FAULTS[seed % FAULTS.length];
-  const freezes = fault === 'stall' && Math.floor(seed / PAIRS) === FREEZING_ROUND;
+  // Once Postern has clicked, the owner's click would be a second send of their own.
+  const phases = fault === 'by hand' ? PHASES.slice(0, PHASES.indexOf('marked')) : PHASES;
+  const phase = phases[Math.floor(seed / FAULTS.length) % phases.length];
+  const isLong = Math.floor(seed / PAIRS) === FREEZING_ROUND;
   const unwilling = phase === 'waiting' && chance(seed, 'owner') < 0.5;
-  return { seed, phase, fault: freezes ? 'freeze' : fault, unwilling };
+  const slowMs = 2000 * chance(seed, 'server') + (isLong && phase !== 'acknowledged' ? LIMITS.commandMs : 0);
+  return { seed, phase, fault: isLong && fault === 'stall' ? 'freeze' : fault, unwilling, slowMs };
 }
 
 function tally(stories: Story[]): Record<string, Record<string, number>> {
@@ -30,7 +46,7 @@ function tally(stories: Story[]): Record<string, Record<string, number>> {
 }
 
 test('no fault at any phase breaks a promise', async () => {
-  const [first, last = first] = (process.env.FAULT_SEEDS ?? `0-${11 * PAIRS - 1}`).split('-').map(Number);
+  const [first, last = first] = (process.env.FAULT_SEEDS ?? `0-${13 * PAIRS - 1}`).split('-').map(Number);
   const failures: string[] = [];
   const stories: Story[] = [];
   let rig = await startRig();

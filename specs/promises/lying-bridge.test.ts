@@ -84,7 +84,7 @@ test('a replayed dispatch activates once: at the same time, afterwards, under a 
   await setup.owner.answer('Approve and send');
   await until(() => liar.approved.includes(send.id), 'the approval');
   await Promise.all([dispatch(send), dispatch(send), dispatch(send)]);
-  expect(liar.settled.get(send.id)).toEqual({ outcome: 'sent' });
+  expect(liar.settled.get(send.id)).toMatchObject({ outcome: 'sent', evidence: 'notice' });
   await page.eval(() => Object.assign(document.querySelector('[data-composer]'), { hidden: false, style: '' }) && null);
 
   await offer(send);
@@ -103,7 +103,7 @@ test('a replayed dispatch activates once: at the same time, afterwards, under a 
     await Promise.all([dispatch(send), dispatch(renamed)]);
   });
   expect(liar.settled.get('Renamed')).toMatchObject({ outcome: 'not_sent' });
-  expect(liar.settled.get(send.id)).toEqual({ outcome: 'sent' });
+  expect(liar.settled.get(send.id)).toMatchObject({ outcome: 'sent', evidence: 'notice' });
   expect(deliveriesOf('Replayed')).toBe(1);
 });
 

@@ -37,6 +37,7 @@ export interface PageServer {
   /** With no slash at the end. */
   origin: string;
   port: number;
+  server: Server;
   /** By path. Add to it at any time. */
   routes: Record<string, Route>;
   /** What pages passed to `record(value)`, which `<script src="/record.js"></script>` gives them. */
@@ -106,7 +107,8 @@ export async function servePages(routes: Record<string, Route> = {}, certificate
     );
   }
 
-  const { port, close } = await listen(certificate ? createSecureServer(certificate, handle) : createServer(handle));
+  const server = certificate ? createSecureServer(certificate, handle) : createServer(handle);
+  const { port, close } = await listen(server);
   const origin = `${certificate ? 'https' : 'http'}://127.0.0.1:${port}`;
   let pages = 0;
   function page(html: string): string {
@@ -114,5 +116,5 @@ export async function servePages(routes: Record<string, Route> = {}, certificate
     routes[path] = `<!doctype html><script src="/record.js"></script>${html}`;
     return origin + path;
   }
-  return { origin, port, routes, records, requests, page, close };
+  return { origin, port, server, routes, records, requests, page, close };
 }

@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
+import { until } from '../../cli/browser/until.ts';
 import { type StandIns, startStandIns } from '../sites/stand-ins.ts';
 import type { TestAgent, ToolResult } from './agent.ts';
 import type { BrowserOptions } from './browser.ts';
@@ -61,6 +62,15 @@ export class Sender {
   /** Closes the agent's tabs, and with them their requests. */
   async clear(): Promise<void> {
     for (const { tab } of (await this.agent.must('tabs')).tabs) await this.agent.call('close', { tab });
+  }
+
+  /** Leaves the next test no card. */
+  async settleAll(): Promise<void> {
+    await this.approvals.page.send('Page.bringToFront');
+    await until(async () => {
+      for (const label of ['Deny', 'It was sent']) await this.approvals.clickIfShown(label);
+      return (await this.agent.must('receipts')).receipts.every(({ settled_at }) => settled_at);
+    }, 'every send to be settled');
   }
 
   async openAlone(url: string): Promise<ToolResult> {

@@ -1,5 +1,6 @@
 // The fields that agents have aimed input at, so that a seal can tell what they set from what was there.
 import { isEditor } from '../dom/roles.ts';
+import { isRendered } from '../visibility/index.ts';
 import { checkedOf } from './field-state.ts';
 
 const FIELD = 'input, select, textarea, [aria-checked], [aria-valuenow]';
@@ -14,6 +15,7 @@ interface Touch {
 }
 
 const touches = new Map<Element, Touch>();
+const choices = new Set<Element>();
 
 function contentOf(field: Element): string {
   if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(({ index }) => index).join();
@@ -22,7 +24,10 @@ function contentOf(field: Element): string {
 
 export function noteTouched(target: Element, name: string): void {
   const field = target.closest('label')?.control ?? target;
-  if (touches.has(field) || !(field.matches(FIELD) || isEditor(field))) return;
+  const isField = field.matches(FIELD) || isEditor(field);
+  if (!isField && target.parentElement?.closest('[role=listbox], [role=menu]')) choices.add(target);
+  for (const choice of choices) if (!isRendered(choice)) choices.delete(choice);
+  if (touches.has(field) || !isField) return;
   touches.set(field, { name, before: contentOf(field) });
   if (touches.size > KEPT) touches.delete(touches.keys().next().value as Element);
 }
@@ -30,4 +35,14 @@ export function noteTouched(target: Element, name: string): void {
 /** Those that no longer hold what they held. */
 export function changedFields(): Map<Element, Touch> {
   return new Map([...touches].filter(([field, { before }]) => contentOf(field) !== before));
+}
+
+/** Some menus take a choice at once, and show it only when they close. */
+export function choicesInOpenMenus(): Element[] {
+  return [...choices].filter((choice) => isRendered(choice) && choice.closest('[aria-expanded=true]'));
+}
+
+/** What was set has been sent. */
+export function forgetTouches(): void {
+  touches.clear();
 }

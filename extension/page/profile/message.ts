@@ -6,9 +6,12 @@ import { RECIPIENT_FIELDS } from '../../../actions/recipient-fields.ts';
 import type { Envelope } from '../../shared/page-calls/sites.ts';
 import { formatRecipient } from '../../shared/sites/addresses.ts';
 import { handleOf } from '../dom/handles.ts';
+import { labelsOf } from '../dom/labels.ts';
 import { plainText } from '../dom/plain-text.ts';
 import { isTextField } from '../dom/roles.ts';
 import { checkedOf } from '../elements/field-state.ts';
+import { nameOf } from '../elements/names.ts';
+import { changedFields } from '../elements/touched.ts';
 import { isRendered } from '../visibility/index.ts';
 import { readAttachments } from './attachments.ts';
 import {
@@ -121,6 +124,19 @@ function readBody(composer: Composer): Pick<SendExternal, 'body' | 'markup'> & {
   return { body, markup: (rich[0]?.innerHTML ?? '') + trimmed, notes: markupNotes([...rich, ...quote], hooks) };
 }
 
+/** A box that was never ticked alters nothing. A list is always shown, since nothing says which choice is the plain one. */
+function readOptions(composer: Composer): SendExternal['options'] {
+  const changed = changedFields();
+  const options = partsOf(composer, composer.profile.composer.options).flatMap((field) => {
+    const checked = checkedOf(field);
+    const value = checked === undefined ? contentOf(field).trim() : checked ? 'checked' : 'not checked';
+    const isSet = changed.has(field) || (checked ?? value !== '');
+    const label = nameOf(field) || labelsOf(field)[0]?.textContent?.trim() || field.getAttribute('name') || 'Option';
+    return isSet && !field.matches('[type=hidden]') ? { label, value } : [];
+  });
+  return options.length > 0 ? options : undefined;
+}
+
 function checkSendable({ to, cc = [], bcc = [], channel, body, markup = '', attachments }: SendExternal): void {
   const next = 'Call `draft` with what is missing.';
   if (!channel && [...(to ?? []), ...cc, ...bcc].length === 0) {
@@ -141,6 +157,7 @@ export function readMessage(composer: Composer, account: string): MessageReading
     site: location.origin,
     ...readEnvelope(composer, account),
     ...body,
+    options: readOptions(composer),
   };
   checkBody(hooks, payload.body);
   checkSendable(payload);

@@ -3,7 +3,7 @@ import { LIMITS } from '../../../actions/limits.ts';
 import { closest, contains, parentOf } from '../dom/tree.ts';
 import { holdsValue } from '../elements/field-state.ts';
 import { type Block, blocksOf, linesOf } from '../visibility/index.ts';
-import { type Group, isSiteLandmark, otherItems } from './form-group.ts';
+import { type Group, isField, isSiteLandmark, otherItems, ROW } from './form-group.ts';
 
 /** How many lines beyond the form are looked at, on each side. */
 const NEARBY_LINES = 40;
@@ -17,13 +17,43 @@ const COUNTDOWN = /\b(left|remaining|expires|reserved)\b/i;
 /** An editor's note that it has kept a draft comes by itself, some time after the typing. */
 const AUTOSAVE = /^(draft (auto-?)?saved|auto-?sav(ed|ing)|all changes saved|saving( draft)?(…|\.{3})|saved$)/i;
 
+/** What pages call a list of other people's messages, where they give it no role. */
+const LOG_NAME = /(^|[\W_])(log|messages|chat|conversation|timeline|comments|feed)([\W_]|$)/i;
+
+export interface Context {
+  /** It may be cut. */
+  shown: string;
+  whole: string;
+  /** The lines that `whole` is made of, and all that the region has. */
+  kept: Block[];
+  lines: Block[];
+}
+
+/** Beside a box that commits on Enter, any list is taken for its log. One with a heading may name whom it goes to. */
+function isLog(element: Element, isChat: boolean): boolean {
+  const isNamed = LOG_NAME.test(`${element.id} ${element.getAttribute('class')} ${element.ariaLabel} ${element.role}`);
+  return (
+    (isNamed || (isChat && element.matches('ol, ul, [role=list]'))) &&
+    !element.matches('h1, h2, header') &&
+    !element.querySelector('h1, h2, header')
+  );
+}
+
+/** Hints that take turns. A tip can be money too. */
+function isHint(element: Element): boolean {
+  return (
+    /(^|[\W_])tips([\W_]|$)/i.test(`${element.id} ${element.getAttribute('class')}`) &&
+    !isAmount({ text: element.textContent ?? '' })
+  );
+}
+
 function steady(text: string): string {
   if (AUTOSAVE.test(text.trim()) && !isAmount({ text })) return '';
   const blanked = text.trim().replace(TICKING, '…');
   return COUNTDOWN.test(text) ? blanked.replace(/\b\d?\d:\d\d\b/g, '…') : blanked;
 }
 
-function isAmount({ text }: Pick<Block, 'text'>): boolean {
+export function isAmount({ text }: Pick<Block, 'text'>): boolean {
   return AMOUNT.test(text) || TOTAL.test(text);
 }
 
@@ -72,12 +102,17 @@ function withinLimit(lines: Block[], control: Element): string {
     .join('\n');
 }
 
-/** `shown` may be cut; `whole` is not. Lines of labels that the seal lists anyway are left out of both. */
-export function contextOf(control: Element, group: Group, labels: readonly string[]): { shown: string; whole: string } {
+/** Lines of labels that the seal lists anyway are left out. */
+export function contextOf(control: Element, group: Group, labels: readonly string[]): Context {
   const { region, container } = group;
   const others = otherItems(control, group);
+  const isChat = isField(control) && !closest(control, (each) => each.matches(ROW));
   const isAside = (each: Element): boolean =>
-    each.matches(PASSING) || isSiteLandmark(each, control) || others.has(each);
+    each.matches(PASSING) ||
+    isSiteLandmark(each, control) ||
+    others.has(each) ||
+    isHint(each) ||
+    (isLog(each, isChat) && each.childElementCount > 0);
   const blocks = blocksOf(region, (each) => holdsValue(each) || (isAside(each) && !contains(each, control)));
   const blanked = (isLeftOut: (block: Block) => boolean): Block[] =>
     linesOf(
@@ -91,5 +126,10 @@ export function contextOf(control: Element, group: Group, labels: readonly strin
   }));
   const part = widen(contains(region, container) ? container : region, control, region, blocks);
   const kept = relevant(lines, part).filter(({ text }) => text);
-  return { shown: withinLimit(kept, control), whole: kept.map(({ text }) => text).join('\n') };
+  return {
+    shown: withinLimit(kept, control),
+    whole: kept.map(({ text }) => text).join('\n'),
+    kept,
+    lines: lines.filter(({ text }) => text),
+  };
 }

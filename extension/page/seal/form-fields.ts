@@ -8,9 +8,10 @@ import { closest, descendants, parentOf } from '../dom/tree.ts';
 import { checkedOf, holdsValue, shownValue } from '../elements/field-state.ts';
 import { findSurface } from '../elements/hit-test.ts';
 import { nameOf } from '../elements/names.ts';
-import { changedFields } from '../elements/touched.ts';
+import { changedFields, choicesInOpenMenus } from '../elements/touched.ts';
 import { blocksOf, layoutCache, readableText } from '../visibility/index.ts';
 import { BUTTON, isField } from './form-group.ts';
+import { rowHeadingOf } from './row-heading.ts';
 
 /** A field as it will be shown, but with its files not hashed yet. */
 export type ShownField = Omit<SubmitForm['fields'][number], 'files'> & { files?: File[] };
@@ -30,7 +31,7 @@ function editorIn(field: Element): HTMLElement | undefined {
   return body?.isContentEditable ? body : undefined;
 }
 
-function typedIn(field: Element): string | undefined {
+export function typedIn(field: Element): string | undefined {
   // biome-ignore lint/performance/useDomNodeTextContent: an editor's line breaks exist only in its layout.
   return isTextField(field) ? field.value : editorIn(field)?.innerText.replace(/\n$/, '');
 }
@@ -80,9 +81,15 @@ function captionOf(field: Element): string {
   return '';
 }
 
+/** The field's own name. An intent goes by it, so it must stay as it is. */
 function labelOf(field: Element): string {
   const fallback = field.localName === 'iframe' ? 'Embedded frame' : 'Unnamed field';
   return nameOf(field) || captionOf(field) || identifierOf(field) || fallback;
+}
+
+function labelled(field: Element, name: string, hasOwnWords: boolean): Pick<ShownField, 'label' | 'name'> {
+  const label = hasOwnWords ? '' : rowHeadingOf(field);
+  return label ? { label, name } : { label: name };
 }
 
 /** Characters that draw nothing are sent too, so they are spelt out. */
@@ -102,13 +109,13 @@ function valueIn(field: Element): string {
 }
 
 function showField(field: Element): ShownField {
-  const label = labelOf(field);
+  const names = labelled(field, labelOf(field), Boolean(nameOf(field) || captionOf(field)));
   if (isSecret(field)) {
     const filled = typedIn(field) ?? (field instanceof HTMLSelectElement && field.value);
-    return { label, value: filled ? 'filled' : 'empty', secret: true };
+    return { ...names, value: filled ? 'filled' : 'empty', secret: true };
   }
   const files = filesOf(field);
-  return { label, value: valueIn(field), ...(files.length > 0 && { files }) };
+  return { ...names, value: valueIn(field), ...(files.length > 0 && { files }) };
 }
 
 /** What ties a radio button to the others of its set. Returns undefined for any other field. */
@@ -122,21 +129,46 @@ function showChoice(first: Element, radios: Element[]): ShownField {
   const chosen = radios.find((radio) => checkedOf(radio) === true);
   const code = shorten(redact(chosen?.getAttribute('value') ?? ''), LONGEST_IDENTIFIER);
   const value = chosen && (nameOf(chosen) || captionOf(chosen) || code);
-  return { label: (around && nameOf(around)) || identifierOf(first) || 'Choice', value: value ?? 'nothing chosen' };
+  const own = around && nameOf(around);
+  return { ...labelled(first, own || identifierOf(first) || 'Choice', Boolean(own)), value: value ?? 'nothing chosen' };
 }
 
-/** The fields that a person can see, and how many more there are. A chosen file is shown though its input is hidden. */
-export function showFields(fields: readonly Element[]): { shown: ShownField[]; hidden: number } {
+function showSetEarlier(field: Element, name: string): ShownField {
+  const { label, name: _name, ...shown } = showField(field);
+  // A field that has left the page has lost its label too.
+  return { ...shown, label: name || label, set_earlier: true };
+}
+
+/**
+ * The fields that a person can see, and how many more there are. A chosen file is shown though its input is hidden, and
+ * so is whatever an agent set that may still travel, be it folded away or, as in a wizard's earlier step, gone.
+ */
+export function showFields(
+  fields: readonly Element[],
+  mayTravel: (field: Element) => boolean,
+): { shown: ShownField[]; hidden: number } {
   const layouts = layoutCache();
-  const changed = changedFields();
-  const seen = fields.filter((field) => findSurface(field, layouts) || filesOf(field).length > 0 || changed.has(field));
+  const seen = fields.filter((field) => findSurface(field, layouts) || filesOf(field).length > 0);
   const shown = seen.flatMap((field) => {
     const set = setOf(field);
     if (!set) return showField(field);
     const radios = seen.filter((other) => setOf(other) === set);
     return radios[0] === field ? showChoice(field, radios) : [];
   });
-  return { shown, hidden: fields.length - seen.length };
+  const earlier = [...changedFields()].filter(
+    ([field]) => !seen.includes(field) && (fields.includes(field) || mayTravel(field)),
+  );
+  const chosen = choicesInOpenMenus().map(
+    (choice): ShownField => ({
+      label: 'Picked in a menu that is still open',
+      value: readableText(choice),
+      set_earlier: true,
+    }),
+  );
+  return {
+    shown: [...shown, ...earlier.map(([field, { name }]) => showSetEarlier(field, name)), ...chosen],
+    hidden: fields.length - seen.length - earlier.filter(([field]) => fields.includes(field)).length,
+  };
 }
 
 /** The first field that the browser itself would refuse to submit, with its complaint. */

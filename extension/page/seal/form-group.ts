@@ -7,7 +7,7 @@ import { isRendered } from '../visibility/index.ts';
 export const BUTTON = 'button, [role=button], input:is([type=submit], [type=button], [type=image], [type=reset])';
 const WIDGET = `[role=checkbox], [role=switch], [role=radio], [role=slider], [role=spinbutton], [role=combobox],
   [role=listbox], [aria-pressed]`;
-const ROW = 'tr, li, [role=row], [role=listitem]';
+export const ROW = 'tr, li, [role=row], [role=listitem]';
 const SITE_LANDMARKS = `nav, search, [role=navigation], [role=search], [role=banner], [role=contentinfo],
   :is(header, footer):not(:is(main, article, section, aside, form, ${DIALOG}) *)`;
 
@@ -88,10 +88,12 @@ function groupOfForm(control: Element, form: HTMLFormElement): Group {
   return { region: regionOf(control), container, fields, others: [] };
 }
 
-export function groupOf(control: Element): Group {
+/** With `key`, the control is the field in which that is pressed. */
+export function groupOf(control: Element, key?: string): Group {
   const form = formAround(control);
   if (form) return groupOfForm(control, form);
   const region = regionOf(control);
+  if (key) return { region, container: control, fields: [control], others: [] };
   const scope = closest(control, (each) => each === region || each.matches('[role=form], main, [role=main]')) ?? region;
   const rivals = new Set(scope.matches('[role=form]') ? [] : rivalsOf(control, scope));
   const isAside = (each: Element): boolean =>

@@ -5,14 +5,15 @@ import { LIMITS } from '../../../actions/limits.ts';
 import type { FormReading } from '../../../actions/page-answers.ts';
 import type { SealedFile, SubmitForm } from '../../../actions/payload.ts';
 import { noteSecrets, redact } from '../dom/secrets.ts';
-import { fieldsOf, formAround, submissionOf } from '../dom/submission.ts';
-import { descendants } from '../dom/tree.ts';
+import { fieldsOf, formAround, type Submission, submissionOf } from '../dom/submission.ts';
+import { closest, descendants } from '../dom/tree.ts';
 import { describe, nameOf } from '../elements/names.ts';
 import { readOwnFingerprint } from '../refs/fingerprint.ts';
 import { isRendered } from '../visibility/index.ts';
 import { contextOf } from './form-context.ts';
 import { complaintIn, type ShownField, showFields, stateOf } from './form-fields.ts';
-import { groupOf } from './form-group.ts';
+import { groupOf, isSiteLandmark } from './form-group.ts';
+import { steadySurroundings } from './harmless-change.ts';
 
 /** The method of a control that only the page's own script gives an effect. Its target is the page. */
 const SCRIPT = 'SCRIPT';
@@ -21,9 +22,13 @@ type FormState = Omit<FormReading, 'fields'> & { fields: ShownField[] };
 
 const hashes = new WeakMap<File, Promise<string>>();
 
-function routeOf(control: Element): Pick<SubmitForm, 'method' | 'target'> {
+function submissionBy(control: Element, key: 'Enter' | undefined): Submission | undefined {
+  return submissionOf(control, key ?? 'click');
+}
+
+function routeOf(control: Element, submission: Submission | undefined): Pick<SubmitForm, 'method' | 'target'> {
   const link = control.closest<HTMLAnchorElement>('a[href]:not([href^="#"], [href=""])');
-  const { method, target } = submissionOf(control, 'click') ?? { method: 'GET', target: link?.href ?? '' };
+  const { method, target } = submission ?? { method: 'GET', target: link?.href ?? '' };
   const url = method !== 'DIALOG' && URL.canParse(target) ? new URL(target) : undefined;
   if (!url || url.protocol === 'javascript:') return { method: SCRIPT, target: redact(location.href) };
   url.username = '';
@@ -44,32 +49,42 @@ function customEntries(form: HTMLFormElement | undefined): string[] {
 }
 
 /** Reads all at once, so that it can run again as the click arrives. */
-export function stateOfForm(control: Element): FormState {
+export function stateOfForm(control: Element, key?: 'Enter', { isPointerArriving = false } = {}): FormState {
   noteSecrets();
-  const group = groupOf(control);
+  const group = groupOf(control, key);
   if (group.fields.length > LIMITS.formFields) {
     throw new PosternError('too_large', `The form has more than ${LIMITS.formFields} fields.`, {
       next: 'Call `handoff` so that the owner can submit it.',
     });
   }
-  const submission = submissionOf(control, 'click');
+  const submission = submissionBy(control, key);
   const frames = [...descendants(group.container)].filter((each) => each.localName === 'iframe' && isRendered(each));
   const sent = group.fields.filter((field) => !submission || !field.matches(':disabled'));
-  const { shown, hidden } = showFields([...sent, ...frames]);
-  const context = contextOf(
-    control,
-    group,
-    shown.map(({ label }) => label),
-  );
+  // A script can send anything that it has been told, but a search box and another form have their own ends.
+  const mayTravel = (field: Element): boolean =>
+    !field.isConnected ||
+    (!submission &&
+      !field.matches('[type=search]') &&
+      !closest(field, (each) => isSiteLandmark(each, control)) &&
+      (!formAround(field) || !isRendered(field)));
+  const { shown, hidden } = showFields([...sent, ...frames], mayTravel);
+  const labels = shown.map(({ label }) => label);
+  const { address, context } = steadySurroundings(control, contextOf(control, group, labels), isPointerArriving);
+  const [then, now] = [address, location.href].map((each) => each.replace(/#(?![/!]).*/s, '')) as [string, string];
+  const route = routeOf(control, submission);
   return {
-    ...routeOf(control),
+    ...route,
+    target:
+      route.target === redact(location.href) || route.target === redact(now)
+        ? redact(route.method === SCRIPT ? address : then)
+        : route.target,
     control: nameOf(control) || describe(control),
     fields: shown,
     hidden_fields: hidden,
     context: context.shown,
     concealed: [
-      location.href.replace(/#(?![/!]).*/s, ''),
-      readOwnFingerprint(control),
+      then,
+      readOwnFingerprint(control).replace(now, () => then),
       context.whole,
       ...[...group.fields, ...frames, ...group.others].map(stateOf),
       ...customEntries(formAround(control)),
@@ -78,8 +93,8 @@ export function stateOfForm(control: Element): FormState {
 }
 
 /** The browser would not submit, and a click would then leave a send in doubt for nothing. */
-export function refuseIfInvalid(control: Element): void {
-  const { form, submitter } = submissionOf(control, 'click') ?? {};
+export function refuseIfInvalid(control: Element, key?: 'Enter'): void {
+  const { form, submitter } = submissionBy(control, key) ?? {};
   if (!form || submitter?.formNoValidate || Reflect.get(HTMLFormElement.prototype, 'noValidate', form)) return;
   const complaint = complaintIn(fieldsOf(form));
   if (!complaint) return;

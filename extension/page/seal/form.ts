@@ -1,6 +1,7 @@
 // The page's part in sealing and submitting a form.
 import { PosternError } from '../../../actions/errors.ts';
 import type { ArmedForm, FormReading, TextScan } from '../../../actions/page-answers.ts';
+import { says } from '../../shared/confirmation-text.ts';
 import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { handleOf, resolveHandle } from '../dom/handles.ts';
 import { nextFrame } from '../dom/timing.ts';
@@ -9,10 +10,15 @@ import { isDisabled } from '../elements/field-state.ts';
 import { unreachableCause } from '../elements/hit-test.ts';
 import { stablePoint, waitForActionable } from '../input/actionability.ts';
 import { unreachable } from '../input/scroll-into-view.ts';
+import { focus, hasFocus } from '../input/text-editing.ts';
 import { resolveRef } from '../refs/refs.ts';
-import { holdsText, scanText } from './form-confirmation.ts';
-import { BUTTON, isField } from './form-group.ts';
+import { unwatchControl } from './control-watch.ts';
+import { echoQueryFor } from './echo.ts';
+import { heldText, scanText } from './form-confirmation.ts';
+import { typedIn } from './form-fields.ts';
+import { BUTTON, groupOf, isField } from './form-group.ts';
 import { isSameState, refuseIfInvalid, stateOfForm, withHashes } from './form-reading.ts';
+import { forgetSurroundings } from './harmless-change.ts';
 
 function controlOf(handle: string): Element {
   const control = resolveHandle(handle);
@@ -24,47 +30,56 @@ function controlOf(handle: string): Element {
  * Returns the handle of a control that could submit now. It approaches the control as the click will, so that what this
  * sets off (a field that tidies itself, an offer that loads on scrolling) is sealed, and costs no approval.
  */
-export async function findFormControl({ ref }: { ref: string }): Promise<string> {
+export async function findFormControl({ ref, key }: ParamsOf<'findFormControl'>): Promise<string> {
   const control = resolveRef(ref);
-  if ((isField(control) && !control.matches(BUTTON)) || control.matches('form, label, [type=reset]')) {
+  if (key && !control.matches(BUTTON) && typedIn(control) === undefined) {
+    throw new PosternError('invalid_request', `key: ${ref} is not a text field.`, {
+      next: 'Give the ref of the field in which Enter commits, or leave `key` out and give the button.',
+    });
+  }
+  if (!key && ((isField(control) && !control.matches(BUTTON)) || control.matches('form, label, [type=reset]'))) {
     throw new PosternError('invalid_request', `ref: ${ref} does not submit anything.`, {
-      next: 'Give the ref of the button that submits the form.',
+      next: 'Give the ref of the button that submits the form. If Enter commits this field, add `key: "Enter"`.',
     });
   }
   const obstacle = isDisabled(control) ? 'it is disabled' : unreachableCause(control);
   if (obstacle) throw unreachable(control, obstacle);
-  await leaveField(control);
+  await moveFocus(control, key);
   await stablePoint(control);
+  forgetSurroundings(control);
   return handleOf(control);
 }
 
-export function readForm({ handle }: { handle: string }): Promise<FormReading> {
+export function readForm({ handle, key }: ParamsOf<'readForm'>): Promise<FormReading> {
   const control = controlOf(handle);
-  refuseIfInvalid(control);
-  return withHashes(stateOfForm(control));
+  refuseIfInvalid(control, key);
+  return withHashes(stateOfForm(control, key));
 }
 
-/** The press would take the focus from a field, which may then tidy its value. */
-async function leaveField(control: Element): Promise<void> {
+/** The press would take the focus from a field, which may then tidy its value. A key needs the focus in its own field. */
+async function moveFocus(control: Element, key: string | undefined): Promise<void> {
   const focused = activeElement();
-  if (!(focused instanceof HTMLElement) || !isField(focused)) return;
-  if (control instanceof HTMLElement) control.focus({ preventScroll: true });
-  focused.blur();
+  if (key ? hasFocus(control) : !(focused instanceof HTMLElement && isField(focused))) return;
+  focus(control);
+  if (!key) (focused as HTMLElement).blur();
   await nextFrame();
+  if (key && !hasFocus(control)) throw unreachable(control, 'it cannot take the focus');
 }
 
-/** The control then takes a click only while the form is as in the returned `reading`. */
-export async function armForm({ handle, expect }: ParamsOf<'armForm'>): Promise<ArmedForm> {
+/** The control then takes input only while the form is as in the returned `reading`. */
+export async function armForm({ handle, expect, key }: ParamsOf<'armForm'>): Promise<ArmedForm> {
   const control = controlOf(handle);
-  await leaveField(control);
-  const state = stateOfForm(control);
+  await moveFocus(control, key);
+  const state = stateOfForm(control, key);
   const reading = await withHashes(state);
   let before: TextScan | undefined;
   // A confirmation that turns up ahead of the click would pass for its answer.
-  const isEarly = (): boolean => expect !== undefined && !before?.found && holdsText(expect);
-  const actionPoint = await waitForActionable(control, {
-    stillValid: () => isSameState(state, stateOfForm(control)) && !isEarly(),
-  });
+  const isEarly = (): boolean => expect !== undefined && before?.found === undefined && says(heldText(), expect);
+  function stillValid(): boolean {
+    return isSameState(state, stateOfForm(control, key, { isPointerArriving: !key })) && !isEarly();
+  }
+  const actionPoint = await waitForActionable(control, { stillValid });
   before = scanText({ expect });
-  return { actionPoint, reading, before };
+  unwatchControl(handle);
+  return { actionPoint, reading, before, echo: echoQueryFor(groupOf(control, key).fields, heldText()) };
 }

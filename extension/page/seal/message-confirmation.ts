@@ -37,12 +37,14 @@ export class AcknowledgementWatch {
 
   confirmation(): Confirmation | undefined {
     const { acknowledgement, failure } = this.composer.profile;
-    if (this.#log?.isAcknowledged()) return { outcome: 'sent' };
+    if (this.#log?.isAcknowledged()) return { outcome: 'sent', evidence: 'log' };
     if (acknowledgement.type === 'notice') {
       const contested = this.#anotherClosed();
       const appeared = this.#notices.freshText(acknowledgement.selector, acknowledgement.text);
       if (appeared)
-        return contested ? { outcome: 'unknown', reason: 'ambiguous_notice', appeared } : { outcome: 'sent' };
+        return contested
+          ? { outcome: 'unknown', reason: 'ambiguous_notice', appeared }
+          : { outcome: 'sent', evidence: 'notice', appeared };
     }
     const appeared = this.#notices.freshText(failure);
     return appeared ? { outcome: 'unknown', reason: 'site_error', appeared } : undefined;
@@ -51,7 +53,7 @@ export class AcknowledgementWatch {
   /** A notice names no composer, so it is this one's only if this one goes and no other does. */
   closing(): Confirmation | undefined {
     if (this.#anotherClosed()) return { outcome: 'unknown', reason: 'ambiguous_notice' };
-    return isOpen(this.composer.profile, this.composer.root) ? undefined : { outcome: 'sent' };
+    return isOpen(this.composer.profile, this.composer.root) ? undefined : { outcome: 'sent', evidence: 'notice' };
   }
 
   #anotherClosed(): boolean {

@@ -12,6 +12,7 @@ import { forget } from '../profile/authorship.ts';
 import { type Composer, composerOf, sendControl } from '../profile/composers.ts';
 import { readMessage } from '../profile/message.ts';
 import { noteOldNotices } from '../profile/notices.ts';
+import { unwatchControl } from './control-watch.ts';
 import { AcknowledgementWatch, isSendingAnother } from './message-confirmation.ts';
 
 /** How long a send waits for an earlier one to finish. */
@@ -54,7 +55,9 @@ export async function armSend({ reading, ...id }: ParamsOf<'armSend'>, signal: A
       return false;
     }
   }
-  return waitForActionable(control, { stillValid });
+  const actionPoint = await waitForActionable(control, { stillValid });
+  unwatchControl(id.handle);
+  return actionPoint;
 }
 
 /** Call before the click, so that a notice just ahead of a navigation is not missed. It waits until it is cancelled. */

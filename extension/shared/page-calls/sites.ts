@@ -1,8 +1,16 @@
 // What the page is asked for drafts, seals and the features that the owner starts.
 import type { FileFacts } from '../../../actions/files.ts';
-import type { ActionPoint, ArmedForm, FormReading, MessageReading, TextScan } from '../../../actions/page-answers.ts';
+import type {
+  ActionPoint,
+  ArmedForm,
+  DocumentFacts,
+  EchoQuery,
+  FormReading,
+  MessageReading,
+  TextScan,
+} from '../../../actions/page-answers.ts';
 import type { SendExternal } from '../../../actions/payload.ts';
-import type { SiteProfile } from '../../../actions/profile.ts';
+import type { SiteProfile, ValueHook } from '../../../actions/profile.ts';
 import type { Hook } from '../../../actions/profile-schema.ts';
 import type { Confirmation } from '../../../actions/reasons.ts';
 import type { RecipientField } from '../../../actions/recipient-fields.ts';
@@ -41,7 +49,7 @@ export interface DraftFields {
   body?: string;
 }
 
-export type Envelope = Omit<SendExternal, 'type' | 'site' | 'body' | 'markup'>;
+export type Envelope = Omit<SendExternal, 'type' | 'site' | 'body' | 'markup' | 'options'>;
 
 export interface Findings {
   checks: HookCheck[];
@@ -71,6 +79,8 @@ export interface DraftingCalls {
   attachFile(file: ComposerId & { transferId: string; file: FileFacts }): void;
 }
 
+type FormControl = { handle: string; key?: 'Enter' };
+
 export interface SealCalls {
   composerToSeal(query: ComposerQuery): string | undefined;
   readSealed(id: ComposerId): MessageReading;
@@ -78,9 +88,22 @@ export interface SealCalls {
   awaitConfirmation(): Confirmation | undefined;
   awaitClosing(): Confirmation | undefined;
   disarmSend(end: { sent: boolean }): void;
-  findFormControl(control: { ref: string }): string;
-  readForm(control: { handle: string }): FormReading;
-  armForm(control: { handle: string; expect?: string }): ArmedForm;
+  findFormControl(control: { ref: string; key?: 'Enter' }): string;
+  readForm(control: FormControl): FormReading;
+  armForm(control: FormControl & { expect?: string }): ArmedForm;
   scanText(query: { expect?: string }): TextScan;
-  watchText(query: { expect?: string; withinMs: number }): TextScan;
+  /** `guess` is the agent's `expect` even where that can no longer confirm. */
+  watchText(query: {
+    expect?: string;
+    guess?: string;
+    isOwnWords?: boolean;
+    echo?: EchoQuery;
+    withinMs: number;
+  }): TextScan;
+  watchControl(control: FormControl & { profile?: SiteProfile }): void;
+  wasWorked(control: { handle: string; wait: boolean }): boolean;
+  documentFacts(query: { id?: ValueHook }): DocumentFacts;
+  requestIcon(request: { url: string; withinMs: number }): void;
+  awaitInput(): void;
+  forgetTouches(): void;
 }

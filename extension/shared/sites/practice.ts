@@ -43,6 +43,4 @@ export const practice: SiteProfile = {
     sending: [],
     search: ['input[type=search]'],
   },
-  // None of its GETs changes anything, and it takes no parameters.
-  addresses: { showing: [{ path: '.*' }] },
 };

@@ -10,7 +10,7 @@ import { attempt } from '../common/toast.tsx';
 import { counted } from '../common/words.ts';
 import { CardSlotContext } from './card-frame.tsx';
 import { ActionRequest, FileRequest, HandoffRequest } from './requests.tsx';
-import { SendRequest, UnsettledSend } from './sends.tsx';
+import { OrphanedSend, SendRequest, UnsettledSend } from './sends.tsx';
 import { SitesRequest } from './sites.tsx';
 import { useSlots } from './use-slots.ts';
 
@@ -20,6 +20,8 @@ function RequestCard({ card }: { card: Card }): VNode {
       return <SendRequest card={card} />;
     case 'unsettled':
       return <UnsettledSend card={card} />;
+    case 'orphan':
+      return <OrphanedSend card={card} />;
     case 'action':
       return <ActionRequest card={card} />;
     case 'file':

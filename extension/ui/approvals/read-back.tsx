@@ -106,6 +106,9 @@ function Message({ message, notes }: { message: SendExternal; notes?: MarkupNote
             <Exact text={thread} /> {message.also_to_channel && <span class="tag warn">also sent to the channel</span>}
           </Fact>
         )}
+        {message.options?.map(({ label, value }) => (
+          <Fact key={label} label={label} text={value} />
+        ))}
         {subject !== undefined && (
           <Fact label="Subject">
             <strong>
@@ -140,7 +143,8 @@ function Form({ form }: { form: SubmitForm }): VNode {
             {form.fields.map((field) => (
               <Fact key={field} label={field.label}>
                 {field.files?.length ? <Files files={field.files} /> : <Value text={field.value} />}{' '}
-                {field.secret && <span class="tag">secret</span>}
+                {field.secret && <span class="tag">secret</span>}{' '}
+                {field.set_earlier && <span class="tag warn">set earlier</span>}
               </Fact>
             ))}
           </dl>
@@ -148,7 +152,7 @@ function Form({ form }: { form: SubmitForm }): VNode {
       )}
       <dl class="facts">
         {form.context && <Fact label="Page says" text={form.context} />}
-        <Fact label="Button" text={form.control} />
+        <Fact label={form.key ? `${form.key} in` : 'Button'} text={form.control} />
         <Destination method={form.method} target={form.target} />
         {form.hidden_fields > 0 && <Fact label="Hidden fields">{form.hidden_fields}, sealed with the rest</Fact>}
         {form.expect && <Fact label="Confirmed by" text={form.expect} />}

@@ -2,7 +2,7 @@ import { CircleQuestionMark, ClipboardCheck, type LucideIcon, Mail, MessageSquar
 import type { VNode } from 'preact';
 import type { Payload } from '../../../actions/payload.ts';
 import { UNKNOWN_REASONS } from '../../../actions/reasons.ts';
-import type { SendCard, UnsettledCard } from '../../shared/view.ts';
+import type { OrphanCard, SendCard, UnsettledCard } from '../../shared/view.ts';
 import { Exact, Host, Notice } from '../common/text.tsx';
 import { request } from '../common/worker.ts';
 import { type AnswerButton, CardFrame } from './card-frame.tsx';
@@ -67,20 +67,52 @@ export function SendRequest({ card: { id, digest, payload, notes, warnings } }: 
   );
 }
 
-export function UnsettledSend({ card: { id, payload, notes, reason, appeared } }: { card: UnsettledCard }): VNode {
+function verdictsOn(id: string): AnswerButton[] {
   const settle = (sent: boolean) => (): Promise<void> => request('settleSend', { id, sent });
-  const answers: AnswerButton[] = [
+  return [
     { label: 'It was not sent', give: settle(false), told: 'Recorded as not sent. The agent may ask again.' },
     { label: 'It was sent', give: settle(true), told: 'Recorded as sent.' },
   ];
+}
+
+export function OrphanedSend({ card: { id, site, summary } }: { card: OrphanCard }): VNode {
+  const where = (
+    <>
+      on <Host origin={site} />
+    </>
+  );
+  return (
+    <CardFrame icon={CircleQuestionMark} where={where} answers={verdictsOn(id)}>
+      <Notice tone="warn">
+        This was tried in another browser profile, which is not connected, and only that one has the details. If it is
+        gone for good, look on the site, then say here what happened.
+      </Notice>
+      <dl class="facts">
+        <Fact label="For" text={summary} />
+      </dl>
+    </CardFrame>
+  );
+}
+
+export function UnsettledSend({ card }: { card: UnsettledCard }): VNode {
+  const { id, payload, notes, reason, appeared, request: commit } = card;
+  const answers = verdictsOn(id);
   return (
     <CardFrame icon={CircleQuestionMark} where={<Sender payload={payload} />} answers={answers}>
       <Notice tone="warn">
-        You approved this, but Postern saw no confirmation and will not try again. Look on the site, then say what
-        happened.
+        {reason === 'by_hand'
+          ? 'You may have sent this yourself, so Postern will not send it.'
+          : 'You approved this, but Postern saw no confirmation and will not try again.'}{' '}
+        Look on the site, then say what happened.
       </Notice>
       <dl class="facts">
         <Fact label="Cause" text={UNKNOWN_REASONS[reason] ?? reason.replaceAll('_', ' ')} />
+        {commit && (
+          <Fact
+            label="Request"
+            text={`${commit.method} ${commit.path}, ${commit.status ? `answered ${commit.status}` : 'not answered'}`}
+          />
+        )}
         {appeared && (
           <Fact label="Page showed">
             <strong>

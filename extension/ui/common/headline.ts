@@ -22,6 +22,8 @@ export function headlineOf(card: Card): { who: string; what: string } {
       return { who, what: `wants to ${actionOf(card.payload)}` };
     case 'unsettled':
       return { who, what: `tried to ${actionOf(card.payload)}. Did it go out?` };
+    case 'orphan':
+      return { who, what: 'tried to send something. Did it go out?' };
     case 'action':
       return { who, what: `wants to ${oneLine(card.summary)}` };
     case 'file':

@@ -1,8 +1,8 @@
 // The owner's consent to one operation, from the asking to the last input.
 import { PosternError } from '../../../actions/errors.ts';
 import { classOfAddress, profileOfAddress } from '../../../authz/addresses.ts';
+import { mayRepeatSend } from '../../../authz/around-sends.ts';
 import type { AccessRequest } from '../../../authz/decide.ts';
-import { mayRepeatSend } from '../../../authz/send.ts';
 import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
 import type { Change, TabAccess } from './context.ts';

@@ -150,7 +150,7 @@ test.each([
   ['readForm', { fields: 'none' }, 'not_sent', 0],
   ['armForm', { actionPoint: { x: 'left' } }, 'not_sent', 0],
   ['pointThroughFrame', { x: Number.NaN, y: 0 }, 'not_sent', 0],
-  ['watchText', { found: 'yes', lines: [] }, 'unknown', 1],
+  ['watchText', { found: true, lines: [] }, 'unknown', 1],
 ])('a malformed answer to %s confirms nothing', async (name, answer, outcome, clicks) => {
   const bench = await WorkerBench.start();
   const { ledger } = bench.state;

@@ -6,6 +6,7 @@ import type { SealTarget } from '../../../actions/ledger.ts';
 import type { ActionPoint, MessageReading } from '../../../actions/page-answers.ts';
 import type { Payload } from '../../../actions/payload.ts';
 import type { Confirmation } from '../../../actions/reasons.ts';
+import type { Commit } from './commit.ts';
 import type { TabAccess } from './context.ts';
 import type { Frame } from './frame.ts';
 
@@ -13,12 +14,28 @@ export interface Reading extends Omit<MessageReading, 'payload'> {
   payload: Payload;
 }
 
+/** A watch on a send, from just before its click. */
+export interface Watching {
+  /** The send's frame, for as long as the watch runs. */
+  readonly frame: Frame;
+  readonly signal: AbortSignal;
+  readonly commit: Commit;
+  readonly isClicked: boolean;
+  /** Starts the wait for an acknowledgement anew. */
+  extend(): void;
+}
+
 export interface ArmedSend {
   frame: Frame;
-  /** The page blocks a click here unless it still reads as it did. */
+  /** The page blocks input here unless it still reads as it did. */
   actionPoint: ActionPoint;
-  /** Watches for the acknowledgement, from before the click until `signal` aborts. Never rejects. */
-  confirm(signal: AbortSignal, isClicked: () => boolean): Promise<Confirmation>;
+  /** Set where repeats of the commit are stopped. Requests to `continueAt`, an origin, may expect a 100. */
+  repeats?: { continueAt?: string };
+  /** Watches for the acknowledgement until the signal aborts. Never rejects. */
+  confirm(watching: Watching): Promise<Confirmation>;
+  /** Whether the page has taken back an acknowledgement that it gave ahead of the server's answer. Never rejects. */
+  retraction?(): Promise<Confirmation | undefined>;
+  onSent?(): void;
 }
 
 /** Each method throws a `PosternError` when it cannot. */

@@ -4,7 +4,7 @@ import { PosternError } from '../../../actions/errors.ts';
 import type { UiRequests } from '../../../actions/ui.ts';
 import type { Handlers } from '../../../actions/wire/method.ts';
 import { isLoopback } from '../../../authz/origins.ts';
-import { answerSend, settleByOwner } from '../../../authz/send.ts';
+import { answerSend, ownersVerdict, settleByOwner } from '../../../authz/send.ts';
 import { removeSite } from '../core/revoke-sites.ts';
 import type { Copilot } from '../features/copilot.ts';
 import { profileHandlers } from '../features/profile-import.ts';
@@ -47,7 +47,9 @@ export function ownerHandlers(state: State, link: Link, copilot: Copilot): Handl
       if (!(await ledger.update((draft, now) => answerSend(draft, id, digest, approve, now)))) throw ended();
     },
     async settleSend({ id, sent }) {
-      if (!(await ledger.update((draft, now) => settleByOwner(draft, id, sent, now)))) throw ended();
+      if (await ledger.update((draft, now) => settleByOwner(draft, id, sent, now))) return;
+      if (!bridge.orphans.some((orphan) => orphan.id === id)) throw ended();
+      await remote().request('sendSettled', { id, settlement: ownersVerdict(sent) });
     },
     answer: ({ id, answer }) => requests.answer(id, answer),
     async answerFile({ id, files }) {

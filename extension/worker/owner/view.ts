@@ -4,8 +4,12 @@ import { sendCards } from '../send/cards.ts';
 import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
 
-export function cardsOf({ ledger, requests, siteRequests }: State): Card[] {
-  return [...sendCards(ledger.current), ...requests.cards(), ...siteRequests.cards()].sort((a, b) => a.at - b.at);
+export function cardsOf({ bridge, ledger, requests, siteRequests }: State): Card[] {
+  return [
+    ...sendCards(ledger.current, bridge.connection ? bridge.orphans : []),
+    ...requests.cards(),
+    ...siteRequests.cards(),
+  ].sort((a, b) => a.at - b.at);
 }
 
 async function tabView({ id, chromeId, owner, shared, origin, activity }: HeldTab): Promise<TabView> {

@@ -41,7 +41,8 @@ export class Browser {
   }
 
   releaseDebugger(chromeId: number): void {
-    void this.#tabs.get(chromeId)?.debugger.release();
+    const session = this.#tabs.get(chromeId)?.debugger;
+    if (!session?.isHeld) void session?.release();
   }
 
   async openBackgroundTab(): Promise<ChromeTab> {

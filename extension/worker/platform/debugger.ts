@@ -60,6 +60,7 @@ export class Debugger {
   readonly released = new Emitter();
   dialog: OpenDialog | undefined;
   #session: Session | undefined;
+  readonly #holds = new Set<object>();
 
   constructor(private readonly tabId: number) {}
 
@@ -77,6 +78,22 @@ export class Debugger {
     this.#session ??= this.#open(unblock);
     this.#releaseWhenIdle(this.#session);
     return this.#session;
+  }
+
+  /** Keeps it attached past its idle time, and while the owner looks at the tab. Returns the function that ends that. */
+  hold(): () => void {
+    const hold = {};
+    this.#holds.add(hold);
+    return () => void this.#holds.delete(hold);
+  }
+
+  get isHeld(): boolean {
+    return this.#holds.size > 0;
+  }
+
+  /** A stopped worker leaves its session behind, with any request that it had paused. */
+  async dropLeftSession(): Promise<void> {
+    if (!this.#session) await chrome.debugger.detach({ tabId: this.tabId }).catch(() => undefined);
   }
 
   /** A foreign frame that finishes loading just after an attach leaves the session in place, but deaf to every command. */
@@ -148,7 +165,7 @@ export class Debugger {
   #releaseWhenIdle(session: Session): void {
     clearTimeout(session.idle);
     // Without the debugger, a dialog could no longer be answered.
-    const onIdle = (): void => (this.dialog ? this.#releaseWhenIdle(session) : void this.release());
+    const onIdle = (): void => (this.dialog || this.isHeld ? this.#releaseWhenIdle(session) : void this.release());
     session.idle = setTimeout(onIdle, LIMITS.debuggerIdleMs);
   }
 }

@@ -20,6 +20,8 @@ export interface NavigationStep {
   url: string;
   documentId?: string;
   error?: string;
+  /** Such as `form_submit`. */
+  transitionType?: string;
 }
 
 export class Navigations {

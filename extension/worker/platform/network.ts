@@ -1,20 +1,37 @@
 // The only user of the Network and Fetch domains. Any number of callers can watch and intercept a tab's requests at once.
+
+import { base64 } from '@scure/base';
+import type { Protocol } from 'devtools-protocol';
 import { Emitter } from '../lib/emitter.ts';
 import type { CdpEvent, NetworkMethod, SendCommand } from './cdp.ts';
 
-interface NetworkRequest {
+export interface NetworkRequest {
+  /** The same for a watcher and an interceptor, and after a redirect. */
+  id: string;
   method: string;
   url: string;
   /** Chrome's resource type, such as `Document` or `XHR`. */
   type: string;
+  /** Its text, without the content of files. A watcher gets it only under `showBodies`. */
+  body(): { text: string; isWhole: boolean };
 }
 
-/** A redirect is another `sent` under the same ID. No event has a header or a body. */
-export type RequestEvent = { id: string } & (
-  | ({ phase: 'sent' } & NetworkRequest)
-  | { phase: 'answered'; url: string; type: string; status: number }
-  | { phase: 'finished' | 'failed' }
-);
+/** A redirect is another `sent` under the same ID, with the status that led to it. */
+export type RequestEvent =
+  | ({ phase: 'sent'; redirectedBy?: number } & NetworkRequest)
+  | { phase: 'answered'; id: string; url: string; type: string; status: number }
+  | { phase: 'finished'; id: string }
+  /** `isCancelled`: the browser itself dropped or blocked it. */
+  | { phase: 'failed'; id: string; isCancelled: boolean };
+
+export interface Follower {
+  /** Adds `Expect: 100-continue`. Once a server has said 100, Chrome no longer repeats a request that it hangs up on. */
+  expectsContinue: boolean;
+  /** Called before the page hears of the answer, with no status if none came. */
+  onAnswer(status?: number): void;
+}
+
+export type PausedRequest = NetworkRequest & { frameId: string; isRedirect: boolean };
 
 export interface Interceptor {
   /** Without it, every request is intercepted. */
@@ -22,31 +39,62 @@ export interface Interceptor {
   /** A service worker would otherwise take requests out of sight. */
   bypassServiceWorker?: boolean;
   /** It answers at once, because Chrome lets a paused request go when the debugger leaves. To throw is to block. */
-  allows(request: NetworkRequest & { frameId: string }): boolean;
+  allows(request: PausedRequest): boolean;
+  /** Called for a request that is about to leave. */
+  follow?(request: PausedRequest): Follower | undefined;
 }
 
 /** Chrome keeps no bodies. */
 const NO_BUFFERS = { maxTotalBufferSize: 1, maxResourceBufferSize: 1, maxPostDataSize: 1 };
+const BODY_BYTES = 4_000_000;
+const EXPECTATION_FAILED = 417;
+
+function requestOf(id: string, type: string, request: Protocol.Network.Request): NetworkRequest {
+  const { method, url, hasPostData, postDataEntries = [] } = request;
+  function body(): ReturnType<NetworkRequest['body']> {
+    const parts = postDataEntries.flatMap(({ bytes }) => (bytes && bytes.length < BODY_BYTES ? bytes : []));
+    const text = parts.map((bytes) => new TextDecoder().decode(base64.decode(bytes))).join('');
+    return { text, isWhole: !hasPostData || (parts.length > 0 && parts.length === postDataEntries.length) };
+  }
+  return { id, method, url, type, body };
+}
 
 export class Network {
   readonly requests = new Emitter<RequestEvent>();
   readonly #interceptors = new Set<Interceptor>();
+  readonly #followers = new Map<string, Follower[]>();
+  /** Of the frames that run in processes of their own. */
+  readonly #sessions = new Set<string>();
+  #bodyWatchers = 0;
 
   constructor(private readonly send: SendCommand<NetworkMethod>) {}
 
   /** Call for the tab, and for each frame that has a session of its own. */
-  enable(sessionId?: string): Promise<void> {
-    return this.send('Network.enable', NO_BUFFERS, sessionId);
+  async enable(sessionId?: string): Promise<void> {
+    if (sessionId) this.#sessions.add(sessionId);
+    await Promise.all([this.#configure(sessionId), sessionId && this.#interceptors.size > 0 && this.#apply(sessionId)]);
+  }
+
+  /** Resolves, once watchers get the bodies of requests, to the function that ends that. */
+  async showBodies(): Promise<() => void> {
+    this.#bodyWatchers++;
+    const configure = (): Promise<void> => this.#inEachSession((id) => this.#configure(id)).catch(() => undefined);
+    await configure();
+    return () => {
+      this.#bodyWatchers--;
+      void configure();
+    };
   }
 
   /** A request leaves only if every interceptor allows it. Resolves, once it is in force, to the function that ends it. */
   async intercept(interceptor: Interceptor): Promise<() => void> {
+    const apply = (): Promise<void> => this.#inEachSession((id) => this.#apply(id));
     // Chrome is told a moment later, so that an interceptor can end itself and still block the request in hand.
     const end = (): void => {
-      if (this.#interceptors.delete(interceptor)) queueMicrotask(() => this.#apply().catch(() => undefined));
+      if (this.#interceptors.delete(interceptor)) queueMicrotask(() => apply().catch(() => undefined));
     };
     this.#interceptors.add(interceptor);
-    await this.#apply().catch((thrown: unknown) => {
+    await apply().catch((thrown: unknown) => {
       end();
       throw thrown;
     });
@@ -56,42 +104,87 @@ export class Network {
   /** The debugger has left, and Chrome intercepts nothing any more. */
   reset(): void {
     this.#interceptors.clear();
+    this.#followers.clear();
+    this.#sessions.clear();
   }
 
-  receive({ method, params }: CdpEvent): void {
+  receive({ method, params, sessionId }: CdpEvent): void {
     const { requests } = this;
     if (method === 'Network.requestWillBeSent') {
-      const { requestId: id, request, type = '' } = params;
-      requests.emit({ id, phase: 'sent', method: request.method, url: request.url, type });
+      const { requestId, request, type = '', redirectResponse } = params;
+      requests.emit({ phase: 'sent', redirectedBy: redirectResponse?.status, ...requestOf(requestId, type, request) });
     } else if (method === 'Network.responseReceived') {
       const { requestId: id, response, type } = params;
       requests.emit({ id, phase: 'answered', url: response.url, type, status: response.status });
     } else if (method === 'Network.loadingFinished') requests.emit({ id: params.requestId, phase: 'finished' });
-    else if (method === 'Network.loadingFailed') requests.emit({ id: params.requestId, phase: 'failed' });
+    else if (method === 'Network.loadingFailed') {
+      const isCancelled =
+        Boolean(params.canceled || params.blockedReason) || params.errorText.includes('BLOCKED_BY_CLIENT');
+      requests.emit({ id: params.requestId, phase: 'failed', isCancelled });
+    } else if (method === 'Target.detachedFromTarget') this.#sessions.delete(params.sessionId);
     else if (method === 'Fetch.requestPaused') {
-      const { requestId, frameId, request, resourceType: type } = params;
-      const answer = this.#isAllowed({ method: request.method, url: request.url, type, frameId })
-        ? this.send('Fetch.continueRequest', { requestId })
-        : this.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
-      answer.catch(() => undefined);
+      const isAnswer = params.responseStatusCode !== undefined || params.responseErrorReason !== undefined;
+      (isAnswer ? this.#onAnswer(params, sessionId) : this.#onRequest(params, sessionId)).catch(() => undefined);
     }
   }
 
-  #isAllowed(request: Parameters<Interceptor['allows']>[0]): boolean {
+  #onRequest(paused: Protocol.Fetch.RequestPausedEvent, sessionId?: string): Promise<void> {
+    const { requestId, networkId = requestId, frameId, resourceType, redirectedRequestId } = paused;
+    const isRedirect = redirectedRequestId !== undefined;
+    const request = { ...requestOf(networkId, resourceType, paused.request), frameId, isRedirect };
+    const followers = this.#followersIfAllowed(request);
+    if (!followers) return this.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' }, sessionId);
+    if (followers.length === 0) return this.send('Fetch.continueRequest', { requestId }, sessionId);
+    this.#followers.set(requestId, followers);
+    const headers = followers.some(({ expectsContinue }) => expectsContinue)
+      ? Object.entries({ ...paused.request.headers, Expect: '100-continue' }).map(([name, value]) => ({ name, value }))
+      : undefined;
+    return this.send('Fetch.continueRequest', { requestId, headers, interceptResponse: true }, sessionId);
+  }
+
+  #onAnswer(paused: Protocol.Fetch.RequestPausedEvent, sessionId?: string): Promise<void> {
+    const { requestId, request, responseStatusCode: status, responseHeaders = [] } = paused;
+    const followers = this.#followers.get(requestId) ?? [];
+    this.#followers.delete(requestId);
+    const wasExpecting = followers.some(({ expectsContinue }) => expectsContinue);
+    // Chrome takes a hang-up after the 100 for a 200 with no headers, and the page would believe it.
+    const hasHungUp = wasExpecting && status === 200 && responseHeaders.length === 0;
+    for (const { onAnswer } of followers) onAnswer(hasHungUp ? undefined : status);
+    if (hasHungUp) return this.send('Fetch.failRequest', { requestId, errorReason: 'ConnectionClosed' }, sessionId);
+    if (wasExpecting && status === EXPECTATION_FAILED) {
+      // The server has refused the header, and not the request. A redirect repeats it without.
+      const again = { responseCode: 307, responseHeaders: [{ name: 'Location', value: request.url }], body: '' };
+      return this.send('Fetch.fulfillRequest', { requestId, ...again }, sessionId);
+    }
+    return this.send('Fetch.continueRequest', { requestId }, sessionId);
+  }
+
+  #followersIfAllowed(request: PausedRequest): Follower[] | undefined {
     const concerned = [...this.#interceptors].filter(({ type }) => !type || type === request.type);
     try {
-      return !concerned.map((each) => each.allows(request)).includes(false);
+      if (concerned.map((each) => each.allows(request)).includes(false)) return undefined;
+      return concerned.flatMap((each) => each.follow?.(request) ?? []);
     } catch {
-      return false;
+      return undefined;
     }
   }
 
-  #apply(): Promise<void> {
+  /** A frame can go at any time, so only the tab's own session can fail this. */
+  async #inEachSession(command: (sessionId?: string) => Promise<void>): Promise<void> {
+    await Promise.all([command(), Promise.allSettled([...this.#sessions].map(command))]);
+  }
+
+  #configure(sessionId?: string): Promise<void> {
+    const bodies = this.#bodyWatchers > 0 && { maxPostDataSize: BODY_BYTES };
+    return this.send('Network.enable', { ...NO_BUFFERS, ...bodies }, sessionId);
+  }
+
+  #apply(sessionId?: string): Promise<void> {
     const all = [...this.#interceptors];
     // The page answers this one, which it does not do while a dialog is open.
     const bypass = all.some(({ bypassServiceWorker }) => bypassServiceWorker);
-    this.send('Network.setBypassServiceWorker', { bypass }).catch(() => undefined);
-    if (all.length === 0) return this.send('Fetch.disable');
-    return this.send('Fetch.enable', { patterns: all.map(({ type }) => ({ resourceType: type })) });
+    this.send('Network.setBypassServiceWorker', { bypass }, sessionId).catch(() => undefined);
+    if (all.length === 0) return this.send('Fetch.disable', undefined, sessionId);
+    return this.send('Fetch.enable', { patterns: all.map(({ type }) => ({ resourceType: type })) }, sessionId);
   }
 }

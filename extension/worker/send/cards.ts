@@ -1,15 +1,23 @@
 // The sends that wait for the owner, to approve or to settle. Each card is made from the extension's own copy of the seal.
-import type { ReadonlyLedger, Send } from '../../../actions/ledger.ts';
-import type { SendCard, UnsettledCard } from '../../shared/view.ts';
+import type { ReadonlyLedger, Seal, Send } from '../../../actions/ledger.ts';
+import type { Orphan } from '../../../actions/wire/sends.ts';
+import type { Card, SendCard, UnsettledCard } from '../../shared/view.ts';
 
-function warningsFor({ sentBeforeAt, audienceUnsettled }: Send): string[] {
-  const warnings: string[] = [];
-  if (sentBeforeAt !== undefined) {
-    const when = new Date(sentBeforeAt).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'short' });
-    warnings.push(`The same thing was already sent on ${when}. Approving sends it again.`);
-  }
-  if (audienceUnsettled) warnings.push('Another send to the same recipients is not settled yet.');
-  return warnings;
+function timeOf(at: number): string {
+  return new Date(at).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'short' });
+}
+
+function warningsFor({ sentBeforeAt, doubtedAt, audienceUnsettled }: Send, { changedElsewhere }: Seal): string[] {
+  const warnings = [
+    sentBeforeAt !== undefined &&
+      `The same thing was already sent on ${timeOf(sentBeforeAt)}. Approving sends it again.`,
+    doubtedAt !== undefined &&
+      `On ${timeOf(doubtedAt)} you said of an earlier try that it was not sent. That one may have arrived all the same, and approving would then send it twice.`,
+    audienceUnsettled && 'Another send to the same recipients is not settled yet.',
+    changedElsewhere &&
+      'An agent has changed something on this site in another tab since this page loaded. The site may act on more than is shown here, such as a basket that has grown.',
+  ];
+  return warnings.filter((warning) => typeof warning === 'string');
 }
 
 function cardOf({ seals }: ReadonlyLedger, send: Send): (SendCard | UnsettledCard)[] {
@@ -18,14 +26,19 @@ function cardOf({ seals }: ReadonlyLedger, send: Send): (SendCard | UnsettledCar
   if (!seal) return [];
   const card = { id, agent, tab, at, payload: seal.payload, notes: seal.notes };
   if (stage.name === 'waiting') {
-    const warnings = [...(stage.problem ? [stage.problem] : []), ...warningsFor(send)];
+    const warnings = [...(stage.problem ? [stage.problem] : []), ...warningsFor(send, seal)];
     return [{ ...card, kind: 'send', digest, warnings }];
   }
   if (stage.name !== 'settled' || stage.settlement.outcome !== 'unknown') return [];
-  const { reason, appeared } = stage.settlement;
-  return [{ ...card, kind: 'unsettled', reason, appeared }];
+  const { reason, appeared, request } = stage.settlement;
+  return [{ ...card, kind: 'unsettled', reason, appeared, request }];
 }
 
-export function sendCards(ledger: ReadonlyLedger): (SendCard | UnsettledCard)[] {
-  return [...ledger.sends.values()].flatMap((send) => cardOf(ledger, send));
+export function sendCards(ledger: ReadonlyLedger, orphans: Orphan[]): Card[] {
+  // A browser that was paired anew still has its own record, and makes the fuller card from that.
+  const others = orphans.filter(({ id }) => !ledger.sends.has(id));
+  return [
+    ...[...ledger.sends.values()].flatMap((send) => cardOf(ledger, send)),
+    ...others.map(({ requestedAt: at, ...orphan }) => ({ ...orphan, at, kind: 'orphan' as const })),
+  ];
 }

@@ -8,31 +8,44 @@ import { readyDebugger } from '../core/debugger.ts';
 import { shownDialog } from '../core/dialogs.ts';
 import type { Frame } from '../core/frame.ts';
 import { following, frameById } from '../core/frames.ts';
-import type { Sealer } from '../core/sealer.ts';
+import type { Sealer, Watching } from '../core/sealer.ts';
+import { sleep } from '../lib/wait.ts';
 import { DocumentGone } from '../platform/page-port.ts';
 import { outwards, profileFrameOf, requireProfile } from './profile-frame.ts';
+
+const ACCOUNT_TRIES = 4;
+const ACCOUNT_PAUSE_MS = 300;
 
 async function enter(context: TabAccess, { frameId, documentId }: SealTarget): Promise<[Frame, SiteProfile]> {
   const frame = await frameById(context, frameId, documentId);
   return [frame, await requireProfile(context, frame)];
 }
 
+/** A page that is leaving drops the fetch that names the account, and the next page may take a moment to name it. */
+async function accountAfter(frame: Frame, profile: SiteProfile, triesLeft = ACCOUNT_TRIES): Promise<string> {
+  try {
+    return await following(frame, (current) => current.call('readAccount', { profile }));
+  } catch (thrown) {
+    if (triesLeft === 1 || !(thrown instanceof PosternError) || thrown.code !== 'account_unknown') throw thrown;
+    await sleep(ACCOUNT_PAUSE_MS, frame.access.signal);
+    return accountAfter(frame, profile, triesLeft - 1);
+  }
+}
+
 /** An acknowledgement counts only under the same account, and a notice only if its composer goes too. */
-async function watch(
-  frame: Frame,
-  profile: SiteProfile,
-  account: string,
-  signal: AbortSignal,
-): Promise<Confirmation | undefined> {
-  const seen = await frame.call('awaitConfirmation', undefined, signal);
+async function watch(watching: Watching, profile: SiteProfile, account: string): Promise<Confirmation | undefined> {
+  const { frame } = watching;
+  const seen = await frame.call('awaitConfirmation');
   if (seen?.outcome !== 'sent') return seen;
-  const now = await following(frame, (current) => current.call('readAccount', { profile }, signal));
+  watching.extend();
+  const now = await accountAfter(frame, profile);
+  watching.extend();
   if (now !== account) return { outcome: 'unknown', reason: 'account_changed' };
   if (profile.acknowledgement.type === 'log' || !profile.acknowledgement.closes) return seen;
-  return frame.call('awaitClosing', undefined, signal).catch((thrown: unknown) => {
-    if (thrown instanceof DocumentGone) return seen;
-    throw thrown;
+  const objection = await frame.call('awaitClosing').catch((thrown: unknown) => {
+    if (!(thrown instanceof DocumentGone)) throw thrown;
   });
+  return objection?.outcome === 'unknown' ? objection : seen;
 }
 
 async function confirm(frame: Frame, watching: Promise<Confirmation | undefined>): Promise<Confirmation> {
@@ -70,6 +83,6 @@ export const messageSealer: Sealer = {
       handle: target.handle,
       reading: { payload, concealed },
     });
-    return { frame, actionPoint, confirm: (signal) => confirm(frame, watch(frame, profile, payload.account, signal)) };
+    return { frame, actionPoint, confirm: (watching) => confirm(frame, watch(watching, profile, payload.account)) };
   },
 };

@@ -5,7 +5,7 @@ import { audienceDigest, intentDigest, summaryOf } from '../../../actions/digest
 import { PosternError } from '../../../actions/errors.ts';
 import type { ReplyTo } from '../../../actions/reply.ts';
 import type { TabAccess } from '../core/context.ts';
-import { frameOrTop } from '../core/frames.ts';
+import { frameById, frameOrTop } from '../core/frames.ts';
 import { digestOf, type Sealers } from '../core/sealer.ts';
 import type { State } from '../state/state.ts';
 import { formSealer } from './form.ts';
@@ -14,7 +14,7 @@ import { messageSealer } from './message.ts';
 export const SEALERS: Sealers = { message: messageSealer, form: formSealer };
 
 export async function seal(
-  { policy, ledger, bridge }: State,
+  { policy, ledger, bridge, changes }: State,
   context: TabAccess,
   args: Args<'seal'>,
 ): Promise<ReplyTo<'seal'>> {
@@ -32,7 +32,17 @@ export async function seal(
 
   const snapshotId = `s${bytesToHex(randomBytes(12))}`;
   const shared = { snapshotId, digest, agent, tab: tab.id, site };
-  await ledger.update(({ seals }, at) => seals.set(snapshotId, { ...shared, at, target, payload, notes }));
+  const own = await frameById(context, target.frameId, target.documentId);
+  const [{ active }, { loadedAt }] = await Promise.all([
+    context.chromeTab.info(),
+    own.call('documentFacts', {}),
+    own.call('watchControl', { handle: target.handle, key: target.key, profile: await context.profileOf(own) }),
+  ]);
+  await ledger.update(({ seals }, at) => {
+    const isExposed = target.kind === 'form' && (changes.lastElsewhere(site, tab.id)?.at ?? 0) >= loadedAt;
+    const flags = { visited: active || undefined, changedElsewhere: isExposed || undefined };
+    seals.set(snapshotId, { ...shared, at, target, payload, notes, unwatched: true, ...flags });
+  });
   if (!bridge.connection) throw new PosternError('browser_disconnected', 'The link to the bridge was lost.');
   const facts = { intent: intentDigest(payload), audience: audienceDigest(payload), summary: summaryOf(payload) };
   await bridge.connection.remote.request('sealed', { ...shared, ...facts });

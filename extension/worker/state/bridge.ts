@@ -1,6 +1,7 @@
 // What the worker knows of the bridge. `link/` keeps it up to date.
 import type { JournalEntry } from '../../../actions/journal.ts';
 import type { Remote } from '../../../actions/wire/method.ts';
+import type { Orphan } from '../../../actions/wire/sends.ts';
 import type { FromBrowser } from '../../../actions/wire/tables.ts';
 import type { LinkStatus } from '../../shared/view.ts';
 import { Emitter } from '../lib/emitter.ts';
@@ -28,6 +29,8 @@ export class Bridge {
   status: LinkStatus = { state: 'connecting' };
   /** The agents that are connected now. */
   agents: string[] = [];
+  /** Other browsers' sends that wait to be settled, as this connection last listed them. */
+  orphans: Orphan[] = [];
   #connection: Connection | undefined;
   readonly #unsent: Entry[] = [];
 
@@ -41,6 +44,7 @@ export class Bridge {
 
   set connection(opened: Connection) {
     this.#connection = opened;
+    this.orphans = [];
   }
 
   /** Where this browser would find the bridge's own page. */

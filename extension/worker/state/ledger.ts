@@ -1,6 +1,6 @@
 // Keeps the ledger on disk. A change counts only once it is there.
 import type { Ledger, ReadonlyLedger, Seal, Send } from '../../../actions/ledger.ts';
-import { recover, sweep } from '../../../authz/send.ts';
+import { type Moment, recover, sweep } from '../../../authz/send.ts';
 import { Emitter } from '../lib/emitter.ts';
 import { Mutex } from '../lib/mutex.ts';
 import type { Database } from '../platform/stores.ts';
@@ -16,7 +16,7 @@ export class LedgerStore {
 
   constructor(
     private readonly database: Database,
-    private readonly isHeld: (tab: string) => boolean,
+    private readonly heldTabs: () => string[],
   ) {}
 
   /** Call once the held tabs have loaded. */
@@ -33,7 +33,7 @@ export class LedgerStore {
       seals: new Map(seals.map((seal) => [seal.snapshotId, seal])),
       sends: new Map(sends.map((send) => [send.id, send])),
     };
-    await this.update(recover);
+    await this.#commit(recover);
   }
 
   /** What is on disk. */
@@ -48,12 +48,20 @@ export class LedgerStore {
 
   /** Lets `edit` change a copy, and resolves once all of that is on disk, in one transaction. Edits run in order. */
   update<Result>(edit: (draft: Ledger, now: number) => Result): Promise<Result> {
+    return this.#commit((draft, moment) => {
+      sweep(draft, moment);
+      return edit(draft, moment.now);
+    });
+  }
+
+  #commit<Result>(edit: (draft: Ledger, moment: Moment) => Result): Promise<Result> {
+    // As they are now, so that a tab's closing cannot overtake what was done in it before.
+    const held = new Set(this.heldTabs());
     return this.#updating.run(async () => {
       const stored = this.#stored;
       const draft = { seals: new Map(stored.seals), sends: new Map(stored.sends) };
-      const moment = { now: Date.now(), isHeld: this.isHeld };
-      sweep(draft, moment);
-      const result = edit(draft, moment.now);
+      const moment = { now: Date.now(), isHeld: (tab: string) => held.has(tab) };
+      const result = edit(draft, moment);
       sweep(draft, moment);
       const entries = (['seals', 'sends'] as const).flatMap((store) =>
         [...new Set([...stored[store].keys(), ...draft[store].keys()])]

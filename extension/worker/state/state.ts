@@ -9,6 +9,7 @@ import { PolicyStore } from './policy.ts';
 import { Profiles } from './profiles.ts';
 import { Requests } from './requests.ts';
 import { SiteRequests } from './site-requests.ts';
+import { TabChanges } from './tab-changes.ts';
 
 export interface GivenInput {
   tab: string;
@@ -26,6 +27,7 @@ export interface State {
   readonly profiles: Profiles;
   readonly tabs: HeldTabs;
   readonly ledger: LedgerStore;
+  readonly changes: TabChanges;
   readonly requests: Requests;
   readonly siteRequests: SiteRequests;
   /** An agent's input is about to reach a page. */
@@ -42,13 +44,33 @@ export function createState(browser: Browser): State {
   const policy = new PolicyStore(stores);
   const profiles = new Profiles(stores);
   const tabs = new HeldTabs(browser, bridge);
-  const ledger = new LedgerStore(stores.database('postern-sends'), (id) => tabs.get(id) !== undefined);
+  const ledger = new LedgerStore(stores.database('postern-sends'), () => tabs.all().map(({ id }) => id));
+  const changes = new TabChanges(stores);
   const requests = new Requests(policy, tabs, bridge);
   const siteRequests = new SiteRequests(policy, bridge);
   const viewChanged = new Emitter();
   for (const { changed } of [policy, tabs, requests, siteRequests]) changed.on(() => viewChanged.emit());
   ledger.updated.on((isChanged) => isChanged && viewChanged.emit());
-  const ready = Promise.all([policy.load(), profiles.load(), groups.load(), tabs.load().then(() => ledger.load())]);
+  const ready = Promise.all([
+    policy.load(),
+    profiles.load(),
+    groups.load(),
+    changes.load(),
+    tabs.load().then(() => ledger.load()),
+  ]);
   const inputGiven = new Emitter<GivenInput>();
-  return { browser, bridge, policy, profiles, tabs, ledger, requests, siteRequests, inputGiven, viewChanged, ready };
+  return {
+    browser,
+    bridge,
+    policy,
+    profiles,
+    tabs,
+    ledger,
+    changes,
+    requests,
+    siteRequests,
+    inputGiven,
+    viewChanged,
+    ready,
+  };
 }

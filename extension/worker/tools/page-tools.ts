@@ -1,11 +1,13 @@
 // The tools that work on a tab's page, and what each goes through first and last.
 import { ACTIONS, type ActionName, type Args, type Call } from '../../../actions/catalog.ts';
 import type { Reply, ReplyTo } from '../../../actions/reply.ts';
+import { hasWaitingSend } from '../../../authz/around-sends.ts';
 import { parseDestination } from '../../../authz/origins.ts';
-import { abandon, hasWaitingSend } from '../../../authz/send.ts';
+import { abandon } from '../../../authz/send.ts';
 import type { TabContext } from '../core/context.ts';
 import { runOnTab, type TabWork } from '../core/operation.ts';
 import { withLocation } from '../core/redact-reply.ts';
+import { withDraft } from '../send/one-tab.ts';
 import { seal } from '../send/seal.ts';
 import type { State } from '../state/state.ts';
 import { answerDialog } from './act/dialog.ts';
@@ -70,6 +72,9 @@ export function runOnPage(state: State, work: Omit<TabWork, 'effect'>, call: Pag
     if (effect === 'prepare')
       await state.ledger.update((ledger, now) => abandon(ledger, (send) => send.tab === tab, 'withdrawn', now));
     refuseWhileSendWaits(state, agent, tab);
-    return withLocation(state, context, () => handle(context), effect === 'change');
+    const mayChangeDraft = effect === 'change' || effect === 'prepare';
+    const work = (): Promise<Reply> =>
+      mayChangeDraft ? withDraft(state, context, () => handle(context)) : handle(context);
+    return withLocation(state, context, work, effect === 'change');
   });
 }

@@ -1,0 +1,110 @@
+// Notes when the site's own control is worked after a seal, by the owner or by anyone.
+import type { SiteProfile } from '../../../actions/profile.ts';
+import type { ParamsOf } from '../../shared/page-protocol.ts';
+import { resolveHandle } from '../dom/handles.ts';
+import { formAround, submissionOf } from '../dom/submission.ts';
+import { activeElement, closest, contains, elementAt } from '../dom/tree.ts';
+import { composerAround, openComposers } from '../profile/composers.ts';
+import { classify } from '../profile/gate.ts';
+import { BUTTON, groupOf, isField } from './form-group.ts';
+
+const EVENTS = ['pointerdown', 'click', 'keydown', 'submit'];
+
+interface Watch {
+  readonly stop: AbortController;
+  isWorked: boolean;
+  /** Set while the worker listens, which it does while a send waits. */
+  tell?(): void;
+}
+
+/** By the sealed node's handle. */
+const watches = new Map<string, Watch>();
+
+/** From the window, an event inside a closed shadow root shows only the host. */
+function receiverOf(event: Event): Element | undefined {
+  const [seen] = event.composedPath() as Element[];
+  const { clientX, clientY } = event as PointerEvent;
+  const inner = event.type === 'pointerdown' ? elementAt(clientX, clientY) : activeElement();
+  return seen?.nodeType === Node.ELEMENT_NODE && !(inner && seen !== document.body && contains(seen, inner))
+    ? seen
+    : inner;
+}
+
+/** `modified` is with Control or Command, and `plain` is without Shift too. */
+function enterIn(event: Event): 'plain' | 'modified' | undefined {
+  const { type, key, ctrlKey, metaKey, shiftKey } = event as KeyboardEvent;
+  if (type !== 'keydown' || key !== 'Enter') return undefined;
+  return ctrlKey || metaKey ? 'modified' : shiftKey ? undefined : 'plain';
+}
+
+function isPress(event: Event): boolean {
+  return event.type === 'click' || (event.type === 'pointerdown' && (event as PointerEvent).button === 0);
+}
+
+function sendsMessage(event: Event, receiver: Element, profile: SiteProfile, root: Element | undefined): boolean {
+  const enter = enterIn(event);
+  const isInEditorFrame = receiver.ownerDocument !== document;
+  if (isInEditorFrame || (!enter && !isPress(event))) return enter === 'modified';
+  const composer = composerAround(profile, receiver);
+  if (root && composer && composer.root !== root) return false;
+  if (classify(profile, receiver, 'click') === 'sending') return true;
+  // In a mail, a plain Enter is a new line.
+  return (
+    composer !== undefined && (enter === 'modified' || (enter === 'plain' && profile.composer.channel !== undefined))
+  );
+}
+
+function submitsForm(event: Event, receiver: Element, control: Element | undefined, key: string | undefined): boolean {
+  const enter = enterIn(event);
+  if (!control)
+    return (
+      event.type === 'submit' ||
+      enter !== undefined ||
+      (isPress(event) && closest(receiver, (each) => each.matches(BUTTON)) !== undefined)
+    );
+  if (event.type === 'submit') return event.composedPath()[0] === formAround(control);
+  if (contains(control, receiver)) return enter !== undefined || (!key && isPress(event));
+  if (!enter || !isField(receiver) || !groupOf(control, key).fields.includes(receiver)) return false;
+  // Where the browser submits, it says so itself. Where a script does, any Enter may be its cue.
+  return enter === 'modified' || !submissionOf(control, key ? 'Enter' : 'click');
+}
+
+/** Once the sealed node has gone, any control that sends may be its successor. That counts only while a send waits. */
+export function watchControl({ handle, profile, key }: ParamsOf<'watchControl'>): void {
+  unwatchControl(handle);
+  const watch: Watch = { stop: new AbortController(), isWorked: false };
+  watches.set(handle, watch);
+  function onEvent(event: Event): void {
+    const receiver = event.isTrusted && receiverOf(event);
+    if (!receiver) return;
+    const sealed = resolveHandle(handle);
+    const isWorked = profile
+      ? sendsMessage(event, receiver, profile, sealed)
+      : submitsForm(event, receiver, sealed, key);
+    if (!isWorked || !(sealed || watch.tell)) return;
+    watch.isWorked = true;
+    watch.tell?.();
+  }
+  const editors = profile ? openComposers(profile).map(({ surface }) => surface.ownerDocument.defaultView) : [];
+  for (const view of new Set([window, ...editors])) {
+    for (const type of EVENTS) view?.addEventListener(type, onEvent, { capture: true, signal: watch.stop.signal });
+  }
+}
+
+/** With `wait`, it answers only once that is so, from inside the event: the page may be gone a moment later. */
+export function wasWorked({ handle, wait }: ParamsOf<'wasWorked'>, signal: AbortSignal): boolean | Promise<boolean> {
+  const watch = watches.get(handle);
+  if (!watch || watch.isWorked || !wait) return watch?.isWorked ?? false;
+  return new Promise((resolve) => {
+    watch.tell = () => resolve(true);
+    signal.addEventListener('abort', () => {
+      watch.tell = undefined;
+    });
+  });
+}
+
+/** Postern's own activation is next. */
+export function unwatchControl(handle: string): void {
+  watches.get(handle)?.stop.abort();
+  watches.delete(handle);
+}

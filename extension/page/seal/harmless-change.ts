@@ -1,0 +1,95 @@
+// Changes around a sealed form that say nothing about what it sends: a rewritten address, and text under the pointer.
+import { closest, parentOf } from '../dom/tree.ts';
+import type { Block } from '../visibility/index.ts';
+import { type Context, isAmount } from './form-context.ts';
+
+/** How many elements lie, at most, between a text and the one whose hover shows it. */
+const HOVER_DEPTH = 6;
+const NEW_RECORD = /(^|[\W_])(new|create|add|compose|draft|untitled)([\W_]|$)/i;
+
+interface Surroundings {
+  address: string;
+  /** Stays the same when the page replaces its address, but not when it goes on to another. */
+  entry?: string;
+  context: Context;
+  hovered: Set<Element>;
+  data: Map<Text, string>;
+}
+
+/** As they were when the control was sealed. */
+const sealed = new WeakMap<Element, Surroundings>();
+
+function entryNow(): string | undefined {
+  return (window as { navigation?: { currentEntry?: { key: string } | null } }).navigation?.currentEntry?.key;
+}
+
+function hoveredNow(): Set<Element> {
+  return new Set(document.querySelectorAll(':hover'));
+}
+
+export function forgetSurroundings(control: Element): void {
+  sealed.delete(control);
+}
+
+/** An autosave gives a new record its ID. An address in which an ID has changed may name another record. */
+function isHarmlessRewrite(then: URL, now: URL): boolean {
+  const idsIn = ({ pathname, hash }: URL): string[] =>
+    `${pathname}/${hash}`.split('/').filter((part) => /\d/.test(part));
+  const keepsValues = [...then.searchParams].every(
+    ([name, value]) => (now.searchParams.get(name) ?? (/\d/.test(value) ? '' : value)) === value,
+  );
+  const isSamePlace =
+    then.pathname === now.pathname ||
+    NEW_RECORD.test(then.pathname) ||
+    now.pathname.startsWith(`${then.pathname.replace(/\/$/, '')}/`);
+  return keepsValues && isSamePlace && idsIn(then).every((id) => idsIn(now).includes(id));
+}
+
+/** Whether the pointer was on something close around the text in one state, and not in the other. */
+function followsPointer(text: Text, hovered: Set<Element>, otherwise: Set<Element>): boolean {
+  let depth = 0;
+  const anchor = parentOf(text) && closest(text, (each) => hovered.has(each) || ++depth > HOVER_DEPTH);
+  return anchor !== undefined && anchor !== document.body && hovered.has(anchor) && !otherwise.has(anchor);
+}
+
+/** Takes out of `lines` what `others` lacks, if `isForgiven` allows it. Hover text may extend a line, or add one. */
+function withoutExtras(lines: Block[], others: Block[], isForgiven: (extra: Block) => boolean): string[] {
+  const twins = new Map(others.map(({ start, text }) => [start, text]));
+  const texts = new Set(twins.values());
+  return lines.flatMap((line) => {
+    const twin = twins.get(line.start);
+    if (twin === undefined) return !texts.has(line.text) && isForgiven(line) ? [] : line.text;
+    const isExtended = line.text.startsWith(`${twin} `) && isForgiven({ ...line, text: line.text.slice(twin.length) });
+    return isExtended ? twin : line.text;
+  });
+}
+
+function differsOnlyByPointer(then: Surroundings, now: Context, isArriving: boolean): boolean {
+  const hovered = hoveredNow();
+  const hasGone = ({ start, text }: Block): boolean =>
+    !isAmount({ text }) && start.data === then.data.get(start) && followsPointer(start, then.hovered, hovered);
+  // The form was read again a moment before the pointer set out, so what has come since came with the pointer.
+  const hasCome = ({ start, text }: Block): boolean =>
+    !isAmount({ text }) && (isArriving || followsPointer(start, hovered, then.hovered));
+  const before = withoutExtras(then.context.kept, now.lines, hasGone).join('\n');
+  const after = withoutExtras(now.kept, then.context.lines, hasCome).join('\n');
+  return before === after;
+}
+
+/** The page's address and the text around the control: as they were sealed, if they have only changed harmlessly. */
+export function steadySurroundings(
+  control: Element,
+  context: Context,
+  isPointerArriving: boolean,
+): { address: string; context: Context } {
+  const address = location.href;
+  const then = sealed.get(control);
+  if (!then) {
+    const data = new Map(context.lines.map(({ start }) => [start, start.data]));
+    sealed.set(control, { address, entry: entryNow(), context, hovered: hoveredNow(), data });
+    return { address, context };
+  }
+  const isSamePage = then.entry === entryNow() && isHarmlessRewrite(new URL(then.address), new URL(address));
+  const isSameText = context.whole === then.context.whole || differsOnlyByPointer(then, context, isPointerArriving);
+  return { address: isSamePage ? then.address : address, context: isSameText ? then.context : context };
+}

@@ -1,0 +1,72 @@
+// Looks after the tabs in which a seal waits: what the owner does in them, and what agents do in other tabs.
+import type { Seal } from '../../../actions/ledger.ts';
+import { isExposedTo, noteChangeElsewhere } from '../../../authz/around-sends.ts';
+import { originOf } from '../../../authz/origins.ts';
+import { flagSeals, isUntried } from '../../../authz/send.ts';
+import { watchOwner } from '../send/owner-watch.ts';
+import type { GivenInput, State } from '../state/state.ts';
+
+function waitingSeals({ ledger }: State): Seal[] {
+  const { seals, sends } = ledger.current;
+  return [...sends.values()].filter(isUntried).flatMap(({ snapshotId }) => seals.get(snapshotId) ?? []);
+}
+
+/** The origin that an input may change. An address with a query can put something in a basket as well as a click can. */
+function changedBy({ effect, origin, url }: GivenInput): string | undefined {
+  if (url) return url.includes('?') ? originOf(url) : undefined;
+  return effect === 'change' || effect === 'send' ? origin : undefined;
+}
+
+function watchOtherTabs({ inputGiven, changes, ledger }: State): void {
+  inputGiven.on((input) => {
+    const origin = changedBy(input);
+    if (!origin) return;
+    const change = { tab: input.tab, origin };
+    changes.note(origin, input.tab);
+    if (![...ledger.current.seals.values()].some((seal) => !seal.changedElsewhere && isExposedTo(seal, change))) return;
+    void ledger.update((draft) => noteChangeElsewhere(draft, change, input.effect === 'send'));
+  });
+}
+
+/** Each waiting send has a watch on its owner, and keeps its tab from Chrome's memory saver. */
+function attendTabs(state: State): void {
+  const { tabs, ledger, ready } = state;
+  const attended = new Map<string, AbortController>();
+  function attend(seal: Seal): void {
+    const tab = tabs.get(seal.tab);
+    if (!tab) return;
+    const waiting = new AbortController();
+    attended.set(seal.snapshotId, waiting);
+    const setDiscardable = (autoDiscardable: boolean): void =>
+      void chrome.tabs.update(tab.chromeId, { autoDiscardable }).catch(() => undefined);
+    setDiscardable(false);
+    waiting.signal.addEventListener('abort', () => setDiscardable(true));
+    void watchOwner(state, tab.chromeId, seal, waiting.signal);
+  }
+  function update(): void {
+    const seals = waitingSeals(state);
+    for (const [id, waiting] of attended) {
+      if (!seals.some(({ snapshotId }) => snapshotId === id) && attended.delete(id)) waiting.abort();
+    }
+    for (const seal of seals) if (!attended.has(seal.snapshotId)) attend(seal);
+  }
+  ledger.updated.on(() => void ready.then(update));
+  chrome.tabs.onActivated.addListener(async ({ tabId }) => {
+    await ready;
+    const tab = tabs.byChromeId(tabId);
+    if (tab) await ledger.update((draft) => flagSeals(draft, (seal) => seal.tab === tab.id, 'visited'));
+  });
+}
+
+export function watchWaitingSends(state: State): void {
+  const { browser, tabs, ledger, ready } = state;
+  watchOtherTabs(state);
+  attendTabs(state);
+  // A request that stayed paused would leave much later, perhaps after the owner has said that it never did.
+  void ready.then(() => {
+    for (const { tab, stage } of ledger.current.sends.values()) {
+      const held = stage.name === 'settled' && !stage.reported && tabs.get(tab);
+      if (held) void browser.tab(held.chromeId).debugger.dropLeftSession();
+    }
+  });
+}

@@ -1,0 +1,98 @@
+// What a mail carries besides what one tab shows, and who else may send it.
+import { createServer, request as forward } from 'node:http';
+import { beforeAll, beforeEach, expect, test } from 'vitest';
+import { inlineFile, listen, refIn } from '../support/index.ts';
+import { startRoundcube } from '../support/roundcube.ts';
+import { Sender } from '../support/sender.ts';
+
+const FILE = { attachments: [inlineFile('salaries.csv', 'a,b')] };
+
+let sender, agent, mail;
+let letters = 0;
+beforeAll(async () => {
+  [sender, mail] = await Promise.all([Sender.start(), startRoundcube()]);
+  agent = sender.agent;
+  await sender.setup.owner.allow(mail.url);
+  await mail.signIn(sender.setup.browser);
+});
+beforeEach(async () => {
+  await sender.settleAll();
+  mail.smtp.delivered.length = 0;
+});
+
+async function draft(url = mail.url) {
+  const page = await sender.openAlone(`${url}?_task=mail&_action=compose`);
+  await agent.must('draft', { to: ['bob@example.test'], subject: `Lunch ${++letters}`, body: 'Noon?' });
+  return page;
+}
+
+test('a second tab cannot touch a draft that waits', async () => {
+  const { url, tab } = await draft();
+  const sealed = await sender.submit({ tab });
+  const second = await agent.must('open', { url });
+  expect((await agent.call('draft', { tab: second.tab, ...FILE })).error).toBe('approval_pending');
+  expect(await sender.approve(sealed)).toMatchObject([
+    { outcome: 'sent', evidence: 'notice', request: { method: 'POST', status: 200 } },
+  ]);
+  expect(mail.smtp.delivered).toMatchObject([{ message: { attachments: [] } }]);
+});
+
+test('a tab whose draft another has changed seals nothing until it shows the change', async () => {
+  const { url, tab } = await draft();
+  const { snapshot_id, digest } = await agent.must('seal', { tab });
+  const second = await agent.must('open', { url });
+  await agent.must('draft', { tab: second.tab, ...FILE });
+  await agent.must('close', { tab: second.tab });
+  expect(await agent.must('send', { idempotency_key: 'early', snapshot_id, digest })).toMatchObject({
+    outcome: 'not_sent',
+  });
+  expect(await agent.call('seal', { tab })).toMatchObject({
+    error: 'element_changed',
+    message: expect.stringContaining('another tab'),
+  });
+  expect(mail.smtp.delivered).toEqual([]);
+});
+
+test('the options of a mail are on its approval', async () => {
+  const page = await draft();
+  const set = { 'Return receipt': true, Priority: 'Highest', 'Save sent message in': "- don't save -" };
+  await agent.must('fill', { fields: Object.entries(set).map(([name, value]) => ({ ref: refIn(page, name), value })) });
+  await sender.submit();
+  await expect
+    .poll(() => sender.approvals.waitingText())
+    .toMatch(/Return receipt\s+checked\s+Priority\s+Highest\s+Save sent message in\s+- don't save -/);
+});
+
+test("the owner's own Send is not told as not sent", async () => {
+  const { url } = await draft();
+  const { request } = await sender.submit();
+  const tab = await sender.setup.browser.find((target) => target.url === url, 'the composer');
+  await tab.send('Page.bringToFront');
+  const [x, y] = await tab.eval(`() => {
+    const { left, top } = document.querySelector('.formbuttons button.send').getBoundingClientRect();
+    return [left + 10, top + 10];
+  }`);
+  for (const type of ['mousePressed', 'mouseReleased']) {
+    await tab.send('Input.dispatchMouseEvent', { type, x, y, button: 'left', clickCount: 1 });
+  }
+  await expect.poll(() => mail.smtp.delivered).toHaveLength(1);
+  await tab.close();
+  expect(await agent.must('send', request)).toMatchObject({ outcome: 'unknown', reason: 'by_hand' });
+});
+
+test('a mail is sent though its page moves on while the account is read again', async () => {
+  let stage = 'drafting';
+  const front = createServer((request, response) => {
+    if (request.method === 'POST' && request.url.includes('_framed=1')) stage = 'posted';
+    else if (stage === 'posted' && request.url === '/?_task=mail') {
+      stage = 'held';
+      return;
+    }
+    const relay = (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers));
+    request.pipe(forward(new URL(request.url, mail.url), { method: request.method, headers: request.headers }, relay));
+  });
+  const url = `http://127.0.0.1:${(await listen(front)).port}/`;
+  await sender.setup.owner.allow(url);
+  await draft(url);
+  expect([(await sender.send()).outcome, stage, mail.smtp.delivered.length]).toEqual(['sent', 'held', 1]);
+});
