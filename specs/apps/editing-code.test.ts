@@ -16,7 +16,8 @@ const SCRIPT = `${numberedLines(800, (line) => (line % 10 === 1 ? `def step_${li
 const base64 = (text: string): string => Buffer.from(text).toString('base64');
 
 async function workIn<Started extends App>(start: () => Promise<Started>) {
-  const [app, { browser, owner, agent }] = await Promise.all([start(), startPaired()]);
+  const app = await start();
+  const { browser, owner, agent } = await startPaired();
   await app.signIn(browser);
   await owner.allow(app.home, 'Act');
   /** Waits until a search shows a line like this, and gives its ref. */
@@ -99,6 +100,20 @@ test('JupyterLab: one line of an 800-line file, and a cell with its indentation'
       [source].flat().join(''),
     );
   await expect.poll(saved).toEqual(['def double(x):\n    if x:\n        return (x * 2)', sources[1]]);
+});
+
+test('JupyterLab: a line is typed in a terminal, and runs on Enter', async () => {
+  const { app, agent, find, open, fill } = await workIn(startJupyter);
+  await open('/lab');
+  await agent.must('activate', {
+    ref: await find('Terminal', /(button|clickable) "(Start a new terminal.*|Terminal)"/),
+  });
+  const ref = await find('Terminal input', /textbox "Terminal input"/);
+  await fill(ref, { value: 'echo $((6 * 7)) | tee answer.txt' });
+  await fill(ref, { replace: '7', value: '8' });
+  await agent.must('press', { ref, key: 'Enter' });
+  await vi.waitFor(() => expect(readFileSync(join(app.files, 'answer.txt'), 'utf8')).toBe('48\n'), 20_000);
+  console.log((await agent.must('read', { within: ref })).text);
 });
 
 test('phpMyAdmin: a query is written, corrected and run', async () => {

@@ -7,8 +7,9 @@ let app: WordPress;
 let agent: TestAgent;
 
 beforeAll(async () => {
-  const [started, setup] = await Promise.all([startWordPress(), startPaired()]);
-  [app, agent] = [started, setup.agent];
+  app = await startWordPress();
+  const setup = await startPaired();
+  agent = setup.agent;
   await app.signIn(setup.browser);
   await setup.owner.allow(app.home, 'Act');
 });
@@ -27,7 +28,7 @@ async function stored(edit: (ref: string) => Promise<unknown>): Promise<string> 
   await agent.must('open', { url: `${app.origin}/wp-admin/post.php?post=${id}&action=edit` });
   const find = (phrase: string) => agent.must('snapshot', { find: phrase });
   await expect.poll(async () => (await find('Rule 17:')).text, { timeout: 60_000 }).toContain('Rule 17:');
-  await edit(refOn(await find('Rule 17:'), /Rule 17:/));
+  await edit(refOn(await find('Rule 17:'), /textbox .*Rule 17:/));
   await agent.must('activate', { ref: refIn(await find('Update'), 'Update') });
   await agent.must('wait', { text: 'Page updated' });
   await agent.must('close');

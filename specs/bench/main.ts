@@ -6,6 +6,7 @@ import { cleanUp } from '../support/cleanup.ts';
 import { aloneTable } from './alone.ts';
 import { bareCdp } from './bare-cdp.ts';
 import type { Contender } from './contender.ts';
+import { linesTable } from './lines.ts';
 import { median } from './measure.ts';
 import { agentBrowser, devtools, PEER_VERSIONS, playwright } from './peers.ts';
 import { installPostern, posternAgent } from './postern.ts';
@@ -40,8 +41,9 @@ const options = new Command('npm run bench --')
   .option('--big-rounds <n>', 'rounds on 50,000 nodes', count, 3)
   .option('--against <names>', 'whom to race, with commas between, or "none"', rivalNames, Object.keys(RIVALS))
   .option('--no-alone', 'leave out the figures that only Postern has')
+  .option('--lines', 'time only `fill` and `draft` of many lines', false)
   .parse()
-  .opts<{ headed: boolean; rounds: number; bigRounds: number; against: string[]; alone: boolean }>();
+  .opts<{ headed: boolean; rounds: number; bigRounds: number; against: string[]; alone: boolean; lines: boolean }>();
 
 const failures: string[] = [];
 const loads: number[] = [];
@@ -84,6 +86,7 @@ async function main(): Promise<void> {
   if (process.platform !== 'linux')
     throw new Error('The benchmark reads memory and CPU time from /proc, so it needs Linux.');
   const { headed, rounds, bigRounds, against } = options;
+  if (options.lines) return console.log(await linesTable(rounds, headed));
   const site = await serveSite();
   const installation = await installPostern(site, headed);
   const postern = await posternAgent(installation, site);

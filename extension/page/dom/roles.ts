@@ -1,4 +1,5 @@
 // ARIA roles, and the kinds of field.
+import { editContextOf } from './edit-context.ts';
 import { referencedBy } from './tree.ts';
 
 const words = (list: string): Set<string> => new Set(list.split(/\s+/));
@@ -136,8 +137,10 @@ export function roleOf(element: Element, tag = element.localName): string {
     ?.toLowerCase()
     .split(/\s+/)
     .find((each) => ARIA_ROLES.has(each));
+  // A block editor calls each block a document, which would hide that it takes text.
+  if (role && !CONTROL_ROLES.has(role) && isEditor(element)) return 'textbox';
   if (role && role !== 'none' && role !== 'presentation') return role === 'img' ? 'image' : role;
-  if (isEditor(element) || (element as { editContext?: unknown }).editContext) return 'textbox';
+  if (isEditor(element) || editContextOf(element)) return 'textbox';
   const native = nativeRole(element, tag);
   return role && !CONTROL_ROLES.has(native) && !element.hasAttribute('aria-label') ? 'none' : native;
 }

@@ -1,6 +1,7 @@
 // Drawn editors: those that draw their own text, and take input through a hidden text area or through EditContext.
 // The field that takes the input stands for the editor, and its view is what a person sees and clicks.
 import { domCached } from '../dom/dom-cache.ts';
+import { editContextOf } from '../dom/edit-context.ts';
 import { closest, nodesIn, parentOf } from '../dom/tree.ts';
 import { isRendered, isVisible, layoutCache } from '../visibility/index.ts';
 
@@ -18,18 +19,6 @@ const SLIVER = 4;
 const views = new WeakSet<Element>();
 /** Hidden fields that got the focus from a click on something else. */
 const clickedViews = new WeakMap<Element, Element>();
-
-export interface EditContext extends EventTarget {
-  readonly text: string;
-  readonly selectionStart: number;
-  readonly selectionEnd: number;
-  updateText(from: number, to: number, text: string): void;
-  updateSelection(from: number, to: number): void;
-}
-
-export function editContextOf(element: Element): EditContext | undefined {
-  return (element as { editContext?: EditContext | null }).editContext ?? undefined;
-}
 
 function hasSizeOfView(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
@@ -105,7 +94,7 @@ const fieldsByView = domCached((root: Node): Map<Element, Element> => {
 export function fieldDrawnIn(element: Element): Element | undefined {
   return editContextOf(element) && viewOf(element) === element
     ? element
-    : fieldsByView(element.getRootNode()).get(element);
+    : fieldsByView(Node.prototype.getRootNode.call(element)).get(element);
 }
 
 /** Cheap, and true only of a view that has been looked at. */

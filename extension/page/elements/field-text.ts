@@ -1,9 +1,10 @@
 // The text of a field, as far as the page has drawn it.
+import { editContextOf } from '../dom/edit-context.ts';
 import { EditorText } from '../dom/editor-text.ts';
 import { isEditor, isTextField } from '../dom/roles.ts';
 import { parentOf } from '../dom/tree.ts';
 import { layoutCache } from '../visibility/index.ts';
-import { drawnText, drawsAll, editContextOf, viewOf } from './drawn-editors.ts';
+import { drawnText, drawsAll, viewOf } from './drawn-editors.ts';
 
 export interface FieldText {
   /** It is not redacted. */

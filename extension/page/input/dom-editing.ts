@@ -152,6 +152,14 @@ export function replaceRange(editor: Element, range: Range, text: string): void 
   for (const node of new Set([start, end])) tidy(editor, node);
 }
 
+/** As `replaceRange`, for formatted text. */
+export function replaceWithNodes(editor: Element, range: Range, nodes: DocumentFragment): void {
+  const [start, offset] = clear(editor, range);
+  const rest = start.splitText(offset);
+  rest.before(nodes);
+  editor.ownerDocument.getSelection()?.collapse(rest, 0);
+}
+
 /** Text that is added beside a link is no part of it. */
 export function stepOutOfLink(editor: Element, range: Range, side: 'start' | 'end'): void {
   const link = elementOf(range.startContainer).closest('a, [contenteditable=false]');

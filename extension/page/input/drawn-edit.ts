@@ -2,8 +2,8 @@
 // an editor is, so all its text is copied, changed, and pasted over itself in one edit.
 import type { FieldEntry } from '../../shared/page-calls/input.ts';
 import { withDomCache } from '../dom/dom-cache.ts';
+import { editContextOf } from '../dom/edit-context.ts';
 import { nextFrame, waitFor } from '../dom/timing.ts';
-import { editContextOf } from '../elements/drawn-editors.ts';
 import { fieldText } from '../elements/field-text.ts';
 import { NOT_KEPT, type Outcome, outcomeOf, UndoableEdit } from './edit.ts';
 import { isPassage, type Splice, spliced, spliceFor, withLineFeeds } from './passages.ts';

@@ -178,7 +178,7 @@ export async function restoreField(ref: string): Promise<boolean | undefined> {
   refused.delete(ref);
   if (!expectation) return undefined;
   const { edit, before } = expectation;
-  if (edit) return (await edit.restore()) ? undefined : false;
+  if (edit) return edit.restore();
   const field = expectation.field.isConnected ? expectation.field : withDomCache(() => successorOf(expectation));
   // A ref is never looked up again, so a field that was drawn anew is not written to.
   if (!field || !isTextField(field) || field.value === before) return undefined;

@@ -3,11 +3,11 @@ import type { FieldEntry } from '../../shared/page-calls/input.ts';
 import { withDomCache } from '../dom/dom-cache.ts';
 import { EditorText } from '../dom/editor-text.ts';
 import { isEditor } from '../dom/roles.ts';
-import { nextFrame } from '../dom/timing.ts';
+import { nextFrame, yieldToPage } from '../dom/timing.ts';
 import { isBlock } from '../dom/tree.ts';
 import { drawsOnlyPart, isSetAsCode } from '../elements/field-text.ts';
 import { isVisible } from '../visibility/index.ts';
-import { holdsObject, isInOneBlock, replaceRange, stepOutOfLink } from './dom-editing.ts';
+import { holdsObject, isInOneBlock, replaceRange, replaceWithNodes, stepOutOfLink } from './dom-editing.ts';
 import { NOT_KEPT, type Outcome, outcomeOf, UndoableEdit } from './edit.ts';
 import { rejected } from './fields.ts';
 import { keepsLooks, type Look, lengthWithoutSpaces, looksOf } from './looks.ts';
@@ -19,13 +19,16 @@ import {
   lineBlocks,
   lostFormats,
   paragraphsOf,
+  parsed,
   textOfAll,
 } from './markup.ts';
 import { type Splice, spliced, spliceFor } from './passages.ts';
 import { unreachable } from './scroll-into-view.ts';
-import { announceEdit, announceInput, insert, paste, select, selectionIn } from './text-editing.ts';
+import { announceEdit, announceInput, insert, paste, requireFocus, select, selectionIn } from './text-editing.ts';
 import { keepsValue } from './value-match.ts';
 import { copyAll, deselect } from './whole-text.ts';
+
+const SELECTION_ATTEMPTS = 3;
 
 const bare = (text: string): string => text.replace(/[\s\u200b\ufeff]+/g, '');
 
@@ -84,8 +87,7 @@ export class RichEdit extends UndoableEdit {
       if (at === undefined && !drawsOnlyPart(field)) this.replaced = map.text.length;
       return;
     }
-    this.#range = map.rangeOf(this.#splice.from, this.#splice.to, this.#splice.leansForward);
-    if (at) stepOutOfLink(field, this.#range, at);
+    this.#range = this.#rangeNow(map);
     if (holdsObject(this.#range))
       throw rejected(field, 'has a picture or another object inside that passage', {
         next: 'Replace the text on each side of it.',
@@ -100,20 +102,45 @@ export class RichEdit extends UndoableEdit {
     const [range, { value }] = [this.#range, this.#splice];
     const { html } = this.entry;
     if (range && !html && spliced(this.#before, this.#splice) === this.#before) return undefined;
-    const isOnPassage = (each: Range): boolean => marginsOf(field, each).join() === this.#margins?.join();
-    await select(field, range);
-    const selected = selectionIn(field);
-    if (range && (!isOnPassage(selected) || new EditorText(field).text !== this.#before))
-      throw unreachable(field, 'the page moves the selection off the passage, so nothing was typed');
+    const selected = await this.#select();
     recheck();
     field.addEventListener('input', ({ isTrusted }) => (this.isNative ||= isTrusted), { once: true });
     if (html) await this.#writeMarkup(html);
     else if (value && this.#prefersPaste() && (await paste(field, value, this.#literalMarkup()))) return undefined;
-    else if (range) this.#writePassage(isOnPassage(range) ? range : selected);
+    else if (range) this.#writePassage(this.#isOnTarget(range) ? range : selected);
     else if (value && !value.includes('\n')) return value;
     else if (value && isWrappedBlock(field)) this.#writePassage(selected);
     else if (value || this.#before || holdsObject(selected)) insert(field, value);
     return undefined;
+  }
+
+  #isOnTarget(range: Range): boolean {
+    return marginsOf(this.field, range).join() === (this.#margins ?? [0, 0]).join();
+  }
+
+  /** An editor takes a selection in some tasks later, and may first put back the caret that it had. */
+  async #select(): Promise<Range> {
+    const { field } = this;
+    for (let attempt = 1; ; attempt++) {
+      await select(field, this.#range && (this.#isOnTarget(this.#range) ? this.#range : this.#rangeNow()));
+      await yieldToPage();
+      await nextFrame();
+      requireFocus(field);
+      const selected = selectionIn(field);
+      if (this.#range && new EditorText(field).text !== this.#before)
+        throw rejected(field, 'changed as it was selected');
+      if (this.#isOnTarget(selected)) return selected;
+      if (attempt < SELECTION_ATTEMPTS) continue;
+      // A placeholder is text that no selection takes in.
+      if (!this.#range && (!selected.collapsed || !this.#before.trim())) return selected;
+      throw unreachable(field, 'the page moves the selection, so nothing was typed');
+    }
+  }
+
+  #rangeNow(map = new EditorText(this.field)): Range {
+    const range = map.rangeOf(this.#splice.from, this.#splice.to, this.#splice.leansForward);
+    if (this.entry.at) stepOutOfLink(this.field, range, this.entry.at);
+    return range;
   }
 
   /** An editor of code closes the brackets that are typed, and only an editor can join its own blocks. */
@@ -162,9 +189,21 @@ export class RichEdit extends UndoableEdit {
       html = at === 'end' ? `<p></p>${markup}` : `${markup}<p></p>`;
     const { value } = this.#splice;
     const edge = at === 'start' ? field.firstElementChild : undefined;
-    if (!(await paste(field, value, html)) && announceEdit(field, value, html))
-      document.execCommand('insertHTML', false, html);
+    if (!(await paste(field, value, html)) && announceEdit(field, value, html)) this.#insertMarkup(html);
     if (hasBlocks(markup) && this.entry.replace === undefined) this.#closeLine(edge ?? field.lastElementChild);
+  }
+
+  /** Only the browser can split a line around new blocks, though it respaces the text beside them. */
+  #insertMarkup(html: string): void {
+    const { field } = this;
+    if (this.#range && hasBlocks(html)) document.execCommand('insertHTML', false, html);
+    else {
+      const range = selectionIn(field);
+      if (!this.#range) range.selectNodeContents(field);
+      const nodes = fragmentOf(document, [...parsed(html).childNodes]);
+      replaceWithNodes(field, this.#range && this.#isOnTarget(this.#range) ? this.#range : range, nodes);
+      announceInput(field, this.#splice.value);
+    }
   }
 
   /** Some editors keep the empty line that blocks were pasted into. */

@@ -1,7 +1,9 @@
 // Gets all the text of an editor that draws only part of it, as a person would: by selecting all and copying.
+
 import { withDomCache } from '../dom/dom-cache.ts';
+import { editContextOf } from '../dom/edit-context.ts';
 import { nextFrame } from '../dom/timing.ts';
-import { editContextOf, viewOf } from '../elements/drawn-editors.ts';
+import { viewOf } from '../elements/drawn-editors.ts';
 import { fieldText } from '../elements/field-text.ts';
 import { offerCopy, pressKey, pressShortcut } from './shortcuts.ts';
 import { focus, requireFocus, selectionIn } from './text-editing.ts';

@@ -138,7 +138,7 @@ export class Outline implements Visitor<State> {
     const role = roleOf(element, tag);
     if (tag.endsWith('frame') && isFrameElement(element)) return void this.#frame(element, outer);
     const drawn = inline ? undefined : fieldDrawnIn(element);
-    const editor = drawn && this.#control(drawn, 'textbox', outer, element);
+    const editor = drawn && this.#control(drawn, roleOf(drawn), outer, element);
     if (editor) return under(editor, true, state);
     if (tag === 'label' && element instanceof HTMLLabelElement && element.control)
       return this.#label(element, element.control, state, outer);

@@ -9,6 +9,7 @@ import { type Choices, OutlineSelection } from './selections.ts';
 
 const EXCERPT_MARGIN = 150;
 const MOST_EXCERPTS = 3;
+const PARTIAL_REMARK = '(no match in what is drawn: `read` an editor that is `partial` with `within`)';
 const LARGEST_ROW = 80;
 
 /** A link in a sentence is a line of its own, which puts a space before the comma after it. */
@@ -100,6 +101,7 @@ export class Search extends OutlineSelection {
   readonly #prefilter: SearchPrefilter;
   readonly #taken = new Set<Node>();
   readonly #frames = new Set<Node>();
+  #metPartial = false;
 
   constructor(
     private readonly root: Element,
@@ -113,10 +115,12 @@ export class Search extends OutlineSelection {
   protected *choose(): Choices {
     yield* this.#search(this.#prefilter.filter);
     if (this.#taken.size === 0 && this.#prefilter.hasDropped) yield* this.#search();
+    if (this.#taken.size === 0 && this.#metPartial) yield PARTIAL_REMARK;
   }
 
   *#search(filter?: SearchPrefilter['filter']): Choices {
     for (const line of this.linesOf(this.root, { filter })) {
+      this.#metPartial ||= line?.states.includes('partial') ?? false;
       const matched = line ? this.#matcher.feed(line) : [];
       for (const each of matched) yield* this.#withRow(each);
       const isNewFrame = line?.frame && !this.#taken.has(line.node) && !this.#frames.has(line.node);
