@@ -49,7 +49,6 @@ export async function linesTable(rounds: number, headed: boolean): Promise<strin
     ['Monaco', 'fill', await widgetPage(site, 'monaco', ''), 'state()'],
     ['A text area', 'draft', `${chat.origin}/`, 'box.value'],
     ['The Gmail stand-in', 'draft', standIns.gmail.url, editable],
-    ['The Slack stand-in (Quill)', 'draft', standIns.slack.url, editable],
   ];
   const rows: string[][] = [];
   for (const target of targets) {

@@ -2,8 +2,8 @@
 import { editContextOf } from '../dom/edit-context.ts';
 import { EditorText } from '../dom/editor-text.ts';
 import { isEditor, isTextField } from '../dom/roles.ts';
-import { parentOf } from '../dom/tree.ts';
-import { layoutCache } from '../visibility/index.ts';
+import { nodesIn, parentOf } from '../dom/tree.ts';
+import { type LayoutInfo, layoutCache } from '../visibility/index.ts';
 import { drawnText, drawsAll, viewOf } from './drawn-editors.ts';
 
 export interface FieldText {
@@ -63,6 +63,11 @@ export function fieldText(field: Element): FieldText | undefined {
   if (isTextField(field)) return { text: field.value, isPartial: false };
   if (!isEditor(field)) return undefined;
   const layouts = layoutCache();
+  const texts = (nodesIn(field, NodeFilter.SHOW_TEXT) as Text[]).flatMap((node): [Text, LayoutInfo][] => {
+    const layout = layouts.of(node.parentElement ?? field);
+    return layout ? [[node, layout]] : [];
+  });
+  layouts.measure(texts);
   const isReadable = (node: Text): boolean => layouts.isReadable(node, layouts.of(node.parentElement ?? field));
   const { text, hasDropped } = new EditorText(field, isReadable);
   return { text, isPartial: hasDropped || drawsOnlyPart(field) };

@@ -4,13 +4,13 @@ import { withDomCache } from '../dom/dom-cache.ts';
 import { isSecret, maskSecrets, noteSecrets } from '../dom/secrets.ts';
 import { activeElement } from '../dom/tree.ts';
 import { isTerminal, viewOf } from '../elements/drawn-editors.ts';
-import { drawsOnlyPart, fieldText } from '../elements/field-text.ts';
+import { drawsOnlyPart, type FieldText, fieldText } from '../elements/field-text.ts';
 import { unreachableCause } from '../elements/hit-test.ts';
 import { resolveRef } from '../refs/refs.ts';
 import { layoutCache } from '../visibility/index.ts';
 import { startMonitor } from './activity-monitor.ts';
 import { fieldFor } from './fields.ts';
-import { copyAll, deselect } from './whole-text.ts';
+import { copyAll, copyScreen, deselect, mayDragOver } from './whole-text.ts';
 
 /** As far as the page has drawn it. Returns undefined for an element that is no field of text, or is a secret one. */
 export function readField(ref: string): FieldReading | undefined {
@@ -22,9 +22,18 @@ export function readField(ref: string): FieldReading | undefined {
     const [view, obstacle] = [viewOf(field), unreachableCause(field)];
     if (obstacle === 'hidden' || (!view && !layoutCache().isValueReadable(field)))
       return { text: '', isPartial: true, mayCopy: false };
-    const mayCopy = held.isPartial && !obstacle && (view ? !isTerminal(field) : drawsOnlyPart(field));
+    const mayCopy =
+      held.isPartial && !obstacle && (view ? !isTerminal(field) || mayDragOver(view) : drawsOnlyPart(field));
     return { text: maskSecrets(held.text), isPartial: held.isPartial, mayCopy };
   });
+}
+
+async function copyOf(field: Element): Promise<FieldText | undefined> {
+  const view = viewOf(field);
+  if (view && isTerminal(field)) return { text: copyScreen(field, view), isPartial: true };
+  const { text } = await copyAll(field).catch(() => ({ text: undefined }));
+  deselect(field, 'start');
+  return text === undefined ? undefined : { text, isPartial: false };
 }
 
 /** All of it, if the editor gives that. Only the caret moves. */
@@ -33,8 +42,7 @@ export async function copyField(ref: string): Promise<FieldReading | undefined> 
   if (!drawn?.mayCopy) return drawn;
   const [field, focused] = [fieldFor(resolveRef(ref)), activeElement()];
   await startMonitor();
-  const { text } = await copyAll(field).catch(() => ({ text: undefined }));
-  deselect(field, 'start');
+  const reading = await copyOf(field);
   if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
-  return text === undefined ? drawn : { text: maskSecrets(text), isPartial: false, mayCopy: false };
+  return reading ? { ...reading, text: maskSecrets(reading.text), mayCopy: false } : drawn;
 }

@@ -70,6 +70,7 @@ export class RichEdit extends UndoableEdit {
   #blocks: Element[];
   /** For text that the editor no longer draws whole. */
   #copied?: Outcome;
+  #reviewed?: { markup: string; outcome: Outcome };
 
   constructor(
     field: Element,
@@ -249,6 +250,14 @@ export class RichEdit extends UndoableEdit {
 
   review(): Outcome {
     if (this.#copied) return this.#copied;
+    // Reading a long text takes a while, and markup that has not changed says what it said.
+    const markup = this.#blocks.map((block) => block.isConnected && block.innerHTML).join();
+    if (this.#reviewed?.markup !== markup || this.#reviewed.outcome.refusal)
+      this.#reviewed = { markup, outcome: this.#review() };
+    return this.#reviewed.outcome;
+  }
+
+  #review(): Outcome {
     const present = this.#blocks.every(({ isConnected }) => isConnected);
     let outcome = this.#outcomeIn(this.#blocks);
     if (outcome.refusal || !present) {

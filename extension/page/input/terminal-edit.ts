@@ -2,6 +2,7 @@
 import type { FieldEntry } from '../../shared/page-calls/input.ts';
 import { withDomCache } from '../dom/dom-cache.ts';
 import { waitFor } from '../dom/timing.ts';
+import { viewOf } from '../elements/drawn-editors.ts';
 import { fieldText } from '../elements/field-text.ts';
 import type { Edit, Outcome } from './edit.ts';
 import { rejected } from './fields.ts';
@@ -66,8 +67,11 @@ export class TerminalEdit implements Edit {
   async check(): Promise<void> {
     const bare = (text = ''): string => text.replace(/\s/g, '');
     const isEchoed = (): boolean => bare(withDomCache(() => fieldText(this.field)?.text)).includes(bare(this.#text));
-    const isSeen = await waitFor(isEchoed, AbortSignal.any([]), ECHO_MS);
-    this.#outcome = isSeen ? {} : { remark: 'was given the text, but does not show it as text. A `screenshot` may' };
+    const isSeen =
+      !viewOf(this.field)?.querySelector('canvas') && (await waitFor(isEchoed, AbortSignal.any([]), ECHO_MS));
+    this.#outcome = isSeen
+      ? {}
+      : { remark: 'was given the text, but does not show it as text. Look with `read` and `within`' };
   }
 
   review(): Outcome {

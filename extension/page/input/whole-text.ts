@@ -5,7 +5,7 @@ import { editContextOf } from '../dom/edit-context.ts';
 import { nextFrame } from '../dom/timing.ts';
 import { viewOf } from '../elements/drawn-editors.ts';
 import { fieldText } from '../elements/field-text.ts';
-import { offerCopy, pressKey, pressShortcut } from './shortcuts.ts';
+import { EVENT_INIT, offerCopy, pressKey, pressShortcut } from './shortcuts.ts';
 import { focus, requireFocus, selectionIn } from './text-editing.ts';
 
 export type WholeText =
@@ -60,6 +60,28 @@ export async function copyAll(field: Element): Promise<WholeText> {
   if (text || (isCaretLine && bare(copy.getData('text/plain')))) return { kind: 'missed' };
   const isEmpty = isCaretLine || (!bare(drawn.text) && !viewOf(field)?.querySelector('canvas'));
   return isEmpty ? { kind: 'plain', text: '' } : { kind: 'unknown' };
+}
+
+/** A terminal shows the text cursor only while no program in it is listening to the mouse. */
+export function mayDragOver(view: Element): boolean {
+  return view.querySelector('canvas') !== null && getComputedStyle(view).cursor === 'text';
+}
+
+/** The screen of a terminal that is drawn on a canvas. It has no shortcut to select all, so the pointer is dragged over it. */
+export function copyScreen(field: Element, view: Element): string {
+  const { left, top, right, bottom } = view.getBoundingClientRect();
+  const point = (target: EventTarget, type: string, clientX: number, clientY: number): unknown =>
+    target.dispatchEvent(
+      new MouseEvent(type, { clientX, clientY, detail: 1, buttons: type === 'mouseup' ? 0 : 1, ...EVENT_INIT }),
+    );
+  const dragTo = (x: number, y: number): void => {
+    point(view, 'mousedown', left + 1, top + 1);
+    for (const type of ['mousemove', 'mouseup']) point(document, type, x, y);
+  };
+  dragTo(right - 1, bottom - 1);
+  const text = offerCopy(field).getData('text/plain');
+  dragTo(left + 1, top + 1);
+  return text.trimEnd();
 }
 
 /** One stray key would otherwise replace it all. */
