@@ -39,7 +39,7 @@ test('a post with a tag and an image', async () => {
   await clerk.click(/button "Featured image"/);
   await clerk.click(/button "Set featured image"/);
   const picture = inlineFile('bed.png', PNG.sync.write(new PNG({ width: 40, height: 40 })));
-  await agent.must('upload', { ref: await clerk.ref(/button "Select Files"/), files: [picture] });
+  await agent.must('upload', { ref: await clerk.ref(/button "Select Files/), files: [picture] });
   await clerk.click(/button "Set featured image"$/, -1);
   await clerk.ref(/button "Replace Image"/);
   expect(await clerk.sender.approve(await askToPublish())).toMatchObject([{ outcome: 'sent' }]);
