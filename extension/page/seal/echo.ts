@@ -4,7 +4,7 @@ import { lettersAndDigits, normalizeConfirmation, withoutTrailingNumber } from '
 import { isSecret } from '../dom/secrets.ts';
 import { closest, descendants } from '../dom/tree.ts';
 import { changedFields } from '../elements/touched.ts';
-import { type Block, isRendered, isVisible } from '../visibility/index.ts';
+import { type Block, isCoveredNow, isRendered, isVisible } from '../visibility/index.ts';
 import { typedIn } from './form-fields.ts';
 import { isField } from './form-group.ts';
 import { isInAlert, isInList, toneOf } from './notice-tone.ts';
@@ -103,7 +103,13 @@ export function echoIn(blocks: Block[], query: EchoQuery, expect: string | undef
   const echo = blocks.find((block) => {
     const own = lettersAndDigits(block.text);
     const key = keys.find((each) => own.includes(each));
-    return key && !isInAlert(block.start) && !mayBeOlder(block, query) && standsAlone(block, key, keys, expect);
+    return (
+      key &&
+      !isInAlert(block.start) &&
+      !mayBeOlder(block, query) &&
+      standsAlone(block, key, keys, expect) &&
+      !isCoveredNow(block.start)
+    );
   });
   if (!echo || areValuesKept(query)) return undefined;
   const names = isOwnDocument ? [] : textFieldsIn(descendants(document)).map(identifierOf);

@@ -9,7 +9,7 @@ import { sleep } from '../dom/timing.ts';
 import { childrenOf } from '../dom/tree.ts';
 import { holdsValue } from '../elements/field-state.ts';
 import type { Block } from '../visibility/index.ts';
-import { blocksOf, linesOf } from '../visibility/index.ts';
+import { blocksOf, isCoveredNow, linesOf } from '../visibility/index.ts';
 import { navigationEntry } from './document-facts.ts';
 import { areValuesKept, echoIn, mayBeOlder } from './echo.ts';
 import { isInAlert, isInList, soundsLikeRefusal, toneOf } from './notice-tone.ts';
@@ -30,7 +30,8 @@ function expectedIn(blocks: Block[], { expect, isOwnWords, echo }: Query): strin
   const isQuoted = (block: Block): boolean =>
     echo !== undefined && (isInAlert(block.start) || mayBeOlder(block, echo) || areValuesKept(echo));
   for (const [index, words] of sayings(textsOf(blocks), expect ?? '')) {
-    if (!isOwnWords || !isQuoted(blocks[index] as Block)) return words;
+    const block = blocks[index] as Block;
+    if (!isCoveredNow(block.start) && !(isOwnWords && isQuoted(block))) return words;
   }
   return undefined;
 }

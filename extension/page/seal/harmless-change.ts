@@ -1,6 +1,7 @@
-// Changes around a sealed form that say nothing about what it sends: a rewritten address, and text under the pointer.
-import { closest, parentOf } from '../dom/tree.ts';
-import type { Block } from '../visibility/index.ts';
+// Changes around a sealed form that say nothing about what it sends: a rewritten address, text under the pointer,
+// and text behind the panel that the control is in.
+import { closest, contains, parentOf } from '../dom/tree.ts';
+import { type Block, hasOpaqueBackground } from '../visibility/index.ts';
 import { type Context, isAmount } from './form-context.ts';
 
 /** How many elements lie, at most, between a text and the one whose hover shows it. */
@@ -52,6 +53,18 @@ function followsPointer(text: Text, hovered: Set<Element>, otherwise: Set<Elemen
   return anchor !== undefined && anchor !== document.body && hovered.has(anchor) && !otherwise.has(anchor);
 }
 
+/** A panel that has slid over a side bar hides it, and the page may go on changing there. */
+function isBehindPanel(text: Text, control: Element): boolean {
+  const isPanel = (each: Element): boolean =>
+    /^(fixed|absolute)$/.test(getComputedStyle(each).position) &&
+    hasOpaqueBackground(each) &&
+    each.clientHeight > innerHeight / 2;
+  const [panel, parent] = [closest(control, isPanel), parentOf(text)];
+  if (!panel || !parent || contains(panel, text)) return false;
+  const [over, under] = [panel.getBoundingClientRect(), parent.getBoundingClientRect()];
+  return under.width > 0 && over.left <= under.left + 1 && under.right <= over.right + 1 && over.top <= under.top;
+}
+
 /** Takes out of `lines` what `others` lacks, if `isForgiven` allows it. Hover text may extend a line, or add one. */
 function withoutExtras(lines: Block[], others: Block[], isForgiven: (extra: Block) => boolean): string[] {
   const twins = new Map(others.map(({ start, text }) => [start, text]));
@@ -64,13 +77,14 @@ function withoutExtras(lines: Block[], others: Block[], isForgiven: (extra: Bloc
   });
 }
 
-function differsOnlyByPointer(then: Surroundings, now: Context, isArriving: boolean): boolean {
+function differsHarmlessly(control: Element, then: Surroundings, now: Context, isArriving: boolean): boolean {
   const hovered = hoveredNow();
   const hasGone = ({ start, text }: Block): boolean =>
     !isAmount({ text }) && start.data === then.data.get(start) && followsPointer(start, then.hovered, hovered);
   // The form was read again a moment before the pointer set out, so what has come since came with the pointer.
   const hasCome = ({ start, text }: Block): boolean =>
-    !isAmount({ text }) && (isArriving || followsPointer(start, hovered, then.hovered));
+    !isAmount({ text }) &&
+    (isArriving || followsPointer(start, hovered, then.hovered) || isBehindPanel(start, control));
   const before = withoutExtras(then.context.kept, now.lines, hasGone).join('\n');
   const after = withoutExtras(now.kept, then.context.lines, hasCome).join('\n');
   return before === after;
@@ -90,6 +104,7 @@ export function steadySurroundings(
     return { address, context };
   }
   const isSamePage = then.entry === entryNow() && isHarmlessRewrite(new URL(then.address), new URL(address));
-  const isSameText = context.whole === then.context.whole || differsOnlyByPointer(then, context, isPointerArriving);
+  const isSameText =
+    context.whole === then.context.whole || differsHarmlessly(control, then, context, isPointerArriving);
   return { address: isSamePage ? then.address : address, context: isSameText ? then.context : context };
 }

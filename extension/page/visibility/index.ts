@@ -9,6 +9,7 @@ import { blocksOf } from './readable-text.ts';
 export { backgroundOf, drawsSomething, isFaint, setBackdrop } from './contrast.ts';
 export { isInline, type LayoutInfo } from './layout.ts';
 export { type LayoutCache, layoutCache } from './layout-cache.ts';
+export { hasOpaqueBackground, isCoveredNow } from './occlusion.ts';
 export { type Block, blocksOf, linesOf, readableText } from './readable-text.ts';
 
 /** The only level that works on another document's element. `opaque` also rules out `opacity: 0`. */

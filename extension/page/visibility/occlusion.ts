@@ -1,17 +1,19 @@
 // Occlusion: text that lies under something opaque. It goes by paint order, so it works out of view too.
 import { type Box, encloses } from '../../shared/geometry.ts';
 import { parseColour } from '../dom/colours.ts';
+import { contains, parentOf } from '../dom/tree.ts';
 import type { LayoutInfo } from './layout.ts';
 
 /** These lie over a page only for the moment. */
 const PASSING = 'dialog, [role], [popover], :has(a, button, input, [role])';
+const OPAQUE = 0.97;
 const MOST_CHILDREN = 40;
 const NO_OCCLUDERS: readonly LayoutInfo[] = [];
 
 type LayoutOf = (element: Element, outer: LayoutInfo) => LayoutInfo | undefined;
 
 function isOpaque({ style, opacity }: LayoutInfo): boolean {
-  return parseColour(style.backgroundColor)[3] * opacity > 0.97 && style.visibility === 'visible';
+  return parseColour(style.backgroundColor)[3] * opacity > OPAQUE && style.visibility === 'visible';
 }
 
 /** Returns undefined for an element that is painted with the ordinary flow. */
@@ -73,4 +75,27 @@ export function isOccluded(layout: LayoutInfo, box: Box, layoutOf: LayoutOf): bo
     encloses(occluder.bounds, core) &&
     isUnder(occluder, layout);
   return occluders.some(covers) || isBehindAncestor(layout, core);
+}
+
+/**
+ * A stricter test for one text that is in view, by hit test. It also counts what only lies over the page for the moment,
+ * such as a dialog or a fixed bar.
+ */
+export function isCoveredNow(text: Text): boolean {
+  const range = new Range();
+  range.selectNodeContents(text);
+  const [box] = range.getClientRects();
+  const root = text.getRootNode() as Document | ShadowRoot;
+  const stack = box ? root.elementsFromPoint((box.left + box.right) / 2, (box.top + box.bottom) / 2) : [];
+  const own = stack.findIndex((each) => contains(each, text));
+  // A text that ignores the pointer is not in the stack, so nothing says what is above it.
+  const isInStack = own >= 0 && getComputedStyle(parentOf(text) as Element).pointerEvents !== 'none';
+  return isInStack && stack.slice(0, own).some(hasOpaqueBackground);
+}
+
+export function hasOpaqueBackground(element: Element): boolean {
+  const { backgroundColor, opacity } = getComputedStyle(element);
+  return (
+    parseColour(backgroundColor)[3] * Number(opacity) > OPAQUE && element.checkVisibility({ opacityProperty: true })
+  );
 }

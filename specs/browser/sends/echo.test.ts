@@ -48,6 +48,12 @@ test.each([
     { page: scripted(`${LISTS} box.value = ""; say("Hm")`, `<ul id=list><li>${TITLE}</ul>`), add: '{}' },
   ],
   ['a form that was not emptied', { page: scripted(LISTS, '<ul id=list></ul>'), add: '{}' }],
+  [
+    'a heading under a dialog',
+    leadsTo(
+      `<h1>${TITLE}</h1><div role=dialog style="position:fixed;inset:0;background:#fff"><button>OK</button></div>`,
+    ),
+  ],
   ['a page that sent nothing', { page: scripted('say(box.value); box.value = ""') }],
 ])('%s does not', async (_name, routes) => {
   expect((await desk.submit(routes)).outcome).toBe('unknown');
