@@ -50,4 +50,6 @@ export interface Risk {
   control?: ControlClass;
   /** Set when it would submit a form. */
   submits?: { method: string; target: string };
+  /** Set when the page's script is likely to post in answer, as to Enter in a chat's box. */
+  mayPost?: true;
 }

@@ -86,7 +86,7 @@ export const UI_REQUESTS = {
   unpair: from(['options'], {}),
   rename: from(['options'], { name: shortName }),
   removeSite: from(['options'], { origin }),
-  removeGrant: from(['options'], { id }),
+  removeGrant: from(['options', 'popup'], { id }),
   activity: { ...from(['options'], {}), result: z.array(journalEntrySchema) },
   listProfiles: { ...from(['options'], {}), result: z.array(profileSummarySchema) },
   /** Says what a file would allow. Stores nothing. */

@@ -13,6 +13,7 @@ export interface AccessRequest {
   /** How the site's profile sorts the control. Only the extension sees the page, so the bridge leaves it out. */
   control?: ControlClass;
   submitsPost?: boolean;
+  mayPost?: boolean;
   /** For a `move`: how the site's profile sorts the address. Only the extension has the profiles. */
   address?: AddressClass;
   /** A `move` through the tab's history, which may start anywhere. The extension judges where it would land. */
@@ -24,7 +25,8 @@ export interface AccessRequest {
 }
 
 export type Decision =
-  | { verdict: 'allow'; reason: string }
+  /** `holdsForms` allows it only while no POST form can leave. */
+  | { verdict: 'allow'; reason: string; holdsForms?: true }
   /** `hour` says whether "Allow for 1 hour" would cover this. */
   | { verdict: 'ask'; reason: string; hour: boolean }
   | { verdict: 'deny'; reason: string; code: ErrorCode; next?: string };
@@ -47,16 +49,19 @@ function refusalBySwitch({ enabled, pageControl, sending }: Switches, effect: Ef
 }
 
 function decideChange(policy: Policy, site: Site, request: AccessRequest, now: number): Decision {
-  const { agent, control, submitsPost } = request;
+  const { agent, control, submitsPost, mayPost } = request;
   if (control === 'sending') return deny('send_requires_seal', 'This would send, so it needs a seal.');
   if (control === 'unknown') return askEachTime("unknown to the site's profile");
   if (control === 'browsing' && !site.gateOnly) return allow('browsing');
   if (site.mode === 'act') return allow('mode act');
   if (submitsPost) return askEachTime('submits a form');
+  if (mayPost) return askEachTime('may post');
   const granted = policy.grants.some(
     (grant) => grant.agent === agent && grant.origin === site.origin && now < grant.until,
   );
-  return granted ? allow('hour grant') : { verdict: 'ask', reason: 'mode ask', hour: true };
+  return granted
+    ? { verdict: 'allow', reason: 'hour grant', holdsForms: true }
+    : { verdict: 'ask', reason: 'mode ask', hour: true };
 }
 
 function decideMove({ mode, origin }: Site, address: AddressClass = 'showing'): Decision {

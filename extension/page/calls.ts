@@ -14,6 +14,7 @@ export { queueField, recallFields } from './input/field-queue.ts';
 export { receiveChunk } from './input/files.ts';
 export { describeFields } from './input/fill.ts';
 export { parkForeignFrames } from './input/foreign-frames.ts';
+export { awaitOwnerInput, holdForms, releaseForms, takeHeldForm } from './input/form-hold.ts';
 export { prepareAndIntercept, prepareGesture, prepareKey } from './input/gestures.ts';
 export { awaitVerdict, installInterceptor, removeInterceptor } from './input/hit-target-interceptor.ts';
 export { checkEdit, commitField, readBack, restoreField } from './input/read-back.ts';

@@ -44,12 +44,12 @@ function submitterBehind(element: Element): Submitter | undefined {
 }
 
 /** `elements` leaves out image buttons, which can be the default one. */
-function defaultButton(form: HTMLFormElement): Submitter | undefined {
+export function defaultButton(form: HTMLFormElement): Submitter | undefined {
   const candidates = (form.getRootNode() as ParentNode).querySelectorAll('button, input');
   return [...candidates].filter(isSubmitter).find((candidate) => candidate.form === form);
 }
 
-function submittedBy(form: HTMLFormElement, submitter?: Submitter): Submission {
+export function submittedBy(form: HTMLFormElement, submitter?: Submitter): Submission {
   return {
     form,
     submitter,

@@ -2,13 +2,14 @@
 import { PosternError } from '../../../actions/errors.ts';
 import type { Interaction, Risk } from '../../../actions/policy.ts';
 import { isCoveredBy, mayTouchSecret } from '../../../authz/controls.ts';
+import { mayPostByScript, type PressFacts } from '../../../authz/forms.ts';
 import type { ActionFacts, ActionRequest, AllowedAction } from '../../shared/page-calls/input.ts';
 import { withDomCache } from '../dom/dom-cache.ts';
 import { handleOf } from '../dom/handles.ts';
-import { DIALOG } from '../dom/roles.ts';
+import { DIALOG, isTextField } from '../dom/roles.ts';
 import { isSecret } from '../dom/secrets.ts';
-import { fieldsOf, formAround, type Submission, submissionOf } from '../dom/submission.ts';
-import { closest, contains } from '../dom/tree.ts';
+import { defaultButton, fieldsOf, formAround, type Submission, submissionOf, submittedBy } from '../dom/submission.ts';
+import { activeElement, closest, contains } from '../dom/tree.ts';
 import { checkedOf, isFilled, shownValue } from '../elements/field-state.ts';
 import { describe, nameOf } from '../elements/names.ts';
 import { noteTouched } from '../elements/touched.ts';
@@ -36,10 +37,41 @@ function mayPress(element: Element, interaction: Interaction): boolean {
   return how === 'Enter' || (['click', 'double', 'Space'].includes(how) && !kindOf(element));
 }
 
-function riskOf(element: Element, { interaction, sitePolicy: { profile } }: ActionRequest): Risk {
+function textTakenBy(element: Element): PressFacts['takes'] {
+  const isSearch = element.matches('[type=search], [role=searchbox], search *, [role=search] *');
+  if (element instanceof HTMLInputElement) return isTextField(element) ? (isSearch ? 'search' : 'line') : undefined;
+  const isEditable = element instanceof HTMLElement && element.isContentEditable;
+  if (!isEditable && !element.matches('textarea, [role=textbox]')) return undefined;
+  return isSearch ? 'search' : 'lines';
+}
+
+/** The POST form that the element is in. */
+function postAround(element: Element): Submission | undefined {
+  const form = formAround(element);
+  const submission = form && submittedBy(form, defaultButton(form));
+  return submission?.method === 'POST' ? submission : undefined;
+}
+
+function mayPost(element: Element, interaction: Interaction): boolean {
+  const name = typeof interaction === 'object' ? interaction.key : interaction;
+  if (!['Enter', 'Space', 'click', 'double'].includes(name)) return false;
+  const post = postAround(element);
+  // A key goes to whatever has the focus inside its element.
+  const focused = name === 'Enter' ? activeElement() : undefined;
+  return mayPostByScript({
+    how: name === 'Enter' ? name : 'press',
+    takes: textTakenBy(focused && contains(element, focused) ? focused : element),
+    isButton: closest(element, (each) => each.matches('button, [type=button], [role=button]')) !== undefined,
+    form: formAround(element) && { isPost: post !== undefined, hasSubmitButton: post?.submitter !== undefined },
+  });
+}
+
+/** A profile knows better than any guess what its site's controls do. */
+function riskOf(element: Element, { interaction, sitePolicy: { profile, mayAsk } }: ActionRequest): Risk {
   const submission = submissionBy(element, interaction);
   const submits = submission && { method: submission.method, target: submission.target };
-  return { control: profile && classify(profile, element, interaction), submits };
+  if (profile) return { control: classify(profile, element, interaction), submits };
+  return { submits, mayPost: (mayAsk && !submits && mayPost(element, interaction)) || undefined };
 }
 
 function touchesSecret(element: Element, { interaction, sitePolicy }: ActionRequest): boolean {
@@ -70,6 +102,15 @@ function carriedBy({ form }: Submission): ActionFacts['carried'] {
     }));
 }
 
+/** What the owner is shown, since it would or could leave. */
+function atStake(element: Element, { interaction, sitePolicy }: ActionRequest, risk: Risk): ActionFacts['carried'] {
+  const mayRunScript = !sitePolicy.profile && mayPress(element, interaction);
+  const submission = submissionBy(element, interaction) ?? (mayRunScript ? postAround(element) : undefined);
+  const isOwnText = risk.mayPost && textTakenBy(element) && !(submission && isTextField(element));
+  const own = isOwnText ? [{ label: nameOf(element) || 'Its text', value: contentOf(element) }] : [];
+  return [...own, ...(submission ? carriedBy(submission) : [])];
+}
+
 function fieldsAround(element: Element): string[] {
   const form = formAround(element);
   const scope = form ?? closest(element, (each) => each.matches(DIALOG)) ?? (element.getRootNode() as Document);
@@ -83,17 +124,17 @@ function fieldsAround(element: Element): string[] {
 export function factsOf(action: ActionRequest, element: Element): ActionFacts {
   refuseSecret(element, action);
   const { mayAsk } = action.sitePolicy;
-  const submission = mayAsk ? submissionBy(element, action.interaction) : undefined;
   const name = nameOf(element);
   const subject = describe(element, name);
   noteTouched(element, name);
+  const risk = riskOf(element, action);
   return {
-    risk: riskOf(element, action),
+    risk,
     presses: mayPress(element, action.interaction) ? { page: location.href, control: name } : undefined,
     subject,
     label: name || subject,
     isSecret: isSecret(element),
-    carried: submission ? carriedBy(submission) : [],
+    carried: mayAsk ? atStake(element, action, risk) : [],
     binding: mayAsk ? JSON.stringify([fingerprintOf(element), fieldsAround(element)]) : '',
   };
 }

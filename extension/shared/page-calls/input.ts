@@ -6,6 +6,7 @@ import type { ActionPoint, InputFault, Verdict } from '../../../actions/page-ans
 import type { Interaction, Risk } from '../../../actions/policy.ts';
 import type { SiteProfile } from '../../../actions/profile.ts';
 import type { Point } from '../geometry.ts';
+import type { FormHoldCalls } from './form-hold.ts';
 
 /** What the owner has set for the frame's site. */
 export interface SitePolicy {
@@ -128,7 +129,7 @@ export interface UploadRequest {
 export type Direction = NonNullable<Args<'scroll'>['direction']>;
 
 /** These may scroll an element into view, and give the page no input. */
-export interface PreparingCalls {
+export interface PreparingCalls extends FormHoldCalls {
   startMonitor(): void;
   stopMonitor(): void;
   awaitPaint(): void;

@@ -14,9 +14,14 @@ import { Bounded, Destination, Fact } from './facts.tsx';
 const WHY_ASKED: Record<string, string> = {
   'mode ask': 'You are asked because this site is in Ask mode.',
   'submits a form': 'This submits a form, so you are asked each time.',
+  'may post': 'The page may post or send in answer to this, so you are asked each time.',
   'an address that may act': "The site's profile does not know this address, and opening it might change something.",
   "unknown to the site's profile": "The site's profile does not know this control, so it might send something.",
 };
+
+const HOUR_COVERS =
+  'For an hour, this agent could type, choose, upload and click on this site without asking. ' +
+  'A site may save, delete or post on a plain click. Submitting a POST form, and Enter in a message box, would still ask.';
 
 function denial(id: string): AnswerButton {
   return { label: 'Deny', give: () => request('answer', { id, answer: 'deny' }), told: 'Denied.' };
@@ -60,6 +65,7 @@ export function ActionRequest({ card: { id, origin, values, submits, reason, hou
         </dl>
       )}
       <p class="hint">{WHY_ASKED[reason] ?? reason}</p>
+      {hour && <p class="hint">{HOUR_COVERS}</p>}
     </CardFrame>
   );
 }

@@ -3,9 +3,10 @@ import { useState } from 'preact/hooks';
 import { isAllowable, originOf } from '../../../authz/origins.ts';
 import type { OwnerView } from '../../shared/view.ts';
 import { allowSites } from '../common/chrome.ts';
+import { liveGrants, meaningOf } from '../common/grants.ts';
 import { useNow } from '../common/now.ts';
 import { oneLine } from '../common/reveal.ts';
-import { MODES, ModeSelect } from '../common/settings.tsx';
+import { ModeSelect } from '../common/settings.tsx';
 import { Host, Name } from '../common/text.tsx';
 import { attempt, toast } from '../common/toast.tsx';
 import { hostOf, timeLeft } from '../common/words.ts';
@@ -42,7 +43,7 @@ function AddSite({ bridgeUrl }: { bridgeUrl?: string }): VNode {
   );
 }
 
-export function Sites({ view: { sites, link } }: { view: OwnerView }): VNode {
+export function Sites({ view: { sites, grants, link } }: { view: OwnerView }): VNode {
   const now = useNow();
   return (
     <Section
@@ -65,7 +66,7 @@ export function Sites({ view: { sites, link } }: { view: OwnerView }): VNode {
                   {site.development && <span class="tag warn">development site</span>}
                   {until && <span class="tag">{timeLeft(until, now)}</span>}
                 </p>
-                <p class="hint">{MODES[site.mode].meaning}</p>
+                <p class="hint">{meaningOf(site, liveGrants(grants, site, now))}</p>
               </div>
               <ModeSelect site={site} aria-label={`Mode for ${hostOf(origin)}`} />
               <button
@@ -88,7 +89,10 @@ export function Grants({ view }: { view: OwnerView }): VNode {
   const now = useNow();
   const grants = view.grants.filter(({ until }) => until > now);
   return (
-    <Section title="Live grants" about="Each lets one agent make changes on one site without asking, until it lapses.">
+    <Section
+      title="Live grants"
+      about="Each lets one agent type and click on one site without asking, until it lapses. A POST form still asks."
+    >
       {grants.length === 0 && <Empty>None just now.</Empty>}
       <ul>
         {grants.map(({ id, agent, origin, until }) => (

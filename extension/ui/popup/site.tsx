@@ -1,10 +1,13 @@
 import { Globe, Lock, Share2, Undo2 } from 'lucide-preact';
 import type { VNode } from 'preact';
+import type { HourGrant } from '../../../actions/policy.ts';
 import { isAllowable, isLoopback, originOf } from '../../../authz/origins.ts';
 import type { OwnerView } from '../../shared/view.ts';
 import { allowSites } from '../common/chrome.ts';
+import { liveGrants, meaningOf } from '../common/grants.ts';
 import { useNow } from '../common/now.ts';
-import { MODES, ModeSelect, Switch } from '../common/settings.tsx';
+import { oneLine } from '../common/reveal.ts';
+import { ModeSelect, Switch } from '../common/settings.tsx';
 import { Host, Name } from '../common/text.tsx';
 import { attempt } from '../common/toast.tsx';
 import { timeLeft } from '../common/words.ts';
@@ -14,17 +17,42 @@ import { SiteCheck } from './site-check.tsx';
 
 type SiteView = OwnerView['sites'][number];
 
-function AllowedSite({ site, chromeId }: { site: SiteView; chromeId: number }): VNode {
+function LiveGrant({ grant: { id, agent, until }, now }: { grant: HourGrant; now: number }): VNode {
+  return (
+    <div class="row">
+      <p class="grow">
+        <strong>
+          <Name text={agent} />
+        </strong>
+      </p>
+      <span class="tag warn">{timeLeft(until, now)}</span>
+      <button
+        type="button"
+        aria-label={`Revoke ${oneLine(agent)}`}
+        onClick={() => attempt(request('removeGrant', { id }), 'Revoked.')}
+      >
+        Revoke
+      </button>
+    </div>
+  );
+}
+
+function AllowedSite({ view, site, chromeId }: { view: OwnerView; site: SiteView; chromeId: number }): VNode {
   const { origin, profileName } = site;
+  const now = useNow();
+  const grants = liveGrants(view.grants, site, now);
   return (
     <>
       <div class="setting row">
         <div class="grow">
           <label for="mode">Mode</label>
-          <p class="hint">{MODES[site.mode].meaning}</p>
+          <p class="hint">{meaningOf(site, grants)}</p>
         </div>
         <ModeSelect id="mode" site={site} />
       </div>
+      {grants.map((grant) => (
+        <LiveGrant key={grant.id} grant={grant} now={now} />
+      ))}
       {isLoopback(origin) && (
         <Switch
           label="Development site"
@@ -103,7 +131,7 @@ export function ThisSite({ view, chromeId, url }: { view: OwnerView; chromeId: n
           Allow current site
         </button>
       )}
-      {site && <AllowedSite site={site} chromeId={chromeId} />}
+      {site && <AllowedSite view={view} site={site} chromeId={chromeId} />}
       <div class="pair">
         <ShareButton view={view} chromeId={chromeId} />
         <CopilotButton chromeId={chromeId} />

@@ -3,21 +3,27 @@ import { PosternError } from '../../../actions/errors.ts';
 import { classOfAddress, profileOfAddress } from '../../../authz/addresses.ts';
 import { mayRepeatSend } from '../../../authz/around-sends.ts';
 import type { AccessRequest } from '../../../authz/decide.ts';
-import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
 import type { Change, TabAccess } from './context.ts';
+import { holdForms } from './form-hold.ts';
 
 /** Who waits for the owner. `open` asks before it has a tab. */
-type Asker = Pick<TabAccess, 'agent' | 'deadline' | 'signal'> & { tab?: HeldTab };
+type Asker = TabAccess | (Pick<TabAccess, 'agent' | 'deadline' | 'signal'> & { tab?: undefined });
 
 function requestFor({ policy, profiles }: State, agent: string, change: Change): AccessRequest {
-  const { origin, control, submits, address } = change;
+  const { origin, control, submits, mayPost, address } = change;
   if (address === undefined) {
-    return { effect: 'change', agent, origin, control, submitsPost: submits?.method.toUpperCase() === 'POST' };
+    return { effect: 'change', agent, origin, control, mayPost, submitsPost: submits?.method.toUpperCase() === 'POST' };
   }
   const url = new URL(address);
   const profile = profileOfAddress(profiles.all(), policy.siteAt(origin)?.profile, url);
   return { effect: 'move', agent, origin, address: classOfAddress(profile, url) };
+}
+
+/** A call whose form was once held back is known from then on to submit it. */
+function withKnownSubmit(change: Change, { tab }: Asker, callKey: () => string): Change {
+  const target = tab?.forms.targets.size ? tab.forms.targets.get(callKey()) : undefined;
+  return tab && target ? { ...change, submits: { method: 'POST', target: tab.secrets.mask(target) } } : change;
 }
 
 export class Consent {
@@ -34,13 +40,13 @@ export class Consent {
     const { policy, requests, ledger } = this.state;
     const { agent, tab } = access;
     for (;;) {
-      const change = await describe();
+      const change = withKnownSubmit(await describe(), access, callKey);
       const { origin, submits, summary, values } = change;
       const request = requestFor(this.state, agent, change);
       const decision = policy.permit({ ...request, unsettledSubmit: mayRepeatSend(ledger.current, change) });
       if (decision.verdict === 'allow') {
         this.#authorized = { request, byOwner: false };
-        return;
+        return this.#prepare(access, callKey, decision.holdsForms);
       }
 
       const { reason, hour } = decision;
@@ -50,7 +56,7 @@ export class Consent {
       if (asked.answer === 'once' || asked.answer === 'hour') {
         requests.drop(asked);
         this.#authorized = { request, byOwner: true };
-        return;
+        return this.#prepare(access, callKey);
       }
       await requests.waitForOwner(asked, access, () => policy.decide(request).verdict !== 'ask');
       if (!asked.answer) requests.drop(asked);
@@ -69,5 +75,16 @@ export class Consent {
         next: 'Repeat the same call to ask.',
       });
     }
+  }
+
+  /** Puts the tab's form hold in place for input that rests on the hour, and ends it for any other. */
+  async #prepare(access: Asker, callKey: () => string, holdsForms = false): Promise<void> {
+    if (!access.tab) return;
+    const { forms } = access.tab;
+    // "Are you sure?" is part of the click that the owner allowed.
+    if (holdsForms && forms.isByOwner && access.chromeTab.debugger.dialog) return;
+    forms.isByOwner = this.#authorized?.byOwner;
+    if (holdsForms) await holdForms(this.state, access, callKey());
+    else forms.hold?.end();
   }
 }

@@ -34,6 +34,7 @@ export function changeOf(origin: string, parts: ActionFacts[], shown: Pick<Chang
     origin,
     control: classes.length > 0 ? strictest(classes) : undefined,
     submits: submissions.find(({ method }) => method === 'POST') ?? submissions[0],
+    mayPost: parts.some(({ risk }) => risk.mayPost) || undefined,
     presses: parts.find(({ presses }) => presses)?.presses,
     summary: shown.summary,
     values: [...shown.values, ...parts.flatMap(({ carried }) => carried)],

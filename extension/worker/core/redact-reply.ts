@@ -8,6 +8,7 @@ import type { TabInfo } from '../platform/chrome-tab.ts';
 import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
 import type { TabAccess } from './context.ts';
+import { reportingHeldForms } from './form-hold.ts';
 
 const TITLE_CHARS = 300;
 const URL_CHARS = 2000;
@@ -48,7 +49,7 @@ export async function withLocation(
   isChange = false,
 ): Promise<Reply> {
   const tab = context.tab.id;
-  const reply = await act().catch(async (thrown: unknown) => {
+  const reply = await reportingHeldForms(context.tab, isChange, act).catch(async (thrown: unknown) => {
     const location = await locate(state, context);
     throw location && 'origin' in location ? redactError(thrown, tab, location.origin) : thrown;
   });

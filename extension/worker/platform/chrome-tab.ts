@@ -21,6 +21,7 @@ export interface DocumentNotes {
   holder?: string;
   isPainting?: boolean;
   windowOpenWrapped?: Promise<unknown>;
+  formSubmitWrapped?: Promise<unknown>;
 }
 
 /** Chrome does not say when a document is gone for good. */

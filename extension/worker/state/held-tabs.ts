@@ -25,17 +25,28 @@ const heldTabSchema = z.object({
 });
 type StoredTab = z.infer<typeof heldTabSchema>;
 
+/** What `core/form-hold.ts` keeps for a tab. */
+interface TabForms {
+  hold?: { look(): Promise<boolean>; end(): void };
+  /** For each call that turned out to submit a form, the form's target. */
+  readonly targets: BoundedMap<string, string>;
+  /** The latest change was one that the owner allowed on its card. */
+  isByOwner?: boolean;
+}
+
 /** All but the stored keys is in memory. It goes when the hold ends, but for the secrets, which are the tab's own. */
 export interface HeldTab extends StoredTab {
   activity?: Activity;
   readonly queue: Mutex;
   readonly secrets: Secrets;
   readonly refs: RefRegistry;
+  readonly forms: TabForms;
   /** Where cut outputs go on. `tools/observe/cursors.ts` knows what they are. */
   readonly cursors: BoundedMap<string, object>;
 }
 
 const CURSORS_PER_TAB = 8;
+const SUBMITS_PER_TAB = 32;
 
 export class HeldTabs {
   readonly changed = new Emitter();
@@ -152,7 +163,8 @@ export class HeldTabs {
   #add(stored: StoredTab): HeldTab {
     const refs = new RefRegistry(this.browser.stores, stored.id);
     const cursors = new BoundedMap<string, object>(CURSORS_PER_TAB);
-    const tab = { ...stored, queue: new Mutex(), secrets: this.secrets.of(stored.chromeId), refs, cursors };
+    const forms = { targets: new BoundedMap<string, string>(SUBMITS_PER_TAB) };
+    const tab = { ...stored, forms, queue: new Mutex(), secrets: this.secrets.of(stored.chromeId), refs, cursors };
     this.#tabs.set(tab.id, tab);
     return tab;
   }

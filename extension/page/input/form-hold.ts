@@ -1,0 +1,76 @@
+// The page's half of the form hold: it stops a POST form's submit before the page's own handlers hear of it.
+import type { PostForm } from '../../../authz/forms.ts';
+import { FORM_SUBMIT_EVENT } from '../../shared/page-calls/form-hold.ts';
+import { fieldsOf, submittedBy } from '../dom/submission.ts';
+import { onShadowRoot } from '../dom/tree.ts';
+import { blockEvent } from './hit-target-interceptor.ts';
+
+/** A worker that died must not leave the owner's forms dead. */
+const LIFETIME_MS = 60_000;
+/** These are not sent every time, or are the same in each of the site's requests. */
+const NOT_TELLING =
+  ':disabled, button, fieldset, output, [type=hidden], [type=submit], [type=button], [type=checkbox], [type=radio], [type=file]';
+
+let hold: AbortController | undefined;
+let heldTarget: string | undefined;
+
+function holdBack(event: Event): void {
+  const { target: form, submitter } = event as SubmitEvent;
+  if (!(form instanceof HTMLFormElement)) return;
+  const { method, target } = submittedBy(form, (submitter as HTMLButtonElement | null) ?? undefined);
+  if (method !== 'POST') return;
+  blockEvent(event);
+  heldTarget = target;
+}
+
+function postFormsIn(root: ParentNode): PostForm[] {
+  return [...root.querySelectorAll('form')].flatMap((form) => {
+    const { method, target } = submittedBy(form);
+    const names = fieldsOf(form).flatMap((field) => (!field.matches(NOT_TELLING) && field.getAttribute('name')) || []);
+    return method === 'POST' ? { target, names } : [];
+  });
+}
+
+export function releaseForms(): void {
+  hold?.abort();
+}
+
+export function holdForms(): PostForm[] {
+  releaseForms();
+  hold = new AbortController();
+  const signal = AbortSignal.any([hold.signal, AbortSignal.timeout(LIFETIME_MS)]);
+  const listen = (target: EventTarget): void => {
+    for (const type of ['submit', FORM_SUBMIT_EVENT])
+      target.addEventListener(type, holdBack, { capture: true, signal });
+  };
+  const roots: ParentNode[] = [document];
+  listen(window);
+  // Neither event leaves its shadow root.
+  const stop = onShadowRoot((root) => {
+    listen(root);
+    roots.push(root);
+  });
+  signal.addEventListener('abort', stop);
+  return roots.flatMap(postFormsIn);
+}
+
+export function takeHeldForm(): string | undefined {
+  const target = heldTarget;
+  heldTarget = undefined;
+  return target;
+}
+
+export function awaitOwnerInput(_: undefined, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const heard = new AbortController();
+    const onInput = ({ isTrusted }: Event): void => {
+      if (!isTrusted) return;
+      releaseForms();
+      heard.abort();
+      resolve();
+    };
+    const options = { capture: true, passive: true, signal: AbortSignal.any([signal, heard.signal]) };
+    for (const type of ['pointerdown', 'keydown']) addEventListener(type, onInput, options);
+    signal.addEventListener('abort', () => resolve());
+  });
+}

@@ -1,0 +1,14 @@
+import type { PostForm } from '../../../authz/forms.ts';
+
+/** How the page's world offers a `form.submit()` to Postern's, since that fires no event of its own. */
+export const FORM_SUBMIT_EVENT = 'postern-form-submit';
+
+export interface FormHoldCalls {
+  /** Holds back each submit of a POST form from now on. Returns the forms that are there. */
+  holdForms(): PostForm[];
+  /** The target of a form that was held back since the last call. */
+  takeHeldForm(): string | undefined;
+  /** For when no agent gives input. Answers at the next trusted input, which is the owner's, and ends the hold. */
+  awaitOwnerInput(): void;
+  releaseForms(): void;
+}
