@@ -1,4 +1,5 @@
 // What loading an address does on a site with a profile. A GET can delete, so whatever the profile does not list asks.
+import type { Site } from '../actions/policy.ts';
 import type { AddressRule, SiteProfile } from '../actions/profile.ts';
 
 export type AddressClass = 'showing' | 'composing' | 'unknown';
@@ -53,4 +54,13 @@ export function profileOfAddress(
       profiles.find(({ addresses }) => addresses?.recognise !== undefined && isMarked(addresses.recognise))
     )?.id;
   return profiles.find((profile) => profile.id === id && profile.addresses);
+}
+
+/**
+ * Whether a redirect from another site to this one is judged like an address that the agent gave. Not on the sites that are
+ * allowed from the start, whose sign-in arrives by redirects that no profile lists.
+ */
+export function guardsRedirects(profiles: readonly SiteProfile[], { origin, profile }: Site): boolean {
+  const isListed = profileOfAddress(profiles, profile, new URL(origin)) !== undefined;
+  return isListed && profile !== 'gmail' && profile !== 'slack';
 }

@@ -45,6 +45,24 @@ test('under "Read", mail, contacts and settings can all be looked at', async () 
   expect([accountOf(mail), tracker.requests]).toEqual([before, []]);
 });
 
+test("another site's redirect does not get round that", async () => {
+  const leadingTo = (address) => (_request, response) =>
+    void response.writeHead(302, { location: mail.url + address }).end();
+  const script = `<script>location = '${mail.url}${DELETION}'</script>`;
+  const portal = await servePages({
+    '/act': leadingTo(DELETION),
+    '/script': script,
+    '/mail': leadingTo('?_task=mail'),
+  });
+  await owner.allow(portal.origin, 'Read');
+  for (const tool of ['open', 'navigate']) {
+    for (const path of ['/act', '/script'])
+      expect((await agent.call(tool, { url: portal.origin + path })).redirect).toBe(mail.url + DELETION);
+    expect((await agent.must(tool, { url: `${portal.origin}/mail` })).title).toContain('Inbox');
+  }
+  expect(accountOf(mail)).toEqual(before);
+});
+
 test('under "Ask" and "Act", a composer is free, and an address that may act asks each time', async () => {
   await owner.allow(mail.url);
   for (const mode of ['Ask', 'Act']) {

@@ -1,6 +1,9 @@
 // Loading an address, as a change that `authorize` can judge and the owner can read.
 import { PosternError } from '../../../actions/errors.ts';
+import { classOfAddress, profileOfAddress } from '../../../authz/addresses.ts';
+import type { AccessRequest } from '../../../authz/decide.ts';
 import { MASK } from '../../shared/masking.ts';
+import type { State } from '../state/state.ts';
 import type { Change } from './context.ts';
 
 /** A site may answer a wrong token by ending the owner's session. */
@@ -24,4 +27,9 @@ export function changeByAddress({ origin, href }: URL, shown = href): Change {
     values: [{ label: 'Address', value: shown }],
     binding: '',
   };
+}
+
+export function addressRequest({ policy, profiles }: State, agent: string, url: URL): AccessRequest {
+  const profile = profileOfAddress(profiles.all(), policy.siteAt(url.origin)?.profile, url);
+  return { effect: 'move', agent, origin: url.origin, address: classOfAddress(profile, url) };
 }

@@ -1,23 +1,22 @@
 // The owner's consent to one operation, from the asking to the last input.
 import { PosternError } from '../../../actions/errors.ts';
-import { classOfAddress, profileOfAddress } from '../../../authz/addresses.ts';
 import { mayRepeatSend } from '../../../authz/around-sends.ts';
 import type { AccessRequest } from '../../../authz/decide.ts';
 import type { State } from '../state/state.ts';
+import { addressRequest } from './address-change.ts';
 import type { Change, TabAccess } from './context.ts';
 import { holdForms } from './form-hold.ts';
 
 /** Who waits for the owner. `open` asks before it has a tab. */
 type Asker = TabAccess | (Pick<TabAccess, 'agent' | 'deadline' | 'signal'> & { tab?: undefined });
 
-function requestFor({ policy, profiles }: State, agent: string, change: Change): AccessRequest {
-  const { origin, control, submits, mayPost, address } = change;
-  if (address === undefined) {
-    return { effect: 'change', agent, origin, control, mayPost, submitsPost: submits?.method.toUpperCase() === 'POST' };
-  }
-  const url = new URL(address);
-  const profile = profileOfAddress(profiles.all(), policy.siteAt(origin)?.profile, url);
-  return { effect: 'move', agent, origin, address: classOfAddress(profile, url) };
+function requestFor(
+  state: State,
+  agent: string,
+  { origin, control, submits, mayPost, address }: Change,
+): AccessRequest {
+  if (address !== undefined) return addressRequest(state, agent, new URL(address));
+  return { effect: 'change', agent, origin, control, mayPost, submitsPost: submits?.method.toUpperCase() === 'POST' };
 }
 
 /** A call whose form was once held back is known from then on to submit it. */

@@ -9,6 +9,7 @@ import { Consent } from '../core/consent.ts';
 import { learnSecrets } from '../core/learn-secrets.ts';
 import { type Caller, runOnTab } from '../core/operation.ts';
 import { locationOf, withLocation } from '../core/redact-reply.ts';
+import { guardingRedirects } from '../core/redirect-guard.ts';
 import { claimTab, refreshTab } from '../core/tab-access.ts';
 import type { State } from '../state/state.ts';
 import { load } from './navigate/navigate.ts';
@@ -52,7 +53,7 @@ export async function openTab(state: State, caller: Required<Caller>, { url }: A
   });
   const withinMs = deadline - Date.now();
   return runOnTab(state, { ...caller, withinMs, tab, effect: 'move', destination, loads: true }, (context) =>
-    withLocation(state, context, () => load(context, url)),
+    withLocation(state, context, () => guardingRedirects(state, context, destination, () => load(context, url))),
   );
 }
 
