@@ -1,9 +1,11 @@
 // Reads all that a form would submit.
+
 import { hex } from '@scure/base';
 import { PosternError } from '../../../actions/errors.ts';
 import { LIMITS } from '../../../actions/limits.ts';
 import type { FormReading } from '../../../actions/page-answers.ts';
 import type { SealedFile, SubmitForm } from '../../../actions/payload.ts';
+import { withoutTokens } from '../../shared/address-tokens.ts';
 import { noteSecrets, redact } from '../dom/secrets.ts';
 import { fieldsOf, formAround, type Submission, submissionOf } from '../dom/submission.ts';
 import { closest, descendants } from '../dom/tree.ts';
@@ -72,18 +74,21 @@ export function stateOfForm(control: Element, key?: 'Enter', { isPointerArriving
   const { address, context } = steadySurroundings(control, contextOf(control, group, labels), isPointerArriving);
   const [then, now] = [address, location.href].map((each) => each.replace(/#(?![/!]).*/s, '')) as [string, string];
   const route = routeOf(control, submission);
+  const target =
+    route.target === redact(location.href) || route.target === redact(now)
+      ? redact(route.method === SCRIPT ? address : then)
+      : route.target;
   return {
     ...route,
-    target:
-      route.target === redact(location.href) || route.target === redact(now)
-        ? redact(route.method === SCRIPT ? address : then)
-        : route.target,
+    // The path stays whole, since a request is matched to its seal by that.
+    target: target.replace(/[?#].*/s, (query) => withoutTokens(query)),
     control: nameOf(control) || describe(control),
     fields: shown,
     hidden_fields: hidden,
     context: context.shown,
     concealed: [
       then,
+      target,
       readOwnFingerprint(control).replace(now, () => then),
       context.whole,
       ...[...group.fields, ...frames, ...group.others].map(stateOf),

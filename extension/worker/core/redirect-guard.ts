@@ -14,7 +14,7 @@ const HUNG_MS = 2000;
 export async function guardingRedirects<Result>(
   state: State,
   access: TabAccess,
-  origin: string | undefined,
+  origin: string,
   load: () => Promise<Result>,
 ): Promise<Result> {
   const { policy, profiles } = state;
@@ -22,7 +22,7 @@ export async function guardingRedirects<Result>(
   const guarded = policy.current.sites.filter(
     (site) => site.origin !== origin && guardsRedirects(profiles.all(), site),
   );
-  if (origin === undefined || guarded.length === 0) return load();
+  if (guarded.length === 0) return load();
 
   let stopped: string | undefined;
   const intercepting = attachDebugger(access).then(async () => {

@@ -7,6 +7,7 @@ import { abandon } from '../../../authz/send.ts';
 import type { TabContext } from '../core/context.ts';
 import { runOnTab, type TabWork } from '../core/operation.ts';
 import { withLocation } from '../core/redact-reply.ts';
+import { guardingRedirects } from '../core/redirect-guard.ts';
 import { withDraft } from '../send/one-tab.ts';
 import { seal } from '../send/seal.ts';
 import type { State } from '../state/state.ts';
@@ -64,10 +65,14 @@ function routeOf(state: State, agent: string, call: PageCall): Partial<TabWork> 
 export function runOnPage(state: State, work: Omit<TabWork, 'effect'>, call: PageCall): Promise<Reply> {
   const { agent, tab } = work;
   const { effect } = ACTIONS[call.action];
-  const handle = (context: TabContext): Promise<Reply> =>
-    call.action === 'seal' ? seal(state, context, call.args) : (HANDLERS[call.action] as Handler)(context, call.args);
+  const route = routeOf(state, agent, call);
+  const handle = (context: TabContext): Promise<Reply> => {
+    if (call.action === 'seal') return seal(state, context, call.args);
+    const run = (): Promise<Reply> => (HANDLERS[call.action] as Handler)(context, call.args);
+    return route.destination ? guardingRedirects(state, context, route.destination, run) : run();
+  };
   const callKey = (): string => JSON.stringify([agent, tab, call]);
-  return runOnTab(state, { ...work, ...routeOf(state, agent, call), effect, callKey }, async (context) => {
+  return runOnTab(state, { ...work, ...route, effect, callKey }, async (context) => {
     // A new draft or seal withdraws the send that waits in its tab.
     if (effect === 'prepare')
       await state.ledger.update((ledger, now) => abandon(ledger, (send) => send.tab === tab, 'withdrawn', now));

@@ -140,3 +140,9 @@ test("a link's token is masked, so its address cannot be opened, and the link it
     expect((await agent.must('activate', { ref: refOn(page, /Out/) })).url).toBe(site.origin + address);
     expect(site.requests.at(-1).path).toContain('_token=Zk3x9QpL0aB7cD2e');
   }));
+
+test("a seal does not show the token in its form's target", () =>
+  looking('<form method=post action="/in?p=1&_token=Zk3x9QpL0aB7cD2e"><button>Pay</button></form>', async (page) => {
+    const { payload } = await agent.must('seal', { ref: refIn(page, 'Pay'), expect: 'Paid' });
+    expect(payload.target).toBe(`${site.origin}/in?p=1&_token=[secret]`);
+  }));
