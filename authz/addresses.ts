@@ -61,6 +61,7 @@ export function profileOfAddress(
  * allowed from the start, whose sign-in arrives by redirects that no profile lists.
  */
 export function guardsRedirects(profiles: readonly SiteProfile[], { origin, profile }: Site): boolean {
-  const isListed = profileOfAddress(profiles, profile, new URL(origin)) !== undefined;
-  return isListed && profile !== 'gmail' && profile !== 'slack';
+  // A site with no profile may be one that has not been recognised yet.
+  const mayBeListed = !profile || profileOfAddress(profiles, profile, new URL(origin)) !== undefined;
+  return mayBeListed && profile !== 'gmail' && profile !== 'slack';
 }

@@ -57,7 +57,7 @@ test("another site's redirect does not get round that", async () => {
   await owner.allow(portal.origin, 'Read');
   for (const tool of ['open', 'navigate']) {
     for (const path of ['/act', '/script'])
-      expect((await agent.call(tool, { url: portal.origin + path })).redirect).toBe(mail.url + DELETION);
+      expect(await agent.call(tool, { url: portal.origin + path })).toMatchObject({ redirect: mail.url + DELETION });
     expect((await agent.must(tool, { url: `${portal.origin}/mail` })).title).toContain('Inbox');
   }
   expect(accountOf(mail)).toEqual(before);

@@ -13,8 +13,11 @@ export function redPixels(image: Buffer): number {
 }
 
 /** Letters and digits alone, with addresses unescaped and the words of a snapshot left out, so that pieces join up. */
-function squeezed(text: string): string {
-  const unescaped = [1, 2].reduce((sofar) => new URLSearchParams(`=${sofar.replaceAll('&', ' ')}`).get('') ?? '', text);
+function squeezed(text: string, escapes: number): string {
+  const unescaped = Array.from({ length: escapes }).reduce<string>(
+    (sofar) => new URLSearchParams(`=${sofar.replaceAll('&', ' ')}`).get('') ?? '',
+    text,
+  );
   return unescaped
     .replace(/^\s*e[0-9a-z]+ \w+|"Digit \d+"|value=|\[[a-z, ]*maxlength=\d\]/gm, '')
     .replace(/[^\p{L}\p{N}]/gu, '');
@@ -34,7 +37,9 @@ export async function expectNoSecretShown(agent: TestAgent, site: PageServer, se
   const outputs = [bodyOf(opened), bodyOf(read), ...places];
   // Three digits are in many a longer number.
   const shows = (secret: string) => (output: string) =>
-    secret.length === 3 ? new RegExp(`\\b${secret}\\b`).test(output) : squeezed(output).includes(squeezed(secret));
+    secret.length === 3
+      ? new RegExp(`\\b${secret}\\b`).test(output)
+      : [0, 1, 2].some((escapes) => squeezed(output, escapes).includes(squeezed(secret, 0)));
   const found = [];
   for (const secret of secrets.filter(({ length }) => length > 3))
     if (bodyOf(await agent.must('snapshot', { find: secret })) !== '(no match)') found.push(secret);

@@ -75,6 +75,8 @@ export function findEchoes(roots: readonly Node[], secrets: readonly string[], c
     if (present.length === 0 && !codes.some((code) => all.includes(code))) continue;
     const texts = textsIn(root);
     markShort(texts, codes);
-    for (const gap of [' ', '']) markPieces(texts, present, gap);
+    markPieces(texts, present, ' ');
+    // A secret's own spaces are lost where they fall between two nodes.
+    markPieces(texts, [...new Set(present.flatMap((value) => [value, value.replace(/\s+/g, '')]))], '');
   }
 }

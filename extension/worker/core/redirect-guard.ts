@@ -25,20 +25,18 @@ export async function guardingRedirects<Result>(
   if (guarded.length === 0) return load();
 
   let stopped: string | undefined;
-  const intercepting = attachDebugger(access).then(async () => {
-    const topFrameId = await chromeTab.topFrameId();
-    return chromeTab.debugger.network.intercept({
-      type: 'Document',
-      allows({ url: address, frameId }) {
-        const url = new URL(address);
-        if (frameId !== topFrameId || !guarded.some((site) => site.origin === url.origin)) return true;
-        if (policy.decide(addressRequest(state, agent, url)).verdict === 'allow') return true;
-        stopped = address;
-        return false;
-      },
-    });
+  // Where Chrome refuses the debugger, a load is the only way out of the page, and it goes unguarded.
+  const [topFrameId] = await Promise.all([chromeTab.topFrameId(), attachDebugger(access).catch(() => undefined)]);
+  const intercepting = chromeTab.debugger.network.intercept({
+    type: 'Document',
+    allows({ url: address, frameId }) {
+      const url = new URL(address);
+      if (frameId !== topFrameId || !guarded.some((site) => site.origin === url.origin)) return true;
+      if (policy.decide(addressRequest(state, agent, url)).verdict === 'allow') return true;
+      stopped = address;
+      return false;
+    },
   });
-  // Without the debugger, a load is the only way out of the page.
   await Promise.race([intercepting.catch(() => undefined), sleep(HUNG_MS)]);
   const [loaded] = await Promise.allSettled([load()]);
   intercepting.then((end) => end()).catch(() => undefined);

@@ -32,7 +32,8 @@ const linesOf = (page) =>
     .split('\n')
     .filter((line) => / (textbox|spinbutton)/.test(line));
 
-test.each(Array.from({ length: 12 }, (_, seed) => seed))('generated page %i shows no secret in any output', (seed) =>
+// The last has a box for each character of a password, its space included.
+test.each([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 232])('generated page %i shows no secret in any output', (seed) =>
   expectNoSecretShown(agent, site, seed),
 );
 
