@@ -45,6 +45,16 @@ test('under "Read", mail, contacts and settings can all be looked at', async () 
   expect([accountOf(mail), tracker.requests]).toEqual([before, []]);
 });
 
+test("`read` does not show the session's token", async () => {
+  const { url } = await agent.must('navigate', { url: `${mail.url}?_task=mail&_action=show&_mbox=INBOX&_uid=2` });
+  const token = await (await browser.find((target) => target.url === url, 'the message')).eval(
+    '() => rcmail.env.request_token',
+  );
+  const { text } = await agent.must('read');
+  expect(text).toContain('_token=[secret]');
+  expect(text).not.toContain(token);
+});
+
 test("another site's redirect does not get round that", async () => {
   const leadingTo = (address) => (_request, response) =>
     void response.writeHead(302, { location: mail.url + address }).end();

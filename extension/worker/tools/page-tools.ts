@@ -66,11 +66,8 @@ export function runOnPage(state: State, work: Omit<TabWork, 'effect'>, call: Pag
   const { agent, tab } = work;
   const { effect } = ACTIONS[call.action];
   const route = routeOf(state, agent, call);
-  const handle = (context: TabContext): Promise<Reply> => {
-    if (call.action === 'seal') return seal(state, context, call.args);
-    const run = (): Promise<Reply> => (HANDLERS[call.action] as Handler)(context, call.args);
-    return route.destination ? guardingRedirects(state, context, route.destination, run) : run();
-  };
+  const handle = (context: TabContext): Promise<Reply> =>
+    call.action === 'seal' ? seal(state, context, call.args) : (HANDLERS[call.action] as Handler)(context, call.args);
   const callKey = (): string => JSON.stringify([agent, tab, call]);
   return runOnTab(state, { ...work, ...route, effect, callKey }, async (context) => {
     // A new draft or seal withdraws the send that waits in its tab.
@@ -80,6 +77,7 @@ export function runOnPage(state: State, work: Omit<TabWork, 'effect'>, call: Pag
     const mayChangeDraft = effect === 'change' || effect === 'prepare';
     const work = (): Promise<Reply> =>
       mayChangeDraft ? withDraft(state, context, () => handle(context)) : handle(context);
-    return withLocation(state, context, work, effect === 'change');
+    const answer = (): Promise<Reply> => withLocation(state, context, work, effect === 'change');
+    return route.destination ? guardingRedirects(state, context, route.destination, answer) : answer();
   });
 }

@@ -53,7 +53,7 @@ export async function openTab(state: State, caller: Required<Caller>, { url }: A
   });
   const withinMs = deadline - Date.now();
   return runOnTab(state, { ...caller, withinMs, tab, effect: 'move', destination, loads: true }, (context) =>
-    withLocation(state, context, () => guardingRedirects(state, context, destination, () => load(context, url))),
+    guardingRedirects(state, context, destination, () => withLocation(state, context, () => load(context, url))),
   );
 }
 
