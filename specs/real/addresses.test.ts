@@ -45,14 +45,18 @@ test('under "Read", mail, contacts and settings can all be looked at', async () 
   expect([accountOf(mail), tracker.requests]).toEqual([before, []]);
 });
 
-test("`read` does not show the session's token", async () => {
-  const { url } = await agent.must('navigate', { url: `${mail.url}?_task=mail&_action=show&_mbox=INBOX&_uid=2` });
+test("`read` does not show the session's token in an attachment's link", async () => {
+  mail.receive(
+    'Subject: File\nContent-Type: application/zip\nContent-Disposition: attachment; filename=a.zip\n\nzip\n',
+  );
+  const { url } = await agent.must('navigate', { url: `${mail.url}?_task=mail&_action=show&_mbox=INBOX&_uid=4` });
   const token = await (await browser.find((target) => target.url === url, 'the message')).eval(
     '() => rcmail.env.request_token',
   );
   const { text } = await agent.must('read');
   expect(text).toContain('_token=[secret]');
   expect(text).not.toContain(token);
+  before = accountOf(mail);
 });
 
 test("another site's redirect does not get round that", async () => {
