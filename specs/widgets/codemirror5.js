@@ -6,4 +6,5 @@ const view = CodeMirror(document.querySelector('#widget'), {
   lineNumbers: true,
   screenReaderLabel: 'Editor',
 });
+window.view = view;
 window.state = () => view.getValue();

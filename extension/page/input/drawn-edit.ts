@@ -6,9 +6,11 @@ import { editContextOf } from '../dom/edit-context.ts';
 import { nextFrame, waitFor } from '../dom/timing.ts';
 import { fieldText } from '../elements/field-text.ts';
 import { NOT_KEPT, type Outcome, outcomeOf, UndoableEdit } from './edit.ts';
+import { refuseSearchOfSecret } from './fields.ts';
 import { isPassage, type Splice, spliced, spliceFor, withLineFeeds } from './passages.ts';
 import { offerPaste, pressKey } from './shortcuts.ts';
 import { announceEdit, insert, requireFocus } from './text-editing.ts';
+import { keepsValue } from './value-match.ts';
 import { bare, copyAll, deselect } from './whole-text.ts';
 
 declare const TextUpdateEvent: new (type: string, init: object) => Event;
@@ -43,6 +45,7 @@ export class DrawnEdit extends UndoableEdit {
   ) {
     super(field);
     this.#before = earlier === undefined ? undefined : withLineFeeds(earlier);
+    refuseSearchOfSecret(field, earlier ?? '', entry);
     this.#splice = spliceFor(this.#before ?? '', entry.value, entry);
     if (!isPassage(entry)) this.replaced = earlier?.length;
   }
@@ -91,8 +94,12 @@ export class DrawnEdit extends UndoableEdit {
     if (!this.field.isConnected) this.#outcome = { remark: 'was removed before it could be checked' };
     else {
       const text = await this.#read();
+      // An editor of code has no mask, so a text that is only like the value and did not change was not taken.
+      const keeps = (wanted: string, landed: string): boolean => text !== this.earlier && keepsValue(wanted, landed);
       this.#outcome =
-        text === undefined ? this.#outcomeInView() : outcomeOf(this.#before ?? '', this.#splice, withLineFeeds(text));
+        text === undefined
+          ? this.#outcomeInView()
+          : outcomeOf(this.#before ?? '', this.#splice, withLineFeeds(text), keeps);
       this.#drawnAfter = this.#drawn();
     }
     return this.#outcome;

@@ -2,7 +2,7 @@
 import { PosternError } from '../../../actions/errors.ts';
 import type { FieldEntry, FieldValue } from '../../shared/page-calls/input.ts';
 import { isTextField, roleOf } from '../dom/roles.ts';
-import { redact } from '../dom/secrets.ts';
+import { holdsSecret, isSecret, redact } from '../dom/secrets.ts';
 import { descendants } from '../dom/tree.ts';
 import { fieldDrawnIn, viewOf } from '../elements/drawn-editors.ts';
 import { checkedOf, isDisabled, isReadOnly } from '../elements/field-state.ts';
@@ -74,6 +74,14 @@ export function refuseFormat(field: Element, { html }: FieldEntry): void {
   if (html === undefined) return;
   throw rejected(field, 'holds plain text, and cannot take formatting', {
     next: 'Leave out `format`. The value then goes in as it is written.',
+  });
+}
+
+/** Whether a passage stands in a text, and how often, would tell of a secret in it piece by piece. */
+export function refuseSearchOfSecret(field: Element, text: string, { replace }: FieldEntry): void {
+  if (replace === undefined || !(isSecret(field) || holdsSecret(text))) return;
+  throw new PosternError('secret_field', `The ${describe(field)} holds a secret, so no passage is looked for in it.`, {
+    next: 'Add text with `at`, or call `handoff` so that the owner can edit it.',
   });
 }
 

@@ -31,6 +31,7 @@ import {
   labelsOf,
   optionsNamed,
   refuseFormat,
+  refuseSearchOfSecret,
   rejected,
   sanitised,
 } from './fields.ts';
@@ -172,6 +173,7 @@ class Filling {
 
   async #type(field: TextField, value: string): Promise<Remainder> {
     const before = field.value;
+    refuseSearchOfSecret(field, before, this.request.entry);
     const splice = spliceFor(before, value, this.request.entry);
     const text = spliced(before, splice);
     // Not every kind of one-line field can select a part, and a mask wants to see all of its value.

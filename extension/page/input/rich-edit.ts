@@ -9,7 +9,7 @@ import { drawsOnlyPart, isSetAsCode } from '../elements/field-text.ts';
 import { isVisible } from '../visibility/index.ts';
 import { holdsObject, isInOneBlock, replaceRange, replaceWithNodes, stepOutOfLink } from './dom-editing.ts';
 import { NOT_KEPT, type Outcome, outcomeOf, UndoableEdit } from './edit.ts';
-import { rejected } from './fields.ts';
+import { refuseSearchOfSecret, rejected } from './fields.ts';
 import { keepsLooks, type Look, lengthWithoutSpaces, looksOf } from './looks.ts';
 import {
   countFormats,
@@ -83,6 +83,7 @@ export class RichEdit extends UndoableEdit {
     this.#earlier = field.cloneNode(true) as Element;
     this.#blocks = [field];
     this.#formats = countFormats([field]);
+    refuseSearchOfSecret(field, map.text, entry);
     this.#splice = spliceFor(map.text, value, entry, html === undefined);
     if (replace === undefined && (at === undefined || (!map.text && !field.querySelector('img, hr')))) {
       if (at === undefined && !drawsOnlyPart(field)) this.replaced = map.text.length;

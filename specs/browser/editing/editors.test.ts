@@ -29,6 +29,7 @@ async function openEditor(name: string, initial?: string, server = site) {
     fill: (entry: object) => agent.must('fill', { fields: [{ ref, ...entry }] }),
     tryFill: (entry: object) => agent.call('fill', { fields: [{ ref, ...entry }] }),
     state: () => inTab(setup, url, 'return state()'),
+    run: (script: string) => inTab(setup, url, script),
     model: () => inTab(setup, url, 'return model()'),
   };
 }
@@ -70,6 +71,17 @@ test.each(['monaco', 'ace'])('%s keeps CR LF line ends', async (name) => {
   expect(await readAll(setup.agent, ref)).toMatchObject({ crlf: true, text: 'one\ntwo\nthree' });
   await fill({ replace: 'one\r\ntwo', value: '1\n2' });
   expect(await state()).toBe('1\r\n2\r\nthree');
+});
+
+test('an editor that cuts what is pasted gets all its text back, and one that takes nothing says so', async () => {
+  const { tryFill, state, run } = await openEditor('codemirror5', FILE);
+  await run(`view.on('beforeChange', (_, change) => {
+    if (change.origin === 'paste') change.update(null, null, change.text.slice(0, 100));
+  })`);
+  expect((await tryFill({ replace: 'step(1,', value: 'leap(' })).message).toContain('All is back as it was');
+  expect(await state()).toBe(FILE);
+  await run("view.on('beforeChange', (_, change) => change.cancel())");
+  expect((await tryFill({ value: FILE.toUpperCase() })).error).toBe('fill_rejected');
 });
 
 test('in mode "Read" an editor gets no key, and what it draws is marked as a part', async () => {

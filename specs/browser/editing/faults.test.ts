@@ -201,6 +201,11 @@ describe('passages', () => {
     expect(await held()).toBe(inner);
   });
 
+  test('none is looked for in a text that repeats a secret', async () => {
+    const { fill } = await open(`${area('pin: made-up-pin')}<input type=password aria-label=Pin value=made-up-pin>`);
+    for (const replace of ['made-', 'other']) expect((await fill({ replace, value: 'x' })).error).toBe('secret_field');
+  });
+
   test('the owner is shown the passage and what takes its place', async () => {
     const asking = await servePages();
     await setup.owner.allow(asking.origin, 'Ask');
