@@ -138,8 +138,13 @@ test('Node-RED: a function is edited and deployed', async () => {
   const node = { id: 'f1', type: 'function', z: 't1', name: 'Rates', func, outputs: 1, x: 200, y: 100, wires: [[]] };
   await app.deploy([{ id: 't1', type: 'tab', label: 'Flow 1' }, node]);
   await open('/#node/f1/edit');
-  const editor = await find('msg.n === 1)', /textbox .*msg\.n === 1\)/);
-  expect((await readAll(agent, editor)).text).toBe(func);
+  // Node-RED is still drawing the dialog and setting its address when the code first shows, which can end a ref.
+  const readEditor = async (): Promise<string> => {
+    const ref = await find('msg.n === 1)', /textbox .*msg\.n === 1\)/);
+    expect((await readAll(agent, ref)).text).toBe(func);
+    return ref;
+  };
+  const editor = await vi.waitFor(readEditor, 90_000);
   await fill(editor, { replace: 'msg.rate = 99;', value: 'msg.rate = 0;' });
   await press('Done');
   await agent.must('activate', { ref: refIn(await agent.must('snapshot', { find: 'Deploy' }), 'Deploy') });
