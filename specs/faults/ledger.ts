@@ -17,12 +17,14 @@ const READ_STORE = `(name) => new Promise((resolve, reject) => {
 export async function storedSend(
   page: Page,
   snapshotId: string,
-): Promise<{ stage?: Send['stage']['name']; marker: boolean; visited: boolean }> {
+): Promise<{ stage?: Send['stage']['name']; marker: boolean; visited?: true; unwatched?: true }> {
   const sends = await page.eval<Send[]>(READ_STORE, 'sends');
   const seals = await page.eval<Seal[]>(READ_STORE, 'seals');
+  const { visited, unwatched } = seals.find((seal) => seal.snapshotId === snapshotId) ?? {};
   return {
     stage: sends.find((send) => send.snapshotId === snapshotId)?.stage.name,
     marker: seals.some((seal) => seal.snapshotId === snapshotId && seal.attempted),
-    visited: seals.some((seal) => seal.snapshotId === snapshotId && seal.visited),
+    visited,
+    unwatched,
   };
 }

@@ -3,7 +3,7 @@ import { isEditor } from '../dom/roles.ts';
 import { isRendered } from '../visibility/index.ts';
 import { checkedOf } from './field-state.ts';
 
-const FIELD = 'input, select, textarea, [aria-checked], [aria-valuenow]';
+const FIELD = 'input, select, textarea, [aria-checked], [aria-pressed], [aria-valuenow]';
 /** A field that has left the page is still shown, so these are held strongly, and the oldest are dropped. */
 const KEPT = 500;
 
@@ -19,7 +19,9 @@ const choices = new Set<Element>();
 
 function contentOf(field: Element): string {
   if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(({ index }) => index).join();
-  return String(checkedOf(field) ?? field.ariaValueNow ?? ('value' in field ? field.value : field.textContent));
+  return String(
+    checkedOf(field) ?? field.ariaPressed ?? field.ariaValueNow ?? ('value' in field ? field.value : field.textContent),
+  );
 }
 
 export function noteTouched(target: Element, name: string): void {

@@ -9,6 +9,7 @@ import { classify } from '../profile/gate.ts';
 import { BUTTON, groupOf, isField } from './form-group.ts';
 
 const EVENTS = ['pointerdown', 'click', 'keydown', 'submit'];
+const CAUSED_WITHIN_MS = 1500;
 
 interface Watch {
   readonly stop: AbortController;
@@ -41,6 +42,19 @@ function isPress(event: Event): boolean {
   return event.type === 'click' || (event.type === 'pointerdown' && (event as PointerEvent).button === 0);
 }
 
+/** One that only toggles or opens something sends nothing. */
+function pressesButton(event: Event, receiver: Element): boolean {
+  const button = isPress(event) && closest(receiver, (each) => each.matches(BUTTON));
+  return (
+    button instanceof Element && !button.matches('[aria-pressed], [aria-expanded], [aria-haspopup], [role=toolbar] *')
+  );
+}
+
+function isSaveShortcut(event: Event): boolean {
+  const { type, key, ctrlKey, metaKey, altKey } = event as KeyboardEvent;
+  return type === 'keydown' && (ctrlKey || metaKey || altKey) && key.toLowerCase() === 's';
+}
+
 function sendsMessage(event: Event, receiver: Element, profile: SiteProfile, root: Element | undefined): boolean {
   const enter = enterIn(event);
   const isInEditorFrame = receiver.ownerDocument !== document;
@@ -56,20 +70,18 @@ function sendsMessage(event: Event, receiver: Element, profile: SiteProfile, roo
 
 function submitsForm(event: Event, receiver: Element, control: Element | undefined, key: string | undefined): boolean {
   const enter = enterIn(event);
-  if (!control)
-    return (
-      event.type === 'submit' ||
-      enter !== undefined ||
-      (isPress(event) && closest(receiver, (each) => each.matches(BUTTON)) !== undefined)
-    );
+  if (!control) return event.type === 'submit' || enter !== undefined || pressesButton(event, receiver);
   if (event.type === 'submit') return event.composedPath()[0] === formAround(control);
-  if (contains(control, receiver)) return enter !== undefined || (!key && isPress(event));
+  if (contains(control, receiver) && (enter !== undefined || (!key && isPress(event)))) return true;
+  // A form can have a second button, or a shortcut, that sends as well.
+  if (isSaveShortcut(event)) return true;
+  if (pressesButton(event, receiver)) return contains(formAround(control) ?? groupOf(control).container, receiver);
   if (!enter || !isField(receiver) || !groupOf(control, key).fields.includes(receiver)) return false;
   // Where the browser submits, it says so itself. Where a script does, any Enter may be its cue.
   return enter === 'modified' || !submissionOf(control, key ? 'Enter' : 'click');
 }
 
-/** Once the sealed node has gone, any control that sends may be its successor. That counts only while a send waits. */
+/** The sealed control itself always counts. Any other that may send counts only while a send waits, when no agent acts. */
 export function watchControl({ handle, profile, key }: ParamsOf<'watchControl'>): void {
   unwatchControl(handle);
   const watch: Watch = { stop: new AbortController(), isWorked: false };
@@ -81,10 +93,25 @@ export function watchControl({ handle, profile, key }: ParamsOf<'watchControl'>)
     const isWorked = profile
       ? sendsMessage(event, receiver, profile, sealed)
       : submitsForm(event, receiver, sealed, key);
-    if (!isWorked || !(sealed || watch.tell)) return;
+    if (!profile && pressesButton(event, receiver)) pressedAt = event.timeStamp;
+    const isOwnControl = sealed !== undefined && (profile !== undefined || contains(sealed, receiver));
+    if (isWorked && (isOwnControl || watch.tell)) noteWorked();
+  }
+  function noteWorked(): void {
     watch.isWorked = true;
     watch.tell?.();
   }
+  // A button elsewhere in the page counts if a request follows it.
+  let pressedAt = Number.NEGATIVE_INFINITY;
+  const requests = new PerformanceObserver((list) => {
+    const followsPress = ({ initiatorType, startTime }: PerformanceResourceTiming): boolean =>
+      /^(fetch|xmlhttprequest)$/.test(initiatorType) &&
+      startTime >= pressedAt &&
+      startTime < pressedAt + CAUSED_WITHIN_MS;
+    if (watch.tell && (list.getEntries() as PerformanceResourceTiming[]).some(followsPress)) noteWorked();
+  });
+  requests.observe({ type: 'resource' });
+  watch.stop.signal.addEventListener('abort', () => requests.disconnect());
   const editors = profile ? openComposers(profile).map(({ surface }) => surface.ownerDocument.defaultView) : [];
   for (const view of new Set([window, ...editors])) {
     for (const type of EVENTS) view?.addEventListener(type, onEvent, { capture: true, signal: watch.stop.signal });

@@ -22,6 +22,10 @@ function addressNow(): string {
   return location.origin + location.pathname + location.search + location.hash.replace(/^#(?![/!]).*/s, '');
 }
 
+export function isOwnPage({ address }: EchoQuery): boolean {
+  return address === addressNow();
+}
+
 function identifierOf(field: Element): string {
   return field.getAttribute('name') || field.ariaLabel || field.id || field.localName;
 }
@@ -66,10 +70,10 @@ export function areValuesKept({ typed }: EchoQuery): boolean {
 }
 
 /** A list that was not seen before the click may hold an older item of that name. */
-export function mayBeOlder({ start, text }: Block, { address, edits }: EchoQuery): boolean {
+export function mayBeOlder({ start, text }: Block, query: EchoQuery): boolean {
   const key = lettersAndDigits(text);
-  if (address === addressNow() || key.length >= PASSAGE) return false;
-  return !edits.some((line) => lettersAndDigits(line) === key) && isInList(start);
+  if (isOwnPage(query) || key.length >= PASSAGE) return false;
+  return !query.edits.some((line) => lettersAndDigits(line) === key) && isInList(start);
 }
 
 function hasWordsInOrder(text: string, expect: string): boolean {
@@ -97,8 +101,9 @@ function standsAlone(block: Block, key: string, keys: string[], expect: string |
 
 export function echoIn(blocks: Block[], query: EchoQuery, expect: string | undefined): TextScan['echo'] {
   const isOwnDocument = sources.length > 0;
-  const isOwnPage = query.address === addressNow();
-  const keys = query.phrases.map(lettersAndDigits).filter((key) => key.length >= (isOwnPage ? 1 : SHORTEST_ELSEWHERE));
+  const keys = query.phrases
+    .map(lettersAndDigits)
+    .filter((key) => key.length >= (isOwnPage(query) ? 1 : SHORTEST_ELSEWHERE));
   if (keys.length === 0) return undefined;
   const echo = blocks.find((block) => {
     const own = lettersAndDigits(block.text);
@@ -112,6 +117,11 @@ export function echoIn(blocks: Block[], query: EchoQuery, expect: string | undef
     );
   });
   if (!echo || areValuesKept(query)) return undefined;
+  // A page that quotes the words, or asks for a password, is still holding them.
+  const isHeld =
+    echo.start.parentElement?.closest('blockquote, q') ||
+    [...document.querySelectorAll('[type=password]')].some(isVisible);
+  if (isHeld && !isOwnDocument && query.edits.length === 0) return undefined;
   const names = isOwnDocument ? [] : textFieldsIn(descendants(document)).map(identifierOf);
   const isShownAgain = !isOwnDocument && query.fieldNames.every((name) => names.includes(name));
   const isFormEmptied = sources.every((field) => !field.isConnected || !isRendered(field) || !typedIn(field)?.trim());

@@ -11,8 +11,8 @@ import { holdsValue } from '../elements/field-state.ts';
 import type { Block } from '../visibility/index.ts';
 import { blocksOf, isCoveredNow, linesOf } from '../visibility/index.ts';
 import { navigationEntry } from './document-facts.ts';
-import { areValuesKept, echoIn, mayBeOlder } from './echo.ts';
-import { isInAlert, isInList, soundsLikeRefusal, toneOf } from './notice-tone.ts';
+import { areValuesKept, echoIn, isOwnPage, mayBeOlder } from './echo.ts';
+import { isInAlert, isInList, soundsLikeRefusal, soundsOld, toneOf } from './notice-tone.ts';
 
 /** A transition can reveal text with no mutation. */
 const LOOK_EVERY_MS = 200;
@@ -46,7 +46,11 @@ function scan(query: Query): TextScan {
   const lines = linesOf(blocks).slice(0, MAX_LINES);
   const isError = ({ text, start }: Block): boolean =>
     soundsLikeRefusal(text) ? isInAlert(start) : toneOf(start) === 'bad' && !isInList(start);
-  const isDoubt = ({ text, start }: Block): boolean => soundsLikeRefusal(text) && !isInList(start);
+  // On another page, a list's items are unknown and may say anything, and a redirect may have led to an older item.
+  const isElsewhere = query.echo !== undefined && !isOwnPage(query.echo);
+  const mayBeOldItem = isElsewhere && query.echo?.edits.length === 0;
+  const isDoubt = ({ text, start }: Block): boolean =>
+    (soundsLikeRefusal(text) || (mayBeOldItem && soundsOld(text))) && !(isElsewhere && isInList(start));
   const seen = {
     lines: textsOf(lines),
     errors: textsOf(lines.filter(isError)),

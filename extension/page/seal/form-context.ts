@@ -17,6 +17,7 @@ const COUNTDOWN = /\b(left|remaining|expires|reserved)\b/i;
 /** An editor's note that it has kept a draft comes by itself, some time after the typing. */
 const AUTOSAVE = /^(draft (auto-?)?saved|auto-?sav(ed|ing)|all changes saved|saving( draft)?(…|\.{3})|saved$)/i;
 
+const PRESENCE = /\b(is|are) typing\b|\btyping(…|\.{3})|^\d+ (\w+ )?(online|viewing|watching)\b/i;
 /** What pages call a list of other people's messages, where they give it no role. */
 const LOG_NAME = /(^|[\W_])(log|messages|chat|conversation|timeline|comments|feed)([\W_]|$)/i;
 
@@ -48,7 +49,7 @@ function isHint(element: Element): boolean {
 }
 
 function steady(text: string): string {
-  if (AUTOSAVE.test(text.trim()) && !isAmount({ text })) return '';
+  if ((AUTOSAVE.test(text.trim()) || PRESENCE.test(text)) && !isAmount({ text })) return '';
   const blanked = text.trim().replace(TICKING, '…');
   return COUNTDOWN.test(text) ? blanked.replace(/\b\d?\d:\d\d\b/g, '…') : blanked;
 }

@@ -133,6 +133,21 @@ function showChoice(first: Element, radios: Element[]): ShownField {
   return { ...labelled(first, own || identifierOf(first) || 'Choice', Boolean(own)), value: value ?? 'nothing chosen' };
 }
 
+let typedInTab = new Set<string>();
+
+export function noteTypedInTab(values: string[]): void {
+  typedInTab = new Set(values.filter((value) => value.length > 1));
+}
+
+/** Hidden fields that carry what an agent typed on an earlier page, and that no field here shows. */
+function showHandedOn(fields: readonly Element[], shown: ShownField[]): ShownField[] {
+  return fields.flatMap((field) => {
+    const value = field.matches('input[type=hidden]') ? (field.getAttribute('value') ?? '') : '';
+    if (!typedInTab.has(value) || shown.some((each) => each.value === spelt(value))) return [];
+    return { label: identifierOf(field) || 'Hidden field', value: spelt(value), set_earlier: true };
+  });
+}
+
 function showSetEarlier(field: Element, name: string): ShownField {
   const { label, name: _name, ...shown } = showField(field);
   // A field that has left the page has lost its label too.
@@ -165,9 +180,11 @@ export function showFields(
       set_earlier: true,
     }),
   );
+  const all = [...shown, ...earlier.map(([field, { name }]) => showSetEarlier(field, name)), ...chosen];
+  const handedOn = showHandedOn(fields, all);
   return {
-    shown: [...shown, ...earlier.map(([field, { name }]) => showSetEarlier(field, name)), ...chosen],
-    hidden: fields.length - seen.length - earlier.filter(([field]) => fields.includes(field)).length,
+    shown: [...all, ...handedOn],
+    hidden: fields.length - seen.length - handedOn.length - earlier.filter(([field]) => fields.includes(field)).length,
   };
 }
 

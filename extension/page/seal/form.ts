@@ -15,7 +15,7 @@ import { resolveRef } from '../refs/refs.ts';
 import { unwatchControl } from './control-watch.ts';
 import { echoQueryFor } from './echo.ts';
 import { heldText, scanText } from './form-confirmation.ts';
-import { typedIn } from './form-fields.ts';
+import { noteTypedInTab, typedIn } from './form-fields.ts';
 import { BUTTON, groupOf, isField } from './form-group.ts';
 import { isSameState, refuseIfInvalid, stateOfForm, withHashes } from './form-reading.ts';
 import { forgetSurroundings } from './harmless-change.ts';
@@ -30,7 +30,7 @@ function controlOf(handle: string): Element {
  * Returns the handle of a control that could submit now. It approaches the control as the click will, so that what this
  * sets off (a field that tidies itself, an offer that loads on scrolling) is sealed, and costs no approval.
  */
-export async function findFormControl({ ref, key }: ParamsOf<'findFormControl'>): Promise<string> {
+export async function findFormControl({ ref, key, typed }: ParamsOf<'findFormControl'>): Promise<string> {
   const control = resolveRef(ref);
   if (key && !control.matches(BUTTON) && typedIn(control) === undefined) {
     throw new PosternError('invalid_request', `key: ${ref} is not a text field.`, {
@@ -47,6 +47,7 @@ export async function findFormControl({ ref, key }: ParamsOf<'findFormControl'>)
   await moveFocus(control, key);
   await stablePoint(control);
   forgetSurroundings(control);
+  noteTypedInTab(typed);
   return handleOf(control);
 }
 

@@ -9,7 +9,7 @@ const GOOD = /(^|[\W_])(success|positive|updated)([\W_]|$)/i;
 const WARNING = /(^|[\W_])(alert|warn(ing)?)([\W_]|$)/i;
 const ITEM = 'li, tr, dd, dt, a[href], [role=listitem], [role=row], [role=option], [role=treeitem]';
 const REFUSAL =
-  /\b(already|(could|can|did|does|was|were|is|has)(n['’]t| ?not)|unable|fail(s|ed|ure)?|errors?|denied|declined|invalid|rejected|refused|forbidden|unauthori[sz]ed|not (allowed|permitted|saved|sent|found)|try again|went wrong|expired|are you sure|please (confirm|review|correct|sign in|log in)|(confirm|review|check) your)\b/i;
+  /\b(already|(could|can|did|does|was|were|is|has)(n['’]t| ?not)|unable|fail(s|ed|ure)?|errors?|denied|declined|invalid|rejected|refused|forbidden|unauthori[sz]ed|not (allowed|permitted|saved|sent|delivered|posted|found)|try again|retry|(sign|log) in to|upgrade (to|your)|limit (reached|exceeded)|(reached|exceeded) (the|your)|went wrong|expired|are you sure|please (confirm|review|correct|sign in|log in)|(confirm|review|check) your)\b/i;
 
 function around(text: Text): Element[] {
   const elements: Element[] = [];
@@ -63,4 +63,8 @@ export function isInList(text: Text): boolean {
 /** The words are English. In other languages only the markup tells. */
 export function soundsLikeRefusal(words: string): boolean {
   return REFUSAL.test(words);
+}
+
+export function soundsOld(words: string): boolean {
+  return /\b(\d+|an?) (hour|day|week|month|year)s? ago\b|\b(yesterday|last (week|month|year))\b/i.test(words);
 }

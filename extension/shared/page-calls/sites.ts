@@ -88,7 +88,7 @@ export interface SealCalls {
   awaitConfirmation(): Confirmation | undefined;
   awaitClosing(): Confirmation | undefined;
   disarmSend(end: { sent: boolean }): void;
-  findFormControl(control: { ref: string; key?: 'Enter' }): string;
+  findFormControl(control: { ref: string; key?: 'Enter'; typed: string[] }): string;
   readForm(control: FormControl): FormReading;
   armForm(control: FormControl & { expect?: string }): ArmedForm;
   scanText(query: { expect?: string }): TextScan;

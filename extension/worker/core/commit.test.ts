@@ -90,6 +90,15 @@ describe('a commit', () => {
       200,
     ],
     [
+      'an answer and then analytics that fail',
+      [
+        ['/add', WORDS, 201],
+        ['/analytics/event', '', 404],
+      ],
+      true,
+      201,
+    ],
+    [
       'a second step that fails',
       [
         ['/check', WORDS, 200],
@@ -125,7 +134,7 @@ describe('a commit', () => {
   });
 
   test('an acknowledgement that comes ahead of any request has to wait for one', () => {
-    expect([0, 5000].map((age) => commitOf([]).confirms(age))).toEqual([false, true]);
+    expect([0, 2500, 5000].map((age) => commitOf([]).confirms(age))).toEqual([false, false, true]);
   });
 
   test('a redirect is an answer, unless it ends in an error', () => {
@@ -183,6 +192,22 @@ test.each([
       ['/add', `--b\r\n${WORDS}--b`],
     ],
     false,
+  ],
+  [
+    'another address after a time-out',
+    [
+      ['/api', WORDS, 502],
+      ['/form', WORDS],
+    ],
+    false,
+  ],
+  [
+    'the commit after telemetry of another site has failed',
+    [
+      ['https://ads.test/', WORDS, undefined],
+      ['/add', WORDS],
+    ],
+    true,
   ],
   [
     'the same after 401',

@@ -6,6 +6,9 @@ import { type Carriers, isRefusal, isWrite } from './carrier.ts';
 /** After an acknowledgement, how long a commit has to start, and how long other requests have to end. */
 const LATE_START_MS = 1000;
 const OTHERS_MS = 3000;
+/** Where the page has sent nothing at all, it may be waiting for typing to stop. */
+const DEBOUNCE_MS = 3000;
+const TELEMETRY = /(^|[\W_])(analytics|telemetry|metrics|track(ing)?|collect|beacon|stats|rum)([\W_]|$)/i;
 /** These repeat the request elsewhere, and answer nothing. */
 const FORWARDING = [307, 308];
 
@@ -36,10 +39,12 @@ export class Commit {
   changedAt = 0;
   readonly #writes = new Map<string, Write>();
   readonly #stopped = new Set<string>();
+  #hasUsedSocket = false;
 
   constructor(private readonly carriers: Carriers) {}
 
   note(event: RequestEvent): void {
+    this.#hasUsedSocket ||= event.phase === 'frame';
     const write = this.#writes.get(event.id);
     const before = JSON.stringify(this.#decisive);
     if (event.phase === 'sent' && !write) this.#begin(event);
@@ -92,6 +97,7 @@ export class Commit {
   confirms(ageMs: number): boolean {
     if (this.isOpen || this.hasFailed) return false;
     const [first] = this.#decisive;
+    if (!first && !this.#hasUsedSocket) return ageMs >= DEBOUNCE_MS;
     const mayYetStart = !first || (!first.carries && this.carriers.isRecognisable);
     return ageMs >= (this.#others.some(({ end }) => !end) ? OTHERS_MS : mayYetStart ? LATE_START_MS : 0);
   }
@@ -109,7 +115,7 @@ export class Commit {
       (write) => write.carries && isRefusal(write.status) && write.method === method && write.url === url,
     );
     const carries = this.carriers.carries(request) || isRetry;
-    if (!carries && !isWrite(request)) return;
+    if (!carries && (!isWrite(request) || TELEMETRY.test(new URL(url).pathname))) return;
     const follows = all.some((write) => write.carries && write.end === 'answered' && !hasFailed(write));
     this.#writes.set(id, {
       method,

@@ -9,8 +9,13 @@ interface Passed {
   /** Its address and body. Undefined where two different requests could look the same. */
   likeness?: string;
   isFirst: boolean;
+  isOwnSite: boolean;
+  at: number;
   end?: 'accepted' | 'refused' | 'in doubt';
 }
+
+/** Requests that start this close together are parts of one send. */
+const TOGETHER_MS = 250;
 
 /** Each multipart body has a random boundary of its own. */
 function withoutBoundary(body: string): string {
@@ -19,10 +24,15 @@ function withoutBoundary(body: string): string {
 }
 
 function isRepeat(request: Passed, earlier: Passed): boolean {
-  if (earlier.end === 'refused' || earlier.endpoint !== request.endpoint) return false;
-  const isAlike = request.likeness !== undefined && request.likeness === earlier.likeness;
-  // No second step follows a failure, so then a fresh token or time in the body makes no new request.
-  if (earlier.end === 'in doubt') return isAlike || (earlier.carries && request.carries);
+  if (earlier.end === 'refused') return false;
+  const isSameEndpoint = earlier.endpoint === request.endpoint;
+  const isAlike = isSameEndpoint && request.likeness !== undefined && request.likeness === earlier.likeness;
+  // No second step follows a failure, so then a fresh token in the body, or another address, makes no new request.
+  if (earlier.end === 'in doubt')
+    return isAlike || (earlier.carries && request.carries && (isSameEndpoint || earlier.isOwnSite));
+  // A script that has given up waiting drops its request, and no answer is ever seen.
+  if (!earlier.end && isSameEndpoint && earlier.carries && request.carries && request.at - earlier.at > TOGETHER_MS)
+    return true;
   // A page that asks the same thing again and again, such as how a job is doing, repeats no commit.
   return isAlike && (earlier.carries || earlier.isFirst);
 }
@@ -46,6 +56,8 @@ export class RepeatGuard {
       carries,
       likeness,
       isFirst: this.#passed.size === 0,
+      isOwnSite: this.carriers.isOwnSite(request),
+      at: Date.now(),
     };
     if ([...this.#passed.values()].some((earlier) => isRepeat(passed, earlier))) return false;
     // What came before the carrier, such as fetching a token, was no commit.

@@ -40,7 +40,8 @@ export interface ArmedSend {
 
 /** Each method throws a `PosternError` when it cannot. */
 export interface Sealer {
-  find(access: TabAccess, args: Args<'seal'>): Promise<SealTarget>;
+  /** `typed` is what agents have filled in on this tab, on earlier pages too. */
+  find(access: TabAccess, args: Args<'seal'>, typed: string[]): Promise<SealTarget>;
   read(access: TabAccess, target: SealTarget): Promise<Reading>;
   /** Notes every acknowledgement that is already in the page, and finds where to click. */
   arm(access: TabAccess, target: SealTarget, reading: Reading): Promise<ArmedSend>;

@@ -11,9 +11,12 @@ function waitingSeals({ ledger }: State): Seal[] {
   return [...sends.values()].filter(isUntried).flatMap(({ snapshotId }) => seals.get(snapshotId) ?? []);
 }
 
-/** The origin that an input may change. An address with a query can put something in a basket as well as a click can. */
+/** An address with a query or a verb can put something in a basket as well as a click can. */
+const MAY_ACT = /\?|[/_-](add|remove|delete|update|set|apply|buy|clear|empty|increase|decrease|toggle)([/_-]|$)/i;
+
+/** The origin that an input may change. */
 function changedBy({ effect, origin, url }: GivenInput): string | undefined {
-  if (url) return url.includes('?') ? originOf(url) : undefined;
+  if (url) return MAY_ACT.test(url) ? originOf(url) : undefined;
   return effect === 'change' || effect === 'send' ? origin : undefined;
 }
 

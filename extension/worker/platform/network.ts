@@ -20,7 +20,8 @@ export interface NetworkRequest {
 export type RequestEvent =
   | ({ phase: 'sent'; redirectedBy?: number } & NetworkRequest)
   | { phase: 'answered'; id: string; url: string; type: string; status: number }
-  | { phase: 'finished'; id: string }
+  /** `frame` is one that a WebSocket has sent. */
+  | { phase: 'finished' | 'frame'; id: string }
   /** `isCancelled`: the browser itself dropped or blocked it. */
   | { phase: 'failed'; id: string; isCancelled: boolean };
 
@@ -117,6 +118,7 @@ export class Network {
       const { requestId: id, response, type } = params;
       requests.emit({ id, phase: 'answered', url: response.url, type, status: response.status });
     } else if (method === 'Network.loadingFinished') requests.emit({ id: params.requestId, phase: 'finished' });
+    else if (method === 'Network.webSocketFrameSent') requests.emit({ id: params.requestId, phase: 'frame' });
     else if (method === 'Network.loadingFailed') {
       const isCancelled =
         Boolean(params.canceled || params.blockedReason) || params.errorText.includes('BLOCKED_BY_CLIENT');

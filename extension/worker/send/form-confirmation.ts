@@ -13,6 +13,7 @@ import { DocumentGone } from '../platform/page-port.ts';
 const SLICE_MS = 400;
 /** When no expected text could confirm, the watch ends once the page has answered and then been still for this long. */
 const STILL_MS = 1500;
+const STEADY_MS = 2000;
 
 export class FormWatch {
   readonly #oldLines: Set<string>;
@@ -23,7 +24,7 @@ export class FormWatch {
   /** Why the expected text cannot confirm any more. */
   #hopeless: UnknownReason | undefined;
   #activeAt = Date.now();
-  #lastEcho: string | undefined;
+  #echoed: { words: string; at: number } | undefined;
   #showsError = false;
 
   /** `frame` moves on to the next document. */
@@ -66,7 +67,7 @@ export class FormWatch {
     while (!signal.aborted) {
       if (!watching.isClicked || this.#requests.size > 0) this.#activeAt = Date.now();
       const isStill = this.#appeared.size > 0 && Date.now() > this.#activeAt + STILL_MS;
-      const isOver = isStill && !commit.wasRefused;
+      const isOver = isStill && !this.#echoed && !commit.wasRefused;
       if (isOver && (this.#hopeless === 'page_left' || commit.hasFailed)) break;
       if (isOver && this.#showsError) return this.#unknown('site_error');
       if (isOver && this.#hopeless) break;
@@ -119,9 +120,10 @@ export class FormWatch {
     // A page that is itself the answer to a POST may be a preview, or a refusal.
     const hasMovedOn = isNextDocument ? commit.wasRedirected || !commit.isNavigation : echo?.isFormEmptied;
     const words = isUndoubted && commit.wasAnswered && hasMovedOn ? echo?.words : undefined;
-    // Seen twice, since a complaint may be drawn a moment later.
-    const isSteady = words !== undefined && words === this.#lastEcho;
-    this.#lastEcho = words;
+    // A complaint may be drawn a moment later, and a page that shows a new row at once may take it back.
+    if (words === undefined || words !== this.#echoed?.words)
+      this.#echoed = words ? { words, at: Date.now() } : undefined;
+    const isSteady = this.#echoed && Date.now() - this.#echoed.at >= (isNextDocument ? SLICE_MS : STEADY_MS);
     return isSteady ? { outcome: 'sent', evidence: 'echo', appeared: words } : undefined;
   }
 

@@ -45,7 +45,7 @@ async function continueOriginOf(frame: Frame): Promise<string | undefined> {
 }
 
 export const formSealer: Sealer = {
-  async find(context, { ref, expect, key }) {
+  async find(context, { ref, expect, key }, typed) {
     if (!ref) {
       const next = 'Give the ref of the submit button, and as `expect` the confirmation that should follow.';
       const message = 'ref: this site has no profile, so a seal needs the control that submits.';
@@ -58,7 +58,7 @@ export const formSealer: Sealer = {
       );
     }
     const [frame] = await Promise.all([frameOfRef(context, ref), readyDebugger(context)]);
-    const handle = await frame.call('findFormControl', { ref, key });
+    const handle = await frame.call('findFormControl', { ref, key, typed });
     return { kind: 'form', frameId: frame.frameId, documentId: frame.documentId, handle, expect, key };
   },
 

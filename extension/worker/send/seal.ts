@@ -25,7 +25,7 @@ export async function seal(
   // A site that is bound to a profile never gets the generic rules, even where the profile no longer fits.
   const hasProfile = context.site(site)?.profile ?? (await context.profileOf(frame));
   const sealer = SEALERS[hasProfile ? 'message' : 'form'];
-  const target = await sealer.find(context, args);
+  const target = await sealer.find(context, args, changes.typedIn(tab.id));
   const reading = await sealer.read(context, target);
   const { payload, notes } = reading;
   const digest = await digestOf(ledger.concealingKey, tab.id, target, reading);

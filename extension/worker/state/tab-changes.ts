@@ -1,5 +1,6 @@
 // Which tabs last changed a site or a draft, and when. A server can keep state that another tab does not show.
 import * as z from 'zod';
+import { LIMITS } from '../../../actions/limits.ts';
 import { BoundedMap } from '../lib/bounded-map.ts';
 import type { Stored, Stores } from '../platform/stores.ts';
 
@@ -13,6 +14,7 @@ const SAVE_AFTER_MS = 200;
 export class TabChanges {
   /** The latest, and the latest before it by another tab. */
   readonly #changes = new BoundedMap<string, TabChange[]>(SUBJECTS_KEPT);
+  readonly #typed = new BoundedMap<string, string[]>(LIMITS.tabsPerAgent);
   readonly #stored: Stored<[string, TabChange[]][]>;
   #saving: ReturnType<typeof setTimeout> | undefined;
 
@@ -32,6 +34,20 @@ export class TabChanges {
       this.#saving = undefined;
       void this.#stored.save([...this.#changes]);
     }, SAVE_AFTER_MS);
+  }
+
+  /** A later page of a wizard may carry these in hidden fields. */
+  noteTyped(tab: string, values: unknown[]): void {
+    const texts = values.filter(
+      (value): value is string => typeof value === 'string' && value.length <= LIMITS.phraseChars,
+    );
+    const all = [...new Set([...this.typedIn(tab), ...texts])].slice(-LIMITS.fields);
+    this.#typed.delete(tab);
+    this.#typed.set(tab, all);
+  }
+
+  typedIn(tab: string): string[] {
+    return this.#typed.get(tab) ?? [];
   }
 
   lastElsewhere(subject: string, tab: string): TabChange | undefined {

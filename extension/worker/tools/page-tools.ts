@@ -74,6 +74,11 @@ export function runOnPage(state: State, work: Omit<TabWork, 'effect'>, call: Pag
     if (effect === 'prepare')
       await state.ledger.update((ledger, now) => abandon(ledger, (send) => send.tab === tab, 'withdrawn', now));
     refuseWhileSendWaits(state, agent, tab);
+    if (call.action === 'fill')
+      state.changes.noteTyped(
+        tab,
+        call.args.fields.map(({ value }) => value),
+      );
     const mayChangeDraft = effect === 'change' || effect === 'prepare';
     const work = (): Promise<Reply> =>
       mayChangeDraft ? withDraft(state, context, () => handle(context)) : handle(context);

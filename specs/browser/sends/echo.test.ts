@@ -54,6 +54,23 @@ test.each([
       `<h1>${TITLE}</h1><div role=dialog style="position:fixed;inset:0;background:#fff"><button>OK</button></div>`,
     ),
   ],
+  ['a quotation', leadsTo(`<p>Kein Platz mehr für:</p><blockquote>${TITLE}</blockquote>`)],
+  ['a page that asks for a password', leadsTo(`<h1>${TITLE}</h1><input type=password aria-label=Passwort>`)],
+  ['an older item', leadsTo(`<h1>${TITLE}</h1><p>Created 2 years ago</p>`)],
+  [
+    'a row that is taken back',
+    {
+      page: scripted(`${LISTS} box.value = ""; await pause(1000); list.remove(); say("Hm")`, '<ul id=list></ul>'),
+      add: '{}',
+    },
+  ],
+  [
+    'a row that is marked as not delivered',
+    {
+      page: scripted(`${LISTS} box.value = ""; list.innerHTML += "<li>Not delivered"`, '<ul id=list></ul>'),
+      add: '{}',
+    },
+  ],
   ['a page that sent nothing', { page: scripted('say(box.value); box.value = ""') }],
 ])('%s does not', async (_name, routes) => {
   expect((await desk.submit(routes)).outcome).toBe('unknown');
@@ -67,7 +84,8 @@ test('a refusal that quotes the sealed words does not confirm them as `expect` e
 test('a box that commits on Enter is sealed with `key`, and others may write in its log meanwhile', async () => {
   const { sender } = desk;
   const form = await desk.open({
-    page: `<h1>Removals</h1><ol id=rows><li>Ann: hello</ol><textarea id=box aria-label=Title></textarea><script>
+    page: `<h1>Removals</h1><ol id=rows><li>Ann: hello</ol><textarea id=box aria-label=Title></textarea><p id=who></p><script>
+      setInterval(() => (who.textContent = who.textContent ? '' : 'Dana is typing…'), 150);
       const show = (text) => { rows.appendChild(document.createElement('li')).textContent = text; };
       setInterval(() => rows.children.length < 200 && show('Ann: still there?'), 200);
       box.onkeydown = async (event) => {

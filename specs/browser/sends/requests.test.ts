@@ -163,3 +163,10 @@ test('a frame of another site is watched and guarded too', async () => {
   expect(receipt).toMatchObject({ outcome: 'unknown', request: { status: 504 } });
   expect(inner.requests.filter(({ method }) => method === 'POST')).toHaveLength(1);
 });
+
+test('a script that gives up waiting does not send again, even with a new body', async () => {
+  const script = `for (const attempt of [1, 2]) await fetch('add', { method: 'POST', body: box.value + attempt, signal: AbortSignal.timeout(600) }).catch(() => {});
+    say('Gave up')`;
+  const receipt = await desk.submit({ page: scripted(script), add: () => {} }, 'Saved');
+  expect([receipt.outcome, receipt.posts().length]).toEqual(['unknown', 1]);
+});

@@ -43,6 +43,15 @@ describe('the approval shows', () => {
     await audit(desk.sender.approvals, 'approvals-set-earlier');
   });
 
+  test('what an agent typed on an earlier page, which this one carries unseen', async () => {
+    const second = `<form method=post><input type=hidden name=payee value="${TITLE}"><input type=hidden name=token value=abc><button>Go</button></form>`;
+    const page = await desk.sender.agent.must('activate', {
+      ref: refIn((await desk.open({ page: FORM, add: second })).page, 'Go'),
+    });
+    const { payload } = await desk.ask({ page });
+    expect(payload).toMatchObject({ fields: [{ label: 'payee', value: TITLE, set_earlier: true }], hidden_fields: 1 });
+  });
+
   test('a field under the headings of its row and column', async () => {
     const row = (name, key) =>
       `<tr><td>${name}<td><select name="fn[${key}]"><option>UPPER</select><td><input name="f[${key}]">`;
@@ -180,6 +189,22 @@ describe('the owner', () => {
       .poll(() => receiptOf(sealed), { timeout: 60_000 })
       .toMatchObject({ outcome: 'unknown', reason: 'by_hand' });
     await expect.poll(shown).toContain('You may have sent this yourself');
+  });
+
+  test.each([
+    ['a second button', (ui) => ui.click('Publish now')],
+    ['a shortcut', (ui) => ui.page.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key: 's', modifiers: 2 })],
+  ])('who sends by %s is not told that either', async (_name, work) => {
+    const more =
+      '<aside><button onclick="add()">Publish now</button></aside><script>onkeydown = ({ ctrlKey }) => ctrlKey && add()</script>';
+    const form = await desk.open({ page: scripted('add()', more), add: '{}' });
+    const sealed = await desk.ask(form);
+    await until(
+      async () => !(await storedSend(desk.sender.approvals.page, sealed.request.snapshot_id)).unwatched,
+      'the watch',
+    );
+    await work(await visit(form));
+    await expect.poll(() => receiptOf(sealed)).toMatchObject({ outcome: 'unknown', reason: 'by_hand' });
   });
 
   test('who only looks and types, and then closes the tab, has sent nothing', async () => {
