@@ -24,7 +24,13 @@ export class CoordinatorBench {
   constructor(database: Database) {
     const policy = { switches: this.switches, sites: [{ origin: SITE, mode: 'ask' }], grants: [] };
     const remote = { request: (method: string, params: never) => this.#request(method, params) };
-    this.#browser = { id: 1, name: 'Chrome', state: { policy }, remote } as unknown as Browser;
+    this.#browser = {
+      id: 1,
+      name: 'Chrome',
+      state: { policy },
+      remote,
+      closed: AbortSignal.abort(),
+    } as unknown as Browser;
     this.#services = {
       database,
       journal: (entry) => void this.journal.push(entry),

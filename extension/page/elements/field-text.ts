@@ -72,3 +72,28 @@ export function fieldText(field: Element): FieldText | undefined {
   const { text, hasDropped } = new EditorText(field, isReadable);
   return { text, isPartial: hasDropped || drawsOnlyPart(field) };
 }
+
+const copies = new WeakMap<Element, string>();
+
+/** Editors draw signs of their own for spaces and for characters that they find odd. */
+export const bare = (text: string): string => text.replace(/[\s\p{Cf}\p{Cc}·•→¶¬]+/gu, '');
+
+export function noteCopy(field: Element, text: string): void {
+  copies.set(field, text);
+}
+
+/**
+ * The text of an editor that draws its own, without any input: its last copy, for as long as that has all that is
+ * drawn. Returns undefined for any other field.
+ */
+export function drawnEditorText(field: Element): FieldText | undefined {
+  const copy = copies.get(field);
+  if (!field.isConnected) return copy === undefined ? undefined : { text: copy, isPartial: false };
+  const drawn = copy !== undefined || viewOf(field) ? fieldText(field) : undefined;
+  if (!drawn || copy === undefined) return drawn;
+  const whole = bare(copy);
+  const holds = drawn.isPartial
+    ? drawn.text.split('\n').every((line) => whole.includes(bare(line)))
+    : bare(drawn.text) === whole;
+  return holds ? { text: copy, isPartial: false } : drawn;
+}

@@ -1,7 +1,9 @@
 // The fields that agents have aimed input at, so that a seal can tell what they set from what was there.
 import { isEditor } from '../dom/roles.ts';
 import { isRendered } from '../visibility/index.ts';
+import { viewOf } from './drawn-editors.ts';
 import { checkedOf } from './field-state.ts';
+import { drawnEditorText } from './field-text.ts';
 
 const FIELD = 'input, select, textarea, [aria-checked], [aria-pressed], [aria-valuenow]';
 /** A field that has left the page is still shown, so these are held strongly, and the oldest are dropped. */
@@ -19,6 +21,8 @@ const choices = new Set<Element>();
 
 function contentOf(field: Element): string {
   if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(({ index }) => index).join();
+  const drawn = drawnEditorText(field);
+  if (drawn) return drawn.text;
   return String(
     checkedOf(field) ?? field.ariaPressed ?? field.ariaValueNow ?? ('value' in field ? field.value : field.textContent),
   );
@@ -26,7 +30,7 @@ function contentOf(field: Element): string {
 
 export function noteTouched(target: Element, name: string): void {
   const field = target.closest('label')?.control ?? target;
-  const isField = field.matches(FIELD) || isEditor(field);
+  const isField = field.matches(FIELD) || isEditor(field) || viewOf(field) !== undefined;
   if (!isField && target.parentElement?.closest('[role=listbox], [role=menu]')) choices.add(target);
   for (const choice of choices) if (!isRendered(choice)) choices.delete(choice);
   if (touches.has(field) || !isField) return;

@@ -4,14 +4,14 @@ import type { FieldEntry } from '../../shared/page-calls/input.ts';
 import { withDomCache } from '../dom/dom-cache.ts';
 import { editContextOf } from '../dom/edit-context.ts';
 import { nextFrame, waitFor } from '../dom/timing.ts';
-import { fieldText } from '../elements/field-text.ts';
+import { bare, fieldText } from '../elements/field-text.ts';
 import { NOT_KEPT, type Outcome, outcomeOf, UndoableEdit } from './edit.ts';
 import { refuseSearchOfSecret } from './fields.ts';
 import { isPassage, type Splice, spliced, spliceFor, withLineFeeds } from './passages.ts';
 import { offerPaste, pressKey } from './shortcuts.ts';
 import { announceEdit, insert, requireFocus } from './text-editing.ts';
 import { keepsValue } from './value-match.ts';
-import { bare, copyAll, deselect } from './whole-text.ts';
+import { copyAll, deselect } from './whole-text.ts';
 
 declare const TextUpdateEvent: new (type: string, init: object) => Event;
 

@@ -4,7 +4,7 @@ import { withDomCache } from '../dom/dom-cache.ts';
 import { editContextOf } from '../dom/edit-context.ts';
 import { nextFrame } from '../dom/timing.ts';
 import { viewOf } from '../elements/drawn-editors.ts';
-import { fieldText } from '../elements/field-text.ts';
+import { bare, fieldText, noteCopy } from '../elements/field-text.ts';
 import { EVENT_INIT, offerCopy, pressKey, pressShortcut } from './shortcuts.ts';
 import { focus, requireFocus, selectionIn } from './text-editing.ts';
 
@@ -12,9 +12,6 @@ export type WholeText =
   | { kind: 'plain'; text: string }
   /** `rich`: it copies markup, so it has all its text in the page. `missed`: what it copied is not what it shows. */
   | { kind: 'rich' | 'missed' | 'unknown'; text?: undefined };
-
-/** Editors draw signs of their own for spaces and for characters that they find odd. */
-export const bare = (text: string): string => text.replace(/[\s\p{Cf}\p{Cc}·•→¶¬]+/gu, '');
 
 async function selectAll(field: Element): Promise<void> {
   focus(field);
@@ -45,8 +42,7 @@ function covers(text: string, drawn: string): boolean {
   return lines.length === 0 || found.length > lines.length / 2;
 }
 
-/** Leaves the focus in the editor, and all of it selected. */
-export async function copyAll(field: Element): Promise<WholeText> {
+async function copyOf(field: Element): Promise<WholeText> {
   await selectAll(field);
   const hadSelection = selectedIn(field) !== '';
   const copy = offerCopy(field);
@@ -60,6 +56,13 @@ export async function copyAll(field: Element): Promise<WholeText> {
   if (text || (isCaretLine && bare(copy.getData('text/plain')))) return { kind: 'missed' };
   const isEmpty = isCaretLine || (!bare(drawn.text) && !viewOf(field)?.querySelector('canvas'));
   return isEmpty ? { kind: 'plain', text: '' } : { kind: 'unknown' };
+}
+
+/** Leaves the focus in the editor, and all of it selected. */
+export async function copyAll(field: Element): Promise<WholeText> {
+  const copy = await copyOf(field);
+  if (copy.kind === 'plain') noteCopy(field, copy.text);
+  return copy;
 }
 
 /** A terminal shows the text cursor only while no program in it is listening to the mouse. */

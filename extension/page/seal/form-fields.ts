@@ -5,7 +5,9 @@ import { isEditor, isTextField } from '../dom/roles.ts';
 import { isSecret, redact } from '../dom/secrets.ts';
 import { collapse, shorten } from '../dom/strings.ts';
 import { closest, descendants, parentOf } from '../dom/tree.ts';
+import { viewOf } from '../elements/drawn-editors.ts';
 import { checkedOf, holdsValue, shownValue } from '../elements/field-state.ts';
+import { drawnEditorText } from '../elements/field-text.ts';
 import { findSurface } from '../elements/hit-test.ts';
 import { nameOf } from '../elements/names.ts';
 import { changedFields, choicesInOpenMenus } from '../elements/touched.ts';
@@ -18,6 +20,7 @@ export type ShownField = Omit<SubmitForm['fields'][number], 'files'> & { files?:
 
 const LONGEST_IDENTIFIER = 60;
 const SPELT_OUT = new RegExp(COVERT, 'gu');
+const ONLY_IN_VIEW = '[This editor shows only part of its text, and the seal does not cover the rest.]';
 const FOREIGN = 'Postern cannot read what is in this frame, so the seal does not cover it.';
 
 function filesOf(field: Element): File[] {
@@ -32,6 +35,8 @@ function editorIn(field: Element): HTMLElement | undefined {
 }
 
 export function typedIn(field: Element): string | undefined {
+  const drawn = drawnEditorText(field);
+  if (drawn) return drawn.isPartial ? `${drawn.text}\n${ONLY_IN_VIEW}` : drawn.text;
   // biome-ignore lint/performance/useDomNodeTextContent: an editor's line breaks exist only in its layout.
   return isTextField(field) ? field.value : editorIn(field)?.innerText.replace(/\n$/, '');
 }
@@ -53,7 +58,9 @@ export function stateOf(field: Element): string {
     field.getAttribute('name'),
     field.matches(':disabled'),
     checkedOf(field) ?? field.ariaPressed,
-    value ?? (field instanceof HTMLInputElement ? field.value : (editorIn(field)?.textContent ?? typedIn(field))),
+    value ??
+      drawnEditorText(field)?.text ??
+      (field instanceof HTMLInputElement ? field.value : (editorIn(field)?.textContent ?? typedIn(field))),
     field.ariaValueNow,
     addressesIn(field),
     filesOf(field).map(({ name, size, lastModified }) => [name, size, lastModified]),
@@ -163,7 +170,7 @@ export function showFields(
   mayTravel: (field: Element) => boolean,
 ): { shown: ShownField[]; hidden: number } {
   const layouts = layoutCache();
-  const seen = fields.filter((field) => findSurface(field, layouts) || filesOf(field).length > 0);
+  const seen = fields.filter((field) => findSurface(field, layouts) || viewOf(field) || filesOf(field).length > 0);
   const shown = seen.flatMap((field) => {
     const set = setOf(field);
     if (!set) return showField(field);

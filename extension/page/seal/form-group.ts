@@ -2,6 +2,7 @@
 import { DIALOG, isEditor } from '../dom/roles.ts';
 import { fieldsOf, formAround } from '../dom/submission.ts';
 import { childrenOf, closest, contains, descendants, inDocumentOrder, parentOf } from '../dom/tree.ts';
+import { viewOf } from '../elements/drawn-editors.ts';
 import { isRendered } from '../visibility/index.ts';
 
 export const BUTTON = 'button, [role=button], input:is([type=submit], [type=button], [type=image], [type=reset])';
@@ -23,7 +24,11 @@ export interface Group {
 
 export function isField(element: Element): boolean {
   if (element.matches('input, select, textarea')) return !element.matches(BUTTON);
-  return isEditor(element) || (element.matches(WIDGET) && !element.querySelector('input, select'));
+  return (
+    isEditor(element) ||
+    viewOf(element) !== undefined ||
+    (element.matches(WIDGET) && !element.querySelector('input, select'))
+  );
 }
 
 /** The site's header, footer, menus and search, unless the control is in them. */

@@ -173,3 +173,20 @@ test('a terminal is read, takes a line, and runs it only on Enter', async () => 
   await fill({ value: 'pwd' });
   expect(await state()).toBe('pwd');
 });
+
+test.each(['monaco', 'monaco-old', 'codemirror5', 'codemirror'])(
+  'a seal shows and covers all the text of %s',
+  async (name) => {
+    const { fill, run } = await openEditor(name, FILE);
+    await run('document.body.prepend(Object.assign(document.createElement("button"), { textContent: "Commit" }))');
+    const seal = async () =>
+      setup.agent.must('seal', { ref: refOn(await setup.agent.must('snapshot'), /button "Commit"/) });
+    await fill({ replace: 'step(400,', value: 'leap(' });
+    const first = await seal();
+    const shown = first.payload.fields.map(({ value }) => value).filter((value) => value.includes('leap('));
+    expect(shown).toEqual([expect.stringMatching(/step\(1,.*step\(800,/s)]);
+    expect((await seal()).digest).toBe(first.digest);
+    await fill({ replace: 'step(401,', value: 'hop(' });
+    expect((await seal()).digest).not.toBe(first.digest);
+  },
+);
