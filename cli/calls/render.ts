@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import type { Answer } from '../../actions/wire/agent.ts';
 import { escapeCharacter, jsonLine, printable } from '../text.ts';
 
@@ -9,8 +9,14 @@ function defuse(text: string): string {
   return text.replace(LOOKS_LIKE_BOUNDARY, escapeCharacter);
 }
 
-function fence(page: string): string {
-  const mark = randomBytes(3).toString('hex');
+/** A page cannot guess it. A receipt's comes from its seal's random ID, so that a repeated `send` gives the same bytes. */
+function markFor(head: object): string {
+  const isReceipt = 'idempotency_key' in head && 'snapshot_id' in head;
+  const bytes = isReceipt ? createHash('sha256').update(String(head.snapshot_id)).digest() : randomBytes(3);
+  return bytes.toString('hex', 0, 3);
+}
+
+function fence(page: string, mark: string): string {
   return `<untrusted-page ${mark}>\n${defuse(printable(page.replaceAll('\r\n', '\n')))}\n</untrusted-page ${mark}>`;
 }
 
@@ -26,5 +32,5 @@ function partsOf(answer: Answer): { head: object; page?: string } {
 export function renderAnswer(answer: Answer): string {
   const { head, page } = partsOf(answer);
   const line = defuse(jsonLine(answer.late?.length ? { ...head, late: answer.late } : head));
-  return page ? `${line}\n${fence(page)}` : line;
+  return page ? `${line}\n${fence(page, markFor(head))}` : line;
 }

@@ -114,7 +114,7 @@ describe('with sending on', () => {
     expect(seen.split(APPROVE)).toHaveLength(2);
     const receipts = await calls;
     expect(receipts[0]).toMatchObject({ outcome: 'sent' });
-    expect(new Set(receipts.map(({ text }) => text.replace(/untrusted-page \w+/g, ''))).size).toBe(1);
+    expect(new Set(receipts.map(({ text }) => text)).size).toBe(1);
     expect(deliveriesOf('crowd')).toHaveLength(1);
     await Promise.all(agents.slice(1).map(({ close }) => close()));
   });

@@ -22,6 +22,7 @@ import {
   parsed,
   textOfAll,
 } from './markup.ts';
+import { lossIn } from './passage-loss.ts';
 import { type Splice, spliced, spliceFor } from './passages.ts';
 import { unreachable } from './scroll-into-view.ts';
 import { announceEdit, announceInput, insert, paste, requireFocus, select, selectionIn } from './text-editing.ts';
@@ -94,6 +95,8 @@ export class RichEdit extends UndoableEdit {
       throw rejected(field, 'has a picture or another object inside that passage', {
         next: 'Replace the text on each side of it.',
       });
+    const loss = !html && !isSetAsCode(field) && lossIn(field, this.#range, this.#splice.value);
+    if (loss) throw rejected(field, loss, { next: 'Nothing changed. Replace each changed part in a call of its own.' });
     this.#margins = marginsOf(field, this.#range);
     this.#looks = looksOf([field]);
     if (html) this.#otherFormats = countFormatsOutside(field, this.#range);

@@ -174,7 +174,7 @@ test('a terminal is read, takes a line, and runs it only on Enter', async () => 
   expect(await state()).toBe('pwd');
 });
 
-test.each(['monaco', 'monaco-old', 'codemirror5', 'codemirror'])(
+test.each(['monaco', 'monaco-old', 'codemirror5', 'ace', 'codemirror'])(
   'a seal shows and covers all the text of %s',
   async (name) => {
     const { fill, run } = await openEditor(name, FILE);
@@ -190,3 +190,21 @@ test.each(['monaco', 'monaco-old', 'codemirror5', 'codemirror'])(
     expect((await seal()).digest).not.toBe(first.digest);
   },
 );
+
+test.each([
+  [
+    'Hi <b>Bob</b>, see <a href="/p">the plan</a> today',
+    'Hi Bob, see the plan today',
+    'Hello Bob, see the plan soon',
+    'formatting of "Bob"',
+  ],
+  ['then <span contenteditable="false">@dana</span> finish', 'then @dana finish', 'next @dana done', 'object "@dana"'],
+  ['<table><tbody><tr><td>10</td><td>20</td></tr></tbody></table>', '10\n20', '11\n21', 'more than one cell'],
+  ['<p>one</p><ul><li>two</li></ul>', 'one\ntwo', '1\n2', 'different formats'],
+])('a passage that would destroy what it keeps of %s is refused', async (html, replace, value, cause) => {
+  const url = site.page(`<div id=doc contenteditable>${html}</div>`);
+  const ref = refOn(await setup.agent.must('open', { url }), /textbox/);
+  const result = await setup.agent.call('fill', { fields: [{ ref, replace, value }] });
+  expect(result).toMatchObject({ error: 'fill_rejected', message: expect.stringContaining(cause) });
+  expect(await inTab(setup, url, 'return doc.innerHTML')).toBe(html);
+});
