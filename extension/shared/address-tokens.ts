@@ -8,7 +8,7 @@ const TOKEN_NAME =
 const NOT_A_TOKEN =
   /(page|next|prev\w*|continuation|pagination|cursor|sync|skip|delta|start|draft|record|item|doc\w*) ?token/;
 /** These name a talk, a survey or an author on some sites, so the value decides. */
-const MAY_BE_TOKEN = /^(\w+ )?(sid|sess|session( ?id)?|auth|sig)$/;
+const MAY_BE_TOKEN = /^(\w+ )?(\w?sid|zenid|sess|session( ?id)?|auth|sig)$/;
 const SHORTEST_TOKEN = 6;
 const RANDOM = /^(?=.*\d)(?=.*[a-z])[\w%.~+/=-]{16,}$/i;
 const OAUTH_ANSWER = /[?&#](state|session_state|scope|iss)=/;

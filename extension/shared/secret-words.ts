@@ -33,6 +33,8 @@ const PASSWORD = either(
 );
 const ABOUT_PASSWORD = /(word|phrase|code) ?(hint|reminder|policy|length|name|expiry|age|manager)/;
 
+const OTHER_CARD = /^(your )?(loyalty|membership|library|rewards?|club) card (number|no)$/;
+
 const PROOF = [
   'one ?time|single use|verification|verify|security|auth(entication|enticator)?|(two|2|multi|second) ?(factor|step)|[2mt]fa',
   'sms|text message|recovery|backup|emergency|scratch|log ?in|sign ?in',
@@ -66,7 +68,7 @@ const PLAIN = either(
     'promo\\w*|coupon|discount|voucher|offer|gift|referral|invit\\w+|campaign|cupo[mn]|descuento|desconto|sconto|reduction|rabatowy|indirim',
     'product|item|article|sku|part|model|serial|bar ?code|ean|upc|gtin|isbn|imei|produ(it|cto|to)|prodotto|pays|pais|paese|pocztowy|posta',
     'order|invoice|tracking|shipment|parcel|booking|reservation|reference|ticket|commande|pedido|ordine|factur[ae]|zamowienia|siparis',
-    'sort|bank|branch|swift|bic|tax|vat|error|status|source|colou?r|course|project|customer|employee|phone number|date|year',
+    'sort|bank|branch|swift|bic|tax|vat|error|status|source|hs|tariff|colou?r|course|project|customer|employee|phone number|date|year',
   ],
   [
     'postleitzahl|gutschein|rabatt|aktions|lander|vorwahl|artikel|produkt|bestell|auftrags|rechnungs|sendungs|kunden|kortings|landcode',
@@ -77,6 +79,7 @@ const PLAIN = either(
 const LIKELY = either(
   [
     '(\\d+|four|five|six|seven|eight) ?(digit|character) (\\w+ )?(code|pin)|(confirmation|access|activation|authori[sz]ation|secret|email|unlock) ?code',
+    '^(verification|authenticator( app)?|two factor)$|(\\d+|four|five|six|seven|eight) digits (from|in|sent|shown|we)',
     'code (that |which )?(we|was|you|sent|from|shown|generated|displayed|received|in your)|(sent|texted|emailed) (you )?(a|an|the) (\\w+ ){0,3}code',
     'm?pin(?! (title|name|label|colou?r|location|description|note|link|to|it|this|a|board|count|type|pitch))( ?code)?|nip$|^tan$',
     `(${CODE}) (a|de|di|da) (\\d|six|seis|sei|quatre) (chiffres|digitos|cifre)|(${CODE}) (de |di |d )?(confirma\\w+|conferma|acces\\w*|acesso|secret\\w?|recu|envoye|enviado|recibido|inviato|confidentiel)`,
@@ -110,6 +113,7 @@ const known = new Map<string, Wording>();
 function judge(text: string): Wording {
   const isLabel = text.length < LONGEST_PASSWORD_LABEL || ASKS_FOR_PASSWORD.test(text);
   if (ABOUT_PASSWORD.test(text)) return 'none';
+  if (OTHER_CARD.test(text)) return 'plain';
   if (CERTAIN.test(text) || (isLabel && PASSWORD.test(text))) return 'certain';
   const [plain, likely] = [PLAIN.exec(text), LIKELY.exec(text)];
   // The first that is named is what the field is for: "the code we sent, to confirm your order".

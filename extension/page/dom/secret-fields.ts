@@ -69,10 +69,23 @@ function wordingOfField(field: TextField): Wording {
   return wording === 'likely' && isPostalPin([...read, field.name].join(), around) ? 'plain' : wording;
 }
 
-function isInSignIn(element: Element): boolean {
+function headingsOver(element: Element): Element[] {
   const scope = element.closest('fieldset, dialog, [role=dialog], form');
-  const headings = [scope?.querySelector(HEADING), document.querySelector('h1, h2')].flatMap((each) => each ?? []);
-  const told = [...referencedBy(element, 'aria-describedby'), ...headings].map(textOf);
+  return [scope?.querySelector(HEADING), document.querySelector('h1, h2')].flatMap((each) => each ?? []);
+}
+
+function isUnderPlainHeading(element: Element): boolean {
+  return headingsOver(element).some((heading) => wordingOf(textOf(heading)) === 'plain');
+}
+
+/** A short "Code" is then the card's own. */
+function isBesideCardNumber({ form, maxLength }: TextField): boolean {
+  const isCardField = (each: Element): boolean => hasSecretAutocomplete(each) || CARD_WORD.test(namesOf(each).join());
+  return (maxLength === 3 || maxLength === 4) && [...(form ?? document).querySelectorAll('input')].some(isCardField);
+}
+
+function isInSignIn(element: Element): boolean {
+  const told = [...referencedBy(element, 'aria-describedby'), ...headingsOver(element)].map(textOf);
   return [...told, ...textsBefore(element), document.title].some(isAboutSignIn);
 }
 
@@ -166,8 +179,10 @@ export function isRecognisedAsSecret(field: TextField): boolean {
   if (wording === 'certain' || wording === 'likely') return true;
   const row = rowOf(field);
   if (row.length > 1 && isSecretRow(row)) return true;
-  const isUnexplained = wording === 'code' || !namesOf(field).some((name) => /\p{L}{2}/u.test(name));
   const takesDigits = field.inputMode === 'numeric' || field.type !== 'text' || /\\d|0-9/.test(field.pattern);
   const isCodeShaped = takesDigits && field.maxLength >= 4 && field.maxLength <= 8;
-  return isUnexplained && (wording === 'code' ? isCodeShaped || isInSignIn(field) : isCodeShaped && isInSignIn(field));
+  if (wording !== 'code') return isCodeShaped && isInSignIn(field);
+  // A dialling code.
+  if (field.value.startsWith('+')) return false;
+  return isBesideCardNumber(field) || isInSignIn(field) || (isCodeShaped && !isUnderPlainHeading(field));
 }

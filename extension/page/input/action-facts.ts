@@ -62,7 +62,11 @@ function mayPost(element: Element, interaction: Interaction): boolean {
     how: name === 'Enter' ? name : 'press',
     takes: textTakenBy(focused && contains(element, focused) ? focused : element),
     isButton: closest(element, (each) => each.matches('button, [type=button], [role=button]')) !== undefined,
-    form: formAround(element) && { isPost: post !== undefined, hasSubmitButton: post?.submitter !== undefined },
+    // A form with neither a method nor an action is only there for its script.
+    form:
+      formAround(element)?.matches('[method], [action]') !== true
+        ? undefined
+        : { isPost: post !== undefined, hasSubmitButton: post?.submitter !== undefined },
   });
 }
 
@@ -71,7 +75,7 @@ function riskOf(element: Element, { interaction, sitePolicy: { profile, mayAsk }
   const submission = submissionBy(element, interaction);
   const submits = submission && { method: submission.method, target: submission.target };
   if (profile) return { control: classify(profile, element, interaction), submits };
-  return { submits, mayPost: (mayAsk && !submits && mayPost(element, interaction)) || undefined };
+  return { submits, mayPost: (mayAsk && submits?.method !== 'POST' && mayPost(element, interaction)) || undefined };
 }
 
 function touchesSecret(element: Element, { interaction, sitePolicy }: ActionRequest): boolean {

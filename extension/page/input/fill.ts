@@ -36,6 +36,7 @@ import {
   sanitised,
 } from './fields.ts';
 import { waitForReattach } from './foreign-frames.ts';
+import { isChoiceOwed } from './form-hold.ts';
 import { passes } from './hit-target-interceptor.ts';
 import { isPassage, type Splice, spliced, spliceFor } from './passages.ts';
 import { planEdit } from './plan-edit.ts';
@@ -143,7 +144,8 @@ class Filling {
 
   async #choose(list: HTMLSelectElement, options: HTMLOptionElement[]): Promise<Remainder> {
     await this.#begin(labelsOf(options));
-    if ([...list.options].every((option) => option.selected === options.includes(option))) return DONE;
+    const isChosen = [...list.options].every((option) => option.selected === options.includes(option));
+    if (isChosen && !isChoiceOwed(list)) return DONE;
     this.#takeFocus();
     if (list.multiple) for (const option of list.options) option.selected = options.includes(option);
     else list.selectedIndex = options[0]?.index ?? -1;
@@ -153,7 +155,7 @@ class Filling {
 
   async #pick(input: HTMLInputElement, value: string): Promise<Remainder> {
     await this.#begin(value);
-    if (input.value === value) return DONE;
+    if (input.value === value && !isChoiceOwed(input)) return DONE;
     this.#takeFocus();
     input.value = value;
     announceChoice(input);
@@ -166,7 +168,10 @@ class Filling {
       throw rejected(field, 'cannot be turned off', { next: 'Fill another radio button of its group with true.' });
     }
     await this.#begin(state);
-    if (contentIn(field) === state) return DONE;
+    if (contentIn(field) === state) {
+      if (field instanceof HTMLInputElement && isChoiceOwed(field)) announceChoice(field);
+      return DONE;
+    }
     const actionPoint = await waitForActionable(field, { stillValid: validityOf(this.#allowed, field) });
     return { needs: 'click', actionPoint, isMixed: contentIn(field) === 'mixed' };
   }

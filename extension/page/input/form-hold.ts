@@ -1,7 +1,7 @@
 // The page's half of the form hold: it stops a POST form's submit before the page's own handlers hear of it.
 import type { PostForm } from '../../../authz/forms.ts';
 import { FORM_SUBMIT_EVENT } from '../../shared/page-calls/form-hold.ts';
-import { fieldsOf, submittedBy } from '../dom/submission.ts';
+import { fieldsOf, formAround, submittedBy } from '../dom/submission.ts';
 import { onShadowRoot } from '../dom/tree.ts';
 import { blockEvent } from './hit-target-interceptor.ts';
 
@@ -13,6 +13,7 @@ const NOT_TELLING =
 
 let hold: AbortController | undefined;
 let heldTarget: string | undefined;
+const heldForms = new WeakSet<HTMLFormElement>();
 
 function holdBack(event: Event): void {
   const { target: form, submitter } = event as SubmitEvent;
@@ -21,6 +22,13 @@ function holdBack(event: Event): void {
   if (method !== 'POST') return;
   blockEvent(event);
   heldTarget = target;
+  heldForms.add(form);
+}
+
+/** True once after this field's form was held back. The choice that set it off must be made again, though it stands. */
+export function isChoiceOwed(field: Element): boolean {
+  const form = formAround(field);
+  return form !== undefined && heldForms.delete(form);
 }
 
 function postFormsIn(root: ParentNode): PostForm[] {

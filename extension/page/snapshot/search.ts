@@ -1,7 +1,8 @@
 // Searches the outline for a phrase, for `find` and `wait`.
-import { DIALOG } from '../dom/roles.ts';
+import { DIALOG, isEditor } from '../dom/roles.ts';
 import { comparable } from '../dom/strings.ts';
 import { contains, parentOf } from '../dom/tree.ts';
+import { drawsOnlyPart } from '../elements/field-text.ts';
 import { RowContextReader } from '../refs/row-context.ts';
 import { type Line, LONGEST_VALUE } from './line.ts';
 import { SearchPrefilter } from './search-prefilter.ts';
@@ -11,6 +12,11 @@ const EXCERPT_MARGIN = 150;
 const MOST_EXCERPTS = 3;
 const PARTIAL_REMARK = '(no match in what is drawn: `read` an editor that is `partial` with `within`)';
 const LARGEST_ROW = 80;
+
+/** An editor is also `partial` if it holds unseen text, which no reading would give. */
+function hasUndrawnText({ node, states }: Line): boolean {
+  return states.includes('partial') && node instanceof Element && (!isEditor(node) || drawsOnlyPart(node));
+}
 
 /** A link in a sentence is a line of its own, which puts a space before the comma after it. */
 function searchable(text: string): string {
@@ -120,7 +126,7 @@ export class Search extends OutlineSelection {
 
   *#search(filter?: SearchPrefilter['filter']): Choices {
     for (const line of this.linesOf(this.root, { filter })) {
-      this.#metPartial ||= line?.states.includes('partial') ?? false;
+      this.#metPartial ||= line !== undefined && hasUndrawnText(line);
       const matched = line ? this.#matcher.feed(line) : [];
       for (const each of matched) yield* this.#withRow(each);
       const isNewFrame = line?.frame && !this.#taken.has(line.node) && !this.#frames.has(line.node);

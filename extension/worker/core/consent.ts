@@ -84,6 +84,6 @@ export class Consent {
     if (holdsForms && forms.isByOwner && access.chromeTab.debugger.dialog) return;
     forms.isByOwner = this.#authorized?.byOwner;
     if (holdsForms) await holdForms(this.state, access, callKey());
-    else forms.hold?.end();
+    else await forms.hold?.end();
   }
 }

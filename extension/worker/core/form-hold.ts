@@ -16,7 +16,8 @@ import { allFrames, isUnreadable, topFrame } from './frames.ts';
 
 const PATIENCE_MS = 1000;
 const NOT_COVERED = 'submit a form, which "Allow for 1 hour" does not cover. The form was held back.';
-const NEXT = 'Look at the page, then repeat that call to ask the owner, or `seal` the form.';
+const NEXT =
+  'Look at the page, then repeat the click, key or fill that set it off, to ask the owner; or `seal` the form.';
 
 /** Runs in the page's own world. */
 function wrapFormSubmit(eventName: string): void {
@@ -97,12 +98,13 @@ class FormHold {
     return target !== undefined;
   }
 
-  end(): void {
+  /** Resolves once the pages have let go too. */
+  async end(): Promise<void> {
     if (this.tab.forms.hold !== this) return;
     this.tab.forms.hold = undefined;
     this.#listening?.abort();
     for (const stop of [...this.#stops, this.#stopIntercepting]) stop?.();
-    void this.#frames(AbortSignal.timeout(PATIENCE_MS)).then((frames) =>
+    await this.#frames(AbortSignal.timeout(PATIENCE_MS)).then((frames) =>
       Promise.allSettled(frames.map((frame) => !this.tab.forms.hold && frame.call('releaseForms'))),
     );
   }

@@ -44,6 +44,10 @@ test('the card says what the hour covers, and the popup shows the grant', async 
 test.each([
   ["Enter in a form's text area", form(`<textarea aria-label=Go onkeydown="${SAY}">Hello</textarea>`)],
   ['Enter in an editor', `<div contenteditable role=textbox aria-label=Go onkeydown="${SAY}">Hello</div>`],
+  [
+    'Enter in a form that only a script sends',
+    `<form onsubmit="fetch('/say', { method: 'POST' }); return false"><input aria-label=Go value=Hello></form>`,
+  ],
   ['Enter in a lone box', `<input aria-label=Go value=Hello onkeydown="${SAY}">`],
   [
     "Enter on a form's only button",
@@ -97,6 +101,14 @@ test('so is a form that a choice or another key submits', async () => {
   );
   expect((await agent.call('press', { ref: refIn(page, 'Amount'), key: 'ArrowDown' })).error).toBe('approval_pending');
   expect(posts()).toEqual([]);
+});
+
+test('a choice whose form was held back submits it once the owner allows that', async () => {
+  const page = await open(form('<select aria-label=Size onchange="f.submit()"><option>S<option>L</select>'));
+  const choose = () => agent.call('fill', { fields: [{ ref: refIn(page, 'Size'), value: 'L' }] });
+  expect((await choose()).error).toBe('approval_pending');
+  await Promise.all([choose(), owner.answer('Allow once')]);
+  await expect.poll(posts).toEqual(['/order']);
 });
 
 test('the same call then asks, and "Allow once" lets the form go, past its "Are you sure?" too', async () => {
