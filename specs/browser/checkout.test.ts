@@ -25,14 +25,13 @@ async function openAndSeal(kind, reply = 'confirmation') {
 test('after a lost reply, neither a retry nor a reload with a fresh token charges again', async () => {
   const { agent, owner } = setup;
   const tries = [];
-  // Both wait out the acknowledgement's time together.
   for (const kind of KINDS) {
     const opened = await openAndSeal(kind, 'lost');
     tries.push({ kind, ...opened, ...(await approve(setup, opened.seal)) });
   }
   for (const { kind, shop, page, seal, request } of tries) {
     const lost = await agent.must('send', request);
-    expect(lost).toMatchObject({ outcome: 'unknown', reason: 'no_acknowledgement' });
+    expect(lost).toMatchObject({ outcome: 'unknown', reason: 'request_failed', request: { status: 502 } });
     expect(lost.text).toMatch(/<untrusted-page.*Bad gateway/s);
     if (kind === 'app') {
       const retry = refIn(await agent.must('snapshot', { tab: page.tab }), 'Try again');

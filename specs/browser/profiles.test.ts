@@ -9,7 +9,8 @@ import { approveAndWait } from '../support/sender.ts';
 import { checkSite } from '../support/site-check.ts';
 
 const GUIDE = readFileSync(new URL('../../docs/add-a-site.md', import.meta.url), 'utf8');
-const [guideProfile, mailKeys] = [...GUIDE.matchAll(/```jsonc\n([^`]*)```/g)].map(([, block]) => block);
+const blocks = [...GUIDE.matchAll(/```jsonc\n([^`]*)```/g)].map(([, block]) => block);
+const [guideProfile, mailKeys] = [blocks[0], blocks.at(-1)];
 
 let setup: Setup;
 let standIns: StandIns;

@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { EXTENSION_ID } from '../../../actions/extension-id.ts';
 import { shiftClock } from '../../support/chrome-ui.ts';
-import { refIn, servePages, startPaired } from '../../support/index.ts';
+import { refIn, servePages, startPaired, until } from '../../support/index.ts';
 import { expectRevoked, queueClick } from '../../support/queued-click.ts';
 
 const HOUR = 3_600_000;
@@ -62,7 +62,8 @@ test.each([
   ],
 ])('%s stops a queued action and the next', (_way, codes, revocation) => expectRevoked(setup, codes, revocation));
 
-test('a lapsed grant stops a queued action, which must ask again', async () => {
+/** A site whose grant has eight seconds left, given under a clock that was set back. */
+async function siteWithShortGrant() {
   const site = await freshSite();
   await shiftClock(browser, 8000 - HOUR);
   const granting = agent.must('activate', {
@@ -71,7 +72,15 @@ test('a lapsed grant stops a queued action, which must ask again', async () => {
   await owner.answer('Allow for 1 hour');
   await granting;
   await shiftClock(browser, 0);
+  // If the link compared clocks meanwhile, each call seems an hour late until it next does, and the grant would lapse.
+  const isInTime = async () => (await agent.call('snapshot')).error !== 'timeout';
+  if (await isInTime()) return site;
+  await until(isInTime, 'the link to compare clocks again');
+  return siteWithShortGrant();
+}
 
+test('a lapsed grant stops a queued action, which must ask again', async () => {
+  const site = await siteWithShortGrant();
   const click = await queueClick(setup, site);
   await shiftClock(browser, 8000);
   const queued = click.release();
