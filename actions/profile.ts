@@ -186,6 +186,7 @@ const addressesSchema = z.strictObject({
     .describe(
       "A parameter name that only this software uses. It applies these rules before any of a site's pages is seen.",
     ),
+  neverAt: pattern.optional().describe('Paths that this software never serves, where `recognise` does not apply.'),
 });
 
 export const siteProfileSchema = z

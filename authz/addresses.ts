@@ -39,19 +39,24 @@ export function classOfAddress(profile: AddressHooks | undefined, url: URL): Add
 
 /**
  * The profile that judges an address. `bound` is the site's. Until a page of the site has been seen it has none, and the
- * address itself may say whose it is. A replacement that lists no addresses keeps those of the built-in after it.
+ * address itself may say whose it is, unless its path `isOtherSoftware`. A replacement that lists no addresses keeps those of the built-in after it.
  */
 export function profileOfAddress(
   profiles: readonly SiteProfile[],
   bound: string | undefined,
   url: URL,
+  isOtherSoftware = false,
 ): SiteProfile | undefined {
-  const isMarked = (marks: string): boolean => [...url.searchParams.keys()].some((name) => isWholly(marks, name));
+  const isMarked = (marks: string): boolean =>
+    !isOtherSoftware && [...url.searchParams.keys()].some((name) => isWholly(marks, name));
   const id =
     bound ??
     (
       profiles.find(({ origins }) => origins.includes(url.origin)) ??
-      profiles.find(({ addresses }) => addresses?.recognise !== undefined && isMarked(addresses.recognise))
+      profiles.find(
+        ({ addresses: { recognise, neverAt } = {} }) =>
+          recognise !== undefined && isMarked(recognise) && !(neverAt && isWholly(neverAt, url.pathname)),
+      )
     )?.id;
   return profiles.find((profile) => profile.id === id && profile.addresses);
 }

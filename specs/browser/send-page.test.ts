@@ -114,7 +114,13 @@ test.runIf(hasOwnDisplay)('a selection wins over the page, by the shortcut and b
     const { x, y } = second.getBoundingClientRect();
     return [screenX + x + 20, screenY + outerHeight - innerHeight + y + 6].map((value) => String(Math.round(value)));
   });
-  xdotool('mousemove', ...point, 'key', 'alt+shift+s');
+  // With no window manager, the keyboard follows the pointer, and a moment later.
+  await tab.eval(() => addEventListener('mousemove', () => Object.assign(window, { hasPointer: true })));
+  await until(() => {
+    xdotool('mousemove', ...point, 'mousemove_relative', '1', '0');
+    return tab.eval(() => window.hasPointer && document.hasFocus());
+  }, 'the pointer');
+  xdotool('key', 'alt+shift+s');
   const selected = await nextShare();
   expect(selected.shares[0].kind).toBe('selection');
   expect(inside(selected)).toMatch(/\n\nthe sea\.\n\nTwice a day, it$/);

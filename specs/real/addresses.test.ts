@@ -59,6 +59,16 @@ test("`read` does not show the session's token in an attachment's link", async (
   before = accountOf(mail);
 });
 
+test("a path that has shown other software is free of Roundcube's rules, and no other is", async () => {
+  const board = await servePages({ '/board': 'Tasks' });
+  await owner.allow(board.origin, 'Read');
+  const load = (path) => agent.call('open', { url: board.origin + path });
+  expect((await load('/board?_task=17')).error).toBe('read_only');
+  await load('/board');
+  expect((await load('/board?_task=17')).text).toContain('Tasks');
+  expect((await load('/mail/?_task=logout')).error).toBe('read_only');
+});
+
 test("another site's redirect does not get round that", async () => {
   const leadingTo = (address) => (_request, response) =>
     void response.writeHead(302, { location: mail.url + address }).end();

@@ -63,6 +63,16 @@ export function baseTarget(): string {
   return document.querySelector<HTMLBaseElement>('base[target]')?.target ?? '';
 }
 
+const OWN_WINDOWS = new Set(['', '_self', '_parent', '_top']);
+
+/** Whether a link or form with this `target` opens a new tab. In a frame, a name may be a sibling's. */
+export function opensNewTab(target: string): boolean {
+  if (OWN_WINDOWS.has(target.toLowerCase())) return false;
+  if (target.toLowerCase() === '_blank') return true;
+  const frames = [...document.querySelectorAll<HTMLIFrameElement>('iframe, frame')];
+  return window === top && ![window, ...frames].some(({ name }) => name === target);
+}
+
 /** The form that a field belongs to, or that any other element sits in. */
 export function formAround(element: Element): HTMLFormElement | undefined {
   if ('form' in element && element.form instanceof HTMLFormElement) return element.form;

@@ -1,19 +1,11 @@
 // Left alone, Chrome answers some clicks by putting something in front of the owner: a new tab, or its own menu.
 import { WINDOW_OPEN_EVENT } from '../../shared/page-protocol.ts';
-import { baseTarget } from '../dom/submission.ts';
+import { baseTarget, opensNewTab } from '../dom/submission.ts';
 import { closest } from '../dom/tree.ts';
+import { firstAddress } from './form-hold.ts';
 
 /** A page may open a tab for about this long after a click. */
 const ACTIVATION_MS = 5000;
-const OWN_WINDOWS = new Set(['', '_self', '_parent', '_top']);
-
-/** Whether a link or form with this `target` opens a new tab. In a frame, a name may be a sibling's. */
-export function opensNewTab(target: string): boolean {
-  if (OWN_WINDOWS.has(target.toLowerCase())) return false;
-  if (target.toLowerCase() === '_blank') return true;
-  const frames = [...document.querySelectorAll<HTMLIFrameElement>('iframe, frame')];
-  return window === top && ![window, ...frames].some(({ name }) => name === target);
-}
 
 /** Calls back after the page's last handler for an event that is being captured, unless one prevented its default. */
 function beforeDefault(event: Event, intervene: () => void, signal: AbortSignal): void {
@@ -30,7 +22,7 @@ function isLink(node: unknown): node is HTMLAnchorElement | HTMLAreaElement {
 
 /** Chrome honours the new-tab key on a scripted click when it comes from an extension's world. */
 function openBehind(href: string, rel: string, referrerPolicy: string): void {
-  const link = Object.assign(document.createElement('a'), { href, rel, referrerPolicy });
+  const link = Object.assign(document.createElement('a'), { href: firstAddress(href), rel, referrerPolicy });
   link.dispatchEvent(new MouseEvent('click', { ctrlKey: true, metaKey: true }));
 }
 

@@ -1,9 +1,8 @@
 // The page's half of the form hold: it stops a POST form's submit before the page's own handlers hear of it.
 import type { PostForm } from '../../../authz/forms.ts';
-import { FORM_SUBMIT_EVENT } from '../../shared/page-calls/form-hold.ts';
-import { fieldsOf, formAround, submittedBy } from '../dom/submission.ts';
+import { FORM_SUBMIT_EVENT, OWN_WINDOW_EVENT, WAITING_TAB } from '../../shared/page-calls/form-hold.ts';
+import { fieldsOf, formAround, opensNewTab, submittedBy } from '../dom/submission.ts';
 import { onShadowRoot } from '../dom/tree.ts';
-import { blockEvent } from './hit-target-interceptor.ts';
 
 /** A worker that died must not leave the owner's forms dead. */
 const LIFETIME_MS = 60_000;
@@ -18,11 +17,24 @@ const heldForms = new WeakSet<HTMLFormElement>();
 function holdBack(event: Event): void {
   const { target: form, submitter } = event as SubmitEvent;
   if (!(form instanceof HTMLFormElement)) return;
-  const { method, target } = submittedBy(form, (submitter as HTMLButtonElement | null) ?? undefined);
-  if (method !== 'POST') return;
-  blockEvent(event);
+  const { method, target, window } = submittedBy(form, (submitter as HTMLButtonElement | null) ?? undefined);
+  // A tab that Chrome opens by itself could post before the hold reaches it.
+  if (method !== 'POST' && !(method === 'GET' && opensNewTab(window))) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
   heldTarget = target;
   heldForms.add(form);
+}
+
+function holdWindowBack(event: Event): void {
+  if (!opensNewTab(String((event as CustomEvent).detail) || '_blank')) return;
+  event.preventDefault();
+  heldTarget = location.href;
+}
+
+/** Where a new tab that is meant for `address` starts. */
+export function firstAddress(address: string): string {
+  return hold?.signal.aborted === false ? WAITING_TAB + address : address;
 }
 
 /** True once after this field's form was held back. The choice that set it off must be made again, though it stands. */
@@ -45,14 +57,17 @@ export function releaseForms(): void {
 
 export function holdForms(): PostForm[] {
   releaseForms();
-  hold = new AbortController();
-  const signal = AbortSignal.any([hold.signal, AbortSignal.timeout(LIFETIME_MS)]);
+  const own = new AbortController();
+  const { signal } = own;
+  hold = own;
+  setTimeout(() => own.abort(), LIFETIME_MS);
   const listen = (target: EventTarget): void => {
     for (const type of ['submit', FORM_SUBMIT_EVENT])
       target.addEventListener(type, holdBack, { capture: true, signal });
   };
   const roots: ParentNode[] = [document];
   listen(window);
+  addEventListener(OWN_WINDOW_EVENT, holdWindowBack, { signal });
   // Neither event leaves its shadow root.
   const stop = onShadowRoot((root) => {
     listen(root);

@@ -3,6 +3,11 @@ import type { PostForm } from '../../../authz/forms.ts';
 /** How the page's world offers a `form.submit()` to Postern's, since that fires no event of its own. */
 export const FORM_SUBMIT_EVENT = 'postern-form-submit';
 
+/** The same for a `window.open` whose window the page keeps a handle on. Its detail is the window's name. */
+export const OWN_WINDOW_EVENT = 'postern-own-window';
+/** Under the hold a new tab opens on this, followed by its address, and goes there once it is held too. */
+export const WAITING_TAB = 'about:blank#postern:';
+
 export interface FormHoldCalls {
   /** Holds back each submit of a POST form from now on. Returns the forms that are there. */
   holdForms(): PostForm[];

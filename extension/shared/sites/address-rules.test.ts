@@ -12,6 +12,8 @@ test.each([
   ['', 'showing'],
   ['index.php?_task=mail&_mbox=Entw%C3%BCrfe&_page=2#top', 'showing'],
   ['?_uid=7&_action=show&_mbox=INBOX&_caps=pdf%3D1%2Cwebp%3D1', 'showing'],
+  ['?_task=mail&_action=print&_uid=7&_mbox=INBOX&_extwin=1', 'showing'],
+  ['?_task=mail&_action=print&_uid=7&_safe=1', 'unknown'],
   ['?_task=mail&_action=compose&_draft_uid=3&_mbox=Drafts', 'composing'],
   ['?_task=mail&_action=compose&_body=One%0ATwo', 'composing'],
   ['?_task=mail&_action=show&_uid=7&_safe=1', 'unknown'],
@@ -37,6 +39,9 @@ test.each([
   ['https://app.slack.com/client/T01/C02/thread/C02-1700000000.000100', 'showing'],
   ['https://app.slack.com/api/chat.postMessage?text=hi', 'unknown'],
   ['https://wiki.example.test/?do=delete&action=x', 'showing'],
+  ['/board.aspx?_task=17', 'showing'],
+  ['/webmail?_task=logout', 'unknown'],
+  ['/index.php/a.html?_task=logout', 'unknown'],
   ['?%5Ftask=settings&+.action=delete-response', 'unknown'],
 ])('with no profile bound yet, %s is %s', (address, expected) => {
   expect(classOf(address)).toBe(expected);

@@ -19,9 +19,11 @@ function page(query: Record<string, string>): AddressRule {
 export const roundcubeAddresses: SiteProfile['addresses'] = {
   // PHP reads a dot in a name as an underscore, and drops spaces before it.
   recognise: '\\s*[_.](task|action)(\\W.*)?',
+  // Its one script is index.php. A path with no such ending may be its folder, which the server redirects into.
+  neverAt: '(?!.*\\.php)[^%;]*\\.(html?|aspx?|jsp|cgi|do)',
   showing: [
     page({ ...MAIL, _page: NUMBER, _uid: UID, _scope: '(base|sub|all)?' }),
-    page({ ...MAIL, _action: 'show|preview|viewsource', _uid: UID, _format: '(html|text)?', _caps: '[\\w=,]*' }),
+    page({ ...MAIL, _action: 'show|preview|print|viewsource', _uid: UID, _format: '(html|text)?', _caps: '[\\w=,]*' }),
     page({ ...MAIL, _action: 'get', _uid: UID, _part: '[\\d.]+', _frame: FLAG }),
     page({
       _task: 'addressbook',

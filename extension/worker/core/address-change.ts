@@ -30,6 +30,7 @@ export function changeByAddress({ origin, href }: URL, shown = href): Change {
 }
 
 export function addressRequest({ policy, profiles }: State, agent: string, url: URL): AccessRequest {
-  const profile = profileOfAddress(profiles.all(), policy.siteAt(url.origin)?.profile, url);
+  const isOtherSoftware = profiles.otherSoftware.get(url.origin + url.pathname);
+  const profile = profileOfAddress(profiles.all(), policy.siteAt(url.origin)?.profile, url, isOtherSoftware);
   return { effect: 'move', agent, origin: url.origin, address: classOfAddress(profile, url) };
 }

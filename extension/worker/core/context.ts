@@ -42,6 +42,8 @@ export interface TabContext extends TabAccess {
   authorize(describe: () => Promise<Change>): Promise<void>;
   /** Returns the function that stops listening. */
   onPolicyChange(listener: () => void): () => void;
+  /** Notes that no profile recognised the page that has loaded at this address. */
+  noteOtherSoftware(address: string): void;
   /** Tabs that this operation opened, which now belong to the agent. */
   openedTabs(): Promise<{ id: string; chromeTab: ChromeTab }[]>;
 }

@@ -4,7 +4,9 @@
 import { PosternError } from '../../../actions/errors.ts';
 import type { Reply } from '../../../actions/reply.ts';
 import { carriesForm, type PostForm } from '../../../authz/forms.ts';
-import { FORM_SUBMIT_EVENT } from '../../shared/page-calls/form-hold.ts';
+import { FORM_SUBMIT_EVENT, OWN_WINDOW_EVENT, WAITING_TAB } from '../../shared/page-calls/form-hold.ts';
+import { sleep } from '../lib/wait.ts';
+import type { ChromeTab } from '../platform/chrome-tab.ts';
 import { DocumentGone } from '../platform/page-port.ts';
 import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
@@ -15,7 +17,7 @@ import type { FrameAccess } from './frame-access.ts';
 import { allFrames, isUnreadable, topFrame } from './frames.ts';
 
 const PATIENCE_MS = 1000;
-const NOT_COVERED = 'submit a form, which "Allow for 1 hour" does not cover. The form was held back.';
+const NOT_COVERED = 'submit a form or open a pop-up, which "Allow for 1 hour" does not cover. That was held back.';
 const NEXT =
   'Look at the page, then repeat the click, key or fill that set it off, to ask the owner; or `seal` the form.';
 
@@ -29,9 +31,39 @@ function wrapFormSubmit(eventName: string): void {
   });
 }
 
+/** Runs in the page's own world. The page could write a form into such a window, so it is refused as a pop-up would be. */
+function wrapOwnWindows(eventName: string): void {
+  window.open = new Proxy(window.open, {
+    apply(open, self, args) {
+      const [address, name, features] = [0, 1, 2].map((index) => String(args[index] ?? ''));
+      const isPlain =
+        /^(?!about:|javascript:|blob:)./i.test(address ?? '') &&
+        /^(_blank)?$/i.test(name ?? '') &&
+        /^(no(opener|referrer)|[\s,])*$/i.test(features ?? '');
+      const offer = new CustomEvent(eventName, { detail: name, cancelable: true });
+      return isPlain || dispatchEvent(offer) ? Reflect.apply(open, self, args) : null;
+    },
+  });
+}
+
+/** Takes a tab that was opened under a hold on to its address. The page itself goes there, as it would have at once. */
+export async function sendOn(chromeTab: ChromeTab, firstAddress: string): Promise<void> {
+  if (!firstAddress.startsWith(WAITING_TAB)) return;
+  const address = firstAddress.slice(WAITING_TAB.length);
+  if (!/^https?:/.test(address)) return;
+  for (const limit = Date.now() + PATIENCE_MS * 5; Date.now() < limit; await sleep(10)) {
+    const frame = await chromeTab.frame();
+    if (frame?.url === firstAddress)
+      return void (await chromeTab.runInPage(frame.documentId, (to) => location.replace(to), address));
+  }
+}
+
 async function holdIn(frame: Frame): Promise<PostForm[]> {
   const { access, documentId, notes } = frame;
-  notes.formSubmitWrapped ??= access.chromeTab.runInPage(documentId, wrapFormSubmit, FORM_SUBMIT_EVENT).catch(() => {});
+  notes.formSubmitWrapped ??= Promise.allSettled([
+    access.chromeTab.runInPage(documentId, wrapFormSubmit, FORM_SUBMIT_EVENT),
+    access.chromeTab.runInPage(documentId, wrapOwnWindows, OWN_WINDOW_EVENT),
+  ]);
   const [forms] = await Promise.all([frame.call('holdForms'), notes.formSubmitWrapped]);
   return forms;
 }
@@ -49,6 +81,8 @@ class FormHold {
   constructor(
     private readonly state: State,
     private readonly tab: HeldTab,
+    /** That of the tab that opened this one, until an agent acts here. */
+    private opener?: FormHold,
   ) {
     const { events, released } = state.browser.tab(tab.chromeId).debugger;
     this.#stops = [
@@ -63,7 +97,8 @@ class FormHold {
   async begin(access: TabAccess, callKey: string): Promise<void> {
     this.#listening?.abort();
     this.#listening = undefined;
-    const { dialog, network } = access.chromeTab.debugger;
+    this.opener = undefined;
+    const { dialog } = access.chromeTab.debugger;
     // A page answers nothing under a dialog, and goes on with the input that raised it.
     if (!dialog || !this.#callKey) this.#callKey = callKey;
     if (!dialog) {
@@ -73,13 +108,24 @@ class FormHold {
       );
       this.#forms = (await Promise.all(holding)).flat();
     }
+    await this.#intercept(access);
+  }
+
+  /** Holds a tab that this one's page has opened. */
+  async extendTo(tab: HeldTab): Promise<void> {
+    const hold = new FormHold(this.state, tab, this);
+    tab.forms.hold = hold;
+    await hold.#intercept(hold.#access(AbortSignal.timeout(PATIENCE_MS * 5)));
+  }
+
+  async #intercept(access: FrameAccess): Promise<void> {
     await attachDebugger(access);
     // The debugger may have left and come back since the last action.
     const earlier = this.#stopIntercepting;
-    this.#stopIntercepting = await network.intercept({
+    this.#stopIntercepting = await access.chromeTab.debugger.network.intercept({
       allows: (request) => {
         const isForm = carriesForm(request, this.#forms);
-        if (isForm) this.#heldTarget = request.url;
+        if (isForm) for (const hold of [this, this.opener ?? this]) hold.#heldTarget = request.url;
         return !isForm;
       },
     });
@@ -121,10 +167,13 @@ class FormHold {
     }
   }
 
-  async #frames(signal: AbortSignal): Promise<Frame[]> {
+  #access(signal: AbortSignal): FrameAccess {
     const { browser, policy } = this.state;
-    const access: FrameAccess = { chromeTab: browser.tab(this.tab.chromeId), signal, site: policy.siteAt };
-    return topFrame(access)
+    return { chromeTab: browser.tab(this.tab.chromeId), signal, site: policy.siteAt };
+  }
+
+  #frames(signal: AbortSignal): Promise<Frame[]> {
+    return topFrame(this.#access(signal))
       .then(allFrames)
       .catch(() => []);
   }

@@ -12,7 +12,7 @@ import type { State } from '../state/state.ts';
 import { Consent } from './consent.ts';
 import type { TabAccess, TabContext } from './context.ts';
 import { Input } from './input.ts';
-import { profileOf } from './site-profile.ts';
+import { noteOtherSoftware, profileOf } from './site-profile.ts';
 import { claimTab, refreshTab, unfreeze } from './tab-access.ts';
 
 /** After an abort, how long the work has to say how far it got. It can start no more input. */
@@ -83,6 +83,7 @@ class Operation {
       bridgeOrigins: bridge.origins,
       authorize: (describe) => consent.authorize(access, callKey, describe),
       onPolicyChange: (listener) => policy.changed.on(listener),
+      noteOtherSoftware: (address) => noteOtherSoftware(state, address),
       openedTabs: async () =>
         (await Promise.all(this.#opened)).flatMap((each) =>
           each ? { id: each.id, chromeTab: browser.tab(each.chromeId) } : [],

@@ -28,3 +28,9 @@ export async function profileOf(state: State, frame: Frame): Promise<SiteProfile
   await policy.bindProfile(frame.origin, found?.id, { isLate: true });
   return found;
 }
+
+/** For a page that has loaded whole. With a query, known software might have served a file or an error in its place. */
+export function noteOtherSoftware({ profiles }: State, address: string): void {
+  const { origin, pathname, search } = new URL(address);
+  if (!search) profiles.otherSoftware.set(origin + pathname, true);
+}

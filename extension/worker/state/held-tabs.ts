@@ -27,7 +27,7 @@ type StoredTab = z.infer<typeof heldTabSchema>;
 
 /** What `core/form-hold.ts` keeps for a tab. */
 interface TabForms {
-  hold?: { look(): Promise<boolean>; end(): Promise<void> };
+  hold?: { look(): Promise<boolean>; end(): Promise<void>; extendTo(tab: HeldTab): Promise<void> };
   /** For each call that turned out to submit a form, the form's target. */
   readonly targets: BoundedMap<string, string>;
   /** The latest change was one that the owner allowed on its card. */

@@ -3,8 +3,10 @@ import * as z from 'zod';
 import { type SiteProfile, siteProfileSchema } from '../../../actions/profile.ts';
 import type { ProfileFile } from '../../shared/profile-file/read.ts';
 import { BUILT_IN_PROFILES } from '../../shared/sites/built-in.ts';
+import { BoundedMap } from '../lib/bounded-map.ts';
 import type { Stored, Stores } from '../platform/stores.ts';
 
+const PATHS_REMEMBERED = 500;
 const filesSchema = z.array(z.object({ profile: siteProfileSchema, text: z.string() }));
 
 export function isBuiltIn(id: string): boolean {
@@ -18,6 +20,8 @@ export function sourceOf(profile: SiteProfile): 'built-in' | 'imported' | 'repla
 
 export class Profiles {
   imported: readonly ProfileFile[] = [];
+  /** The addresses, without a query, whose pages no profile recognised. */
+  readonly otherSoftware = new BoundedMap<string, true>(PATHS_REMEMBERED);
   readonly #stored: Stored<ProfileFile[]>;
 
   constructor(stores: Stores) {

@@ -1,10 +1,11 @@
 // Tabs that an agent's page opens become that agent's.
 import { isAgentsPopup, mayHoldAnother } from '../../../authz/tabs.ts';
+import { sendOn } from '../core/form-hold.ts';
 import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
 import type { Foreground } from './foreground.ts';
 
-export function adoptPopups({ tabs, ready }: State, foreground: Foreground): void {
+export function adoptPopups({ browser, tabs, ready }: State, foreground: Foreground): void {
   async function adopt(chromeId: number, opener: HeldTab, owner: string): Promise<HeldTab | undefined> {
     const isActing = opener.activity === 'running';
     const [opened, source] = await Promise.all([chrome.tabs.get(chromeId), chrome.tabs.get(opener.chromeId)]);
@@ -17,10 +18,24 @@ export function adoptPopups({ tabs, ready }: State, foreground: Foreground): voi
     return tabs.hold(chromeId, holder, source.windowId).catch(() => tabs.hold(chromeId, holder));
   }
 
-  chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ sourceTabId, tabId }) => {
+  /** A tab that cannot be put under its opener's form hold stays blank. */
+  async function receive(chromeId: number, url: string, opener: HeldTab, owner: string): Promise<HeldTab | undefined> {
+    const { hold } = opener.forms;
+    const tab = await adopt(chromeId, opener, owner);
+    if (hold && !tab) return undefined;
+    if (tab) await hold?.extendTo(tab);
+    await sendOn(browser.tab(chromeId), url);
+    return tab;
+  }
+
+  chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ sourceTabId, tabId, url }) => {
     await ready;
     tabs.secrets.inherit(tabId, sourceTabId);
     const opener = tabs.byChromeId(sourceTabId);
-    if (opener?.owner) tabs.opened.emit({ opener, adopted: adopt(tabId, opener, opener.owner).catch(() => undefined) });
+    if (opener?.owner)
+      tabs.opened.emit({
+        opener,
+        adopted: receive(tabId, url, opener, opener.owner).catch(() => tabs.byChromeId(tabId)),
+      });
   });
 }

@@ -92,6 +92,34 @@ test.each([
   expect((await agent.must('tabs')).tabs).toHaveLength(1);
 });
 
+const SELF_POSTING = `${form('')}<script>f.submit()</script>`;
+
+test.each([
+  ['a link', (url) => `<a target=_blank href="${url}">Go</a>`],
+  ['window.open', (url) => button(`window.open('${url}')`)],
+])('a page that %s opens in a new tab loads, and its own form is held back', async (_how, opener) => {
+  const url = site.page(SELF_POSTING);
+  const page = await open(opener(url));
+  const { opened, message } = await agent.call('activate', { ref: refIn(page, 'Go') });
+  const told = async () => message ?? (await agent.must('snapshot', { tab: page.tab })).note;
+  await expect.poll(told).toContain('held back');
+  expect(posts()).toEqual([]);
+  expect(site.requests.find(({ path }) => url.endsWith(path)).headers['sec-fetch-site']).toBe('same-origin');
+  expect(await agent.must('snapshot', { tab: opened[0] })).toMatchObject({ url });
+  await agent.must('close', { tab: opened[0] });
+  await agent.must('close', { tab: page.tab });
+});
+
+test.each([
+  ['a sized pop-up', (url) => button(`window.open('${url}', 'pay', 'width=400')`)],
+  ['a blank window', (url) => button(`window.open().location = '${url}'`)],
+  ["a search's new tab", (url) => `<form action="${url}" target=_blank>${button('form.submit()')}</form>`],
+])('%s, which no hold could reach in time, does not open', async (_how, opener) => {
+  const { message } = await agent.call('activate', { ref: refIn(await open(opener(site.page(SELF_POSTING))), 'Go') });
+  expect([message, posts()]).toEqual([expect.stringContaining('held back'), []]);
+  expect((await agent.must('tabs')).tabs).toHaveLength(1);
+});
+
 test('so is a form that a choice or another key submits', async () => {
   const page = await open(
     form('<select aria-label=Size onchange="f.submit()"><option>S<option>L</select>', `onkeyup="f.submit()"`),

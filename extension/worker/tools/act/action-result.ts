@@ -2,6 +2,7 @@
 import { PosternError } from '../../../../actions/errors.ts';
 import { LIMITS } from '../../../../actions/limits.ts';
 import type { ReplyTo } from '../../../../actions/reply.ts';
+import { WAITING_TAB } from '../../../shared/page-calls/form-hold.ts';
 import type { ChangeOptions } from '../../../shared/page-calls/snapshot.ts';
 import type { TabContext } from '../../core/context.ts';
 import { isDialogError, shownDialog } from '../../core/dialogs.ts';
@@ -32,7 +33,8 @@ async function awaitFirstPage(context: TabContext, opened: ChromeTab): Promise<v
   const limit = Date.now() + timeLeft(context, LIMITS.settleMs);
   while (Date.now() < limit) {
     const { url, pendingUrl, status } = await opened.info();
-    if (url?.startsWith('http') || (!pendingUrl && status === 'complete' && url)) return;
+    if (url?.startsWith('http') || (!pendingUrl && status === 'complete' && url && !url.startsWith(WAITING_TAB)))
+      return;
     await sleep(LOOK_EVERY_MS, context.signal);
   }
 }

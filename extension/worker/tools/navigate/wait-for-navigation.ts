@@ -127,6 +127,7 @@ async function readNewDocument(context: TabContext, watch: TabWatch): Promise<Re
   // Done while the agent reads the answer, this is no part of its first click.
   if (!mayAskOwner(context.site(frame.origin))) void divertWindowOpen(frame);
   const status = watch.statuses.get(now.url.replace(/#.*/, '')) ?? 0;
+  if (isLoaded && status === 200 && !(await recognised.catch(() => true))) context.noteOtherSoftware(now.url);
   return { head: { ...head, ...(status >= 400 && { status }), ...(!isLoaded && { loading: true }) }, page };
 }
 
