@@ -97,6 +97,8 @@ export const LIMITS = {
   files: 20,
   /** Fields in one `fill`. */
   fields: 200,
+  /** Lines of Markdown that a Quill editor is given at once. Its time for a paste grows with their square. */
+  quillMarkdownLines: 2000,
   /** Entries in each of `to`, `cc` and `bcc`. */
   recipients: 500,
   /** Connections that have not authenticated yet. One more closes the oldest. */

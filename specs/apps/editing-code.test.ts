@@ -109,7 +109,7 @@ test('JupyterLab: a line is typed in a terminal, and runs on Enter', async () =>
     ref: await find('Terminal', /(button|clickable) "(Start a new terminal.*|Terminal)"/),
   });
   const ref = await find('Terminal input', /textbox "Terminal input"/);
-  await fill(ref, { value: `echo $((6 * 7)) | tee ${app.files}/answer.txt` });
+  await fill(ref, { value: 'echo $((6 * 7)) | tee answer.txt' });
   await fill(ref, { replace: '* 7', value: '* 8' });
   await agent.must('press', { ref, key: 'Enter' });
   await vi.waitFor(() => expect(readFileSync(join(app.files, 'answer.txt'), 'utf8')).toBe('48\n'), 20_000);

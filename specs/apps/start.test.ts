@@ -13,7 +13,9 @@ test.each([
   ['JupyterLab', startJupyter, '/lab', 'Launcher'],
   ['Node-RED', startNodeRed, '/', 'Flow 1'],
 ])('%s starts, and an agent reads it as the owner', async (_name, start, path, text) => {
-  const [app, { browser, owner, agent }] = await Promise.all([start(), startPaired()]);
+  // In turn: an app that is setting itself up can starve a starting browser past its deadline.
+  const app = await start();
+  const { browser, owner, agent } = await startPaired();
   await app.signIn(browser);
   await owner.allow(app.home, 'Act');
   await agent.must('open', { url: app.origin + path });

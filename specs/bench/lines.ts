@@ -46,6 +46,7 @@ export async function linesTable(rounds: number, headed: boolean): Promise<strin
     ['A text area', 'fill', site.page('<textarea id=doc></textarea>'), 'doc.value'],
     ['An editable element', 'fill', site.page('<div contenteditable=true></div>'), editable],
     ['CodeMirror 6', 'fill', await widgetPage(site, 'codemirror', ''), 'state()'],
+    ['Quill 2', 'fill', await widgetPage(site, 'quill', ''), 'state()'],
     ['Monaco', 'fill', await widgetPage(site, 'monaco', ''), 'state()'],
     ['A text area', 'draft', `${chat.origin}/`, 'box.value'],
     ['The Gmail stand-in', 'draft', standIns.gmail.url, editable],

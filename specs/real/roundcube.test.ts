@@ -120,6 +120,15 @@ describe('signed in', () => {
     });
   });
 
+  test("a table's header cells stand apart in a seal", async () => {
+    await open({ htmleditor: 1 });
+    await agent.must('draft', MAIL);
+    await inComposer(`() => {
+      composebody_ifr.contentDocument.body.innerHTML = '<table><tr><th>Item</th><th>Cost</th><tr><td>Rope</td><th>4</th></table>';
+    }`);
+    expect((await agent.must('seal')).payload.body).toBe('Item Cost\nRope 4');
+  });
+
   test("the owner's words stay, and are not left behind for a new message", async () => {
     await open();
     await agent.must('draft', { to: MAIL.to });

@@ -26,7 +26,7 @@ function textOf(nodes: Iterable<Node>, textOfImage: (image: Element) => string):
     const breaks = BLOCK.test(element.localName);
     if (element.localName === 'br' || (breaks && !atLineStart())) add('\n');
     if (element.localName === 'img') add(textOfImage(element));
-    if (!breaks && element.matches('td + td, th + td')) add(' ');
+    if (!breaks && element.matches(':is(td, th) + :is(td, th)')) add(' ');
     const keeps = element.localName === 'pre' || /^(pre|break-spaces)/.test(styleOf(element).whiteSpace);
     for (const child of element.childNodes) walk(child, keepsSpaces || keeps);
     if (breaks && !atLineStart()) add('\n');

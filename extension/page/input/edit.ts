@@ -58,7 +58,7 @@ export abstract class UndoableEdit implements Edit {
 
   constructor(protected readonly field: Element) {
     this.neighbours = new Neighbours(field);
-    this.#subject = describe(field);
+    this.#subject = describe(field).replace(/^an /, '');
   }
 
   abstract make(recheck: () => void): Promise<string | undefined>;

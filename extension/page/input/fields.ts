@@ -57,7 +57,7 @@ export function fieldFor(element: Element): Element {
 }
 
 export function rejected(field: Element, why: string, extras?: { next?: string; page?: string }): PosternError {
-  return new PosternError('fill_rejected', `The ${describe(field)} ${why}.`, extras);
+  return new PosternError('fill_rejected', `The ${describe(field).replace(/^an /, '')} ${why}.`, extras);
 }
 
 export function editableKind(field: Element): Kind {

@@ -1,4 +1,5 @@
 // An edit of an editable element that has all its text in the page.
+import { LIMITS } from '../../../actions/limits.ts';
 import type { FieldEntry } from '../../shared/page-calls/input.ts';
 import { withDomCache } from '../dom/dom-cache.ts';
 import { EditorText } from '../dom/editor-text.ts';
@@ -30,6 +31,7 @@ import { keepsValue } from './value-match.ts';
 import { copyAll, deselect } from './whole-text.ts';
 
 const SELECTION_ATTEMPTS = 3;
+const MOST_PASTED_LINES = 200;
 
 const bare = (text: string): string => text.replace(/[\s\u200b\ufeff]+/g, '');
 
@@ -57,6 +59,11 @@ function hasPasteCatcher({ nextElementSibling: next }: Element): boolean {
   return next !== null && isEditor(next) && !isVisible(next);
 }
 
+/** Quill's time for a paste grows with the square of its lines. Lines that are put in its element it takes in one pass. */
+function isSlowToPaste(field: Element, text: string, mostLines: number): boolean {
+  return field.matches('.ql-editor') && text.split('\n', mostLines + 1).length > mostLines;
+}
+
 export class RichEdit extends UndoableEdit {
   readonly #before: string;
   readonly #earlier: Element;
@@ -79,6 +86,10 @@ export class RichEdit extends UndoableEdit {
   ) {
     super(field);
     const { value, html, replace, at } = entry;
+    if (html && isSlowToPaste(field, value, LIMITS.quillMarkdownLines))
+      throw rejected(field, `takes at most ${LIMITS.quillMarkdownLines} lines of Markdown at once`, {
+        next: 'Nothing changed. Add it in parts with `at`, or leave out `format`.',
+      });
     const map = new EditorText(field);
     this.#before = map.text;
     this.#earlier = field.cloneNode(true) as Element;
@@ -151,6 +162,7 @@ export class RichEdit extends UndoableEdit {
   /** An editor of code closes the brackets that are typed, and only an editor can join its own blocks. */
   #prefersPaste(): boolean {
     if (isWrappedBlock(this.field) || (this.#range && hasPasteCatcher(this.field))) return false;
+    if (isSlowToPaste(this.field, this.#splice.value, MOST_PASTED_LINES)) return false;
     const isAcrossBlocks = this.#range && !isInOneBlock(this.field, this.#range);
     return this.#splice.value.includes('\n') || isAcrossBlocks || isSetAsCode(this.field);
   }

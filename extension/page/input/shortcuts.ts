@@ -1,7 +1,7 @@
 // The shortcuts and clipboard events through which an editor works on all its text, drawn or not. They are scripted
 // events, so the system's clipboard is never touched.
 
-const KEY_CODES = { a: 65, y: 89, z: 90, Backspace: 8, ArrowLeft: 37, ArrowRight: 39 };
+const KEY_CODES = { a: 65, y: 89, z: 90, Backspace: 8, End: 35, Home: 36, ArrowLeft: 37, ArrowRight: 39 };
 export const EVENT_INIT = { bubbles: true, cancelable: true, composed: true };
 
 function stroke(target: Element, key: string, keyCode: number, modifiers: KeyboardEventInit): boolean {
@@ -17,9 +17,23 @@ export function pressKey(target: Element, key: 'Backspace' | 'ArrowLeft' | 'Arro
   return stroke(target, key, KEY_CODES[key], {});
 }
 
+const isMac = (): boolean => navigator.platform.startsWith('Mac');
+
+/**
+ * In a Vim key map Ctrl+A adds one to a number, and no key map edits on the keys that go to the ends of a text. So only
+ * an editor that knows none of those gets Ctrl+A. `foreign` is one that has keys of its own, and not the usual ones.
+ */
+export function pressSelectAll(target: Element): 'taken' | 'ignored' | 'foreign' {
+  const press = (key: 'Home' | 'End', modifiers = {}): boolean => stroke(target, key, KEY_CODES[key], modifiers);
+  if (!isMac() && press('Home', { ctrlKey: true }))
+    return press('End', { ctrlKey: true, shiftKey: true }) ? 'taken' : 'foreign';
+  if (!isMac() && press('Home')) return 'foreign';
+  return pressShortcut(target, 'a') ? 'taken' : 'ignored';
+}
+
 /** With Ctrl, or Command on macOS. Says whether the page took it. */
 export function pressShortcut(target: Element, key: 'a' | 'y' | 'z', shiftKey = false): boolean {
-  const modifier = navigator.platform.startsWith('Mac') ? { metaKey: true } : { ctrlKey: true };
+  const modifier = isMac() ? { metaKey: true } : { ctrlKey: true };
   return stroke(target, shiftKey ? key.toUpperCase() : key, KEY_CODES[key], { ...modifier, shiftKey });
 }
 

@@ -5,7 +5,7 @@ import { editContextOf } from '../dom/edit-context.ts';
 import { nextFrame } from '../dom/timing.ts';
 import { viewOf } from '../elements/drawn-editors.ts';
 import { bare, fieldText, noteCopy } from '../elements/field-text.ts';
-import { EVENT_INIT, offerCopy, pressKey, pressShortcut } from './shortcuts.ts';
+import { EVENT_INIT, offerCopy, pressKey, pressSelectAll } from './shortcuts.ts';
 import { focus, requireFocus, selectionIn } from './text-editing.ts';
 
 export type WholeText =
@@ -13,11 +13,14 @@ export type WholeText =
   /** `rich`: it copies markup, so it has all its text in the page. `missed`: what it copied is not what it shows. */
   | { kind: 'rich' | 'missed' | 'unknown'; text?: undefined };
 
-async function selectAll(field: Element): Promise<void> {
+/** Returns false for an editor that has no known keys for it. */
+async function selectAll(field: Element): Promise<boolean> {
   focus(field);
   requireFocus(field);
   await nextFrame();
-  if (!pressShortcut(field, 'a')) {
+  const keys = pressSelectAll(field);
+  if (keys === 'foreign') return false;
+  if (keys === 'ignored') {
     const context = editContextOf(field);
     if (context) context.updateSelection(0, context.text.length);
     else if (field instanceof HTMLTextAreaElement) field.select();
@@ -26,6 +29,7 @@ async function selectAll(field: Element): Promise<void> {
   await nextFrame();
   requireFocus(field);
   if (!viewOf(field)) selectionIn(field);
+  return true;
 }
 
 function selectedIn(field: Element): string {
@@ -43,7 +47,7 @@ function covers(text: string, drawn: string): boolean {
 }
 
 async function copyOf(field: Element): Promise<WholeText> {
-  await selectAll(field);
+  if (!(await selectAll(field))) return { kind: viewOf(field) ? 'missed' : 'unknown' };
   const hadSelection = selectedIn(field) !== '';
   const copy = offerCopy(field);
   if (!viewOf(field) && copy.types.includes('text/html')) return { kind: 'rich' };

@@ -17,7 +17,8 @@ export async function startJupyter(): Promise<Jupyter> {
   mkdirSync(files);
   const port = await freePort();
   const command = [
-    ...['env', `PATH=${join(PROGRAMS, 'jupyter', 'bin')}:${process.env.PATH}`, 'jupyter-lab'],
+    // A terminal opens in the server's own folder.
+    ...['env', '-C', files, `PATH=${join(PROGRAMS, 'jupyter', 'bin')}:${process.env.PATH}`, 'jupyter-lab'],
     ...['--allow-root', '--no-browser', '--ip=127.0.0.1', `--port=${port}`, `--IdentityProvider.token=${TOKEN}`],
     `--ServerApp.root_dir=${files}`,
     '--LabApp.news_url=',

@@ -84,6 +84,41 @@ test('an editor that cuts what is pasted gets all its text back, and one that ta
   expect((await tryFill({ value: FILE.toUpperCase() })).error).toBe('fill_rejected');
 });
 
+test.each([
+  ['codemirror5-vim', true],
+  ['ace-vim', undefined],
+])('no key that reads %s changes a number', async (name, partial) => {
+  const text = `${FILE}port = 80`;
+  const { ref, tryFill, state, run } = await openEditor(name, text);
+  await run("window.changes = 0; view.on('change', () => changes++)");
+  const whole = { text: partial ? expect.stringContaining('step(1,') : text };
+  for (const read of [await readAll(setup.agent, ref), await readAll(setup.agent, ref)])
+    expect([read.partial, read]).toMatchObject([partial, whole]);
+  expect(await run('return changes')).toBe(0);
+  const { error } = await tryFill({ replace: 'step(700,', value: 'leap(' });
+  expect([error, await state()]).toEqual(
+    partial ? ['fill_rejected', text] : [undefined, text.replace('step(700,', 'leap(')],
+  );
+});
+
+test('Quill is not left to paste a long text', async () => {
+  const { fill, tryFill, state, run } = await openEditor('quill');
+  await run("window.pastes = 0; addEventListener('paste', () => pastes++, true)");
+  const text = numberedLines(2001, (line) => (line % 9 === 0 ? '' : `${line},  item`));
+  await fill({ value: text });
+  expect(await state()).toBe(text);
+  await fill({ replace: '\n500,', value: `\n${text.slice(0, 3000)}` });
+  const edited = text.replace('\n500,', `\n${text.slice(0, 3000)}`);
+  expect((await tryFill({ format: 'markdown', value: '- a\n'.repeat(2001) })).message).toContain('at most 2000 lines');
+  expect([await state(), await run('return pastes')]).toEqual([edited, 0]);
+});
+
+test('an error names a field that has no name', async () => {
+  const ref = refOn(await setup.agent.must('open', { url: site.page('<textarea></textarea>') }), /textbox/);
+  const { message } = await setup.agent.call('fill', { fields: [{ ref, format: 'markdown', value: '*x*' }] });
+  expect(message).toMatch(/^The unnamed textbox /);
+});
+
 test('in mode "Read" an editor gets no key, and what it draws is marked as a part', async () => {
   const looked = await servePages();
   await setup.owner.allow(looked.origin, 'Read');
