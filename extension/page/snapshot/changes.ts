@@ -9,14 +9,24 @@ import { Region } from './region.ts';
 import { type Choices, MAX_WHOLE_LINES, OutlineSelection } from './selections.ts';
 
 const MOST_GONE = 5;
+/** In elements. Anything larger lays out a page, and is no row of a list. */
+const LARGEST_ROW = 80;
 const FOLLOWS_VALUE = /^(checked|mixed|filled|empty|placeholder=)/;
 
 function withoutValue(line: Line): string {
   return wording({ ...line, value: undefined, states: line.states.filter((state) => !FOLLOWS_VALUE.test(state)) });
 }
 
+function rowAround(line: Line): Line | undefined {
+  let at: Line | undefined = line;
+  while (at && at.role !== 'row' && at.role !== 'listitem') at = at.parent;
+  return at && !(at.node as Element).getElementsByTagName('*')[LARGEST_ROW] ? at : undefined;
+}
+
 export class Changes extends OutlineSelection {
   readonly #met = new Set<Node>();
+  /** Rows that were given whole, and the lines in them. */
+  readonly #given = new Set<Node>();
   /** Text that a page takes away and draws again is no change. */
   readonly #removedTexts = new Map<string, Node[]>();
 
@@ -39,11 +49,11 @@ export class Changes extends OutlineSelection {
     for (const line of this.linesOf(document.documentElement, { region })) {
       if (line) this.#met.add(line.node);
       const known = line && baseline.known.get(line.node);
-      if (!line) yield;
+      if (!line || this.#given.has(line.node)) yield;
       else if (
         known ? this.#differs(line, known, filled.has(line.node)) : this.#isNew(line, allIsNews ? undefined : dirty)
       )
-        yield { line };
+        yield* this.#withRow(line);
       else {
         if (known || !line.container) baseline.note(line, known?.ref);
         yield line.frame && { line, quiet: true };
@@ -62,6 +72,24 @@ export class Changes extends OutlineSelection {
       if (line && !line.container && !baseline.known.has(line.node)) baseline.note(line, undefined);
     }
     baseline.noteViewport();
+  }
+
+  /** Part of a row does not say which row it is, and the parts that two rows share would be left out of the second. */
+  *#withRow(changed: Line): Choices {
+    const row = rowAround(changed);
+    if (row) yield* this.#wholeRow(row);
+    if (!this.#given.has(changed.node)) yield { line: changed };
+  }
+
+  *#wholeRow({ node, parent }: Line): Choices {
+    if (this.#given.has(node)) return;
+    for (const line of this.linesOf(node as Element, { parent })) {
+      if (!line || line.frame || this.#given.has(line.node)) continue;
+      this.#met.add(line.node);
+      this.#given.add(line.node);
+      if (!line.container) yield { line };
+    }
+    this.#given.add(node);
   }
 
   *#seenNodes(): Generator<Node> {
@@ -105,6 +133,13 @@ export class Changes extends OutlineSelection {
       if (whole || !node.isConnected || (worthALook && isHidden(entry.line.surface ?? node))) gone.set(node, entry);
     }
     for (const node of gone.keys()) known.delete(node);
+    // A row that has lost a part, such as its mark for unread, is a changed row.
+    for (const [node, { line }] of [...gone]) {
+      const row = rowAround(line);
+      if (!row || gone.has(row.node) || !this.#met.has(row.node)) continue;
+      yield* this.#wholeRow(row);
+      gone.delete(node);
+    }
     const isNamed = ({ container, role }: Line): boolean => !container || !/^(row|listitem|status|alert)$/.test(role);
     const outermost = [...gone.values()].filter(
       ({ line }) => isNamed(line) && !(line.parent && gone.has(line.parent.node) && isNamed(line.parent)),

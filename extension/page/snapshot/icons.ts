@@ -1,5 +1,9 @@
 // A person knows a bin from a pencil, where the markup gives neither a name.
+import { overlaps } from '../../shared/geometry.ts';
+import { redact } from '../dom/secrets.ts';
+import { collapse } from '../dom/strings.ts';
 import { firstElementsIn } from '../dom/tree.ts';
+import { drawsSomething, type LayoutCache } from '../visibility/index.ts';
 
 /** A fixed list, so that a class name cannot carry a message. */
 const ICONS = new Set(
@@ -9,6 +13,9 @@ const ICONS = new Set(
 );
 const CLUES = ['class', 'id', 'data-icon', 'data-testid', 'href', 'xlink:href', 'src'];
 const MOST_PARTS = 4;
+const ROW = 'tr, li, [role=row], [role=listitem], [role=option], [role=treeitem], article';
+/** A mark is a few words. Anything longer is a message for someone else. */
+const LONGEST_MARK = 60;
 
 /** As a state: `icon=trash`. The innermost part that names one is the picture itself. */
 export function iconOf(control: Element): string[] {
@@ -18,4 +25,14 @@ export function iconOf(control: Element): string[] {
   const words = clues.replace(/\b(pull|float|text|align)-\w+/g, '').match(/[A-Z]?[a-z]+/g) ?? [];
   const icon = words.map((word) => word.toLowerCase()).findLast((word) => ICONS.has(word));
   return icon ? [`icon=${icon}`] : [];
+}
+
+/** What a row's titled icon says, such as "Unread". Returns undefined for any other element. */
+export function markOf(element: Element, layouts: LayoutCache): string | undefined {
+  const title = element.hasAttributes() && (element.getAttribute('title') || element.getAttribute('aria-label'));
+  if (!title || title.length > LONGEST_MARK || element.getElementsByTagName('*')[MOST_PARTS]) return undefined;
+  if (element.textContent.trim() || !element.parentElement?.closest(ROW)) return undefined;
+  if (element.querySelector('[title], [aria-label], [alt], a, button, input, select')) return undefined;
+  const box = layouts.box(element);
+  return (box && overlaps(box, box, 2) && drawsSomething(element) && redact(collapse(title))) || undefined;
 }

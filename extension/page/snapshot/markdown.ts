@@ -9,7 +9,9 @@ import { drawsOnlyPart, fieldText } from '../elements/field-text.ts';
 import { findSurface } from '../elements/hit-test.ts';
 import { namesOf } from '../elements/names.ts';
 import { isInline, type LayoutCache, type LayoutInfo } from '../visibility/index.ts';
+import { embeddedKind } from './documents.ts';
 import { isFrameElement } from './frames.ts';
+import { markOf } from './icons.ts';
 import { addressOf, cellOf, fenced, fieldOf, isDataTable, markerOf, tableRow } from './markdown-parts.ts';
 import { type Visitor, Walk } from './walk.ts';
 
@@ -48,7 +50,20 @@ const WRAPS = new Map([
   ['s', '~~'],
   ['code', '`'],
   ['kbd', '`'],
+  ['q', '"'],
 ]);
+
+/** As no-break spaces, which is how a site that keeps a plain text's columns writes them too. */
+function withKeptSpaces(text: string): string {
+  return text.replace(/^[ \t]+(?=\S)|[ \t]{2,}|\t/gm, (gap) => gap.replaceAll('\t', '    ').replaceAll(' ', '\u00a0'));
+}
+
+/** One of several lines keeps its indentation. A line's own start cannot pass for a heading, a quote or a fence. */
+function lineOf(line: string, isAlone: boolean): string {
+  const indent = isAlone || !/\S/.test(line) ? '' : (/^[ \t]*(\u00a0[ \u00a0]*)/.exec(line)?.[1] ?? '');
+  const words = redact(collapse(line)).replace(/^(#{1,6} |>|```)/, '\\$1');
+  return isAlone ? words : (indent + words).replaceAll('\u00a0', ' ');
+}
 
 export class Markdown implements Visitor<State> {
   readonly walk: Walk<State>;
@@ -79,7 +94,8 @@ export class Markdown implements Visitor<State> {
     );
     if (/\S/.test(data) && !this.#layouts.isReadable(text, layout)) return;
     const keepsLines = code || (!flat && data.includes('\n') && layout.style.whiteSpaceCollapse !== 'collapse');
-    this.#run += keepsLines ? data : data.replaceAll('\n', ' ');
+    if (code || !keepsLines) this.#run += code ? data : data.replaceAll('\n', ' ');
+    else this.#run += layout.style.whiteSpaceCollapse === 'preserve-breaks' ? data : withKeptSpaces(data);
   }
 
   leave(state: State, outer: State): void {
@@ -103,12 +119,16 @@ export class Markdown implements Visitor<State> {
     if (!layout || (tag !== 'form' && isMarkedSecret(element))) return undefined;
     const role = roleOf(element);
     if (!outer.flat && !this.selection && this.#codeEditor(element, layout, outer)) return undefined;
+    const [mark, embedded] = [role === 'generic' && markOf(element, this.#layouts), embeddedKind(element)];
     if (tag === 'br') this.#run += outer.flat ? ' ' : '\n';
     else if (role === 'image') this.#image(element);
+    else if (mark) this.#run += ` ![${mark}] `;
+    else if (embedded && !element.textContent.trim()) this.#run += ` (an embedded ${embedded}: see \`snapshot\`) `;
     else if (isFrameElement(element)) this.#frame(element, outer);
     else if (role === 'separator' && !outer.flat) this.#rule(outer);
     else {
       const state = { ...outer, leave: undefined };
+      if (tag === 'blockquote' || role === 'blockquote') return this.#quote(state, outer);
       if (outer.code) return this.#inCode(layout, state);
       return (
         this.#tablePart(element, role, state, outer) ??
@@ -142,14 +162,12 @@ export class Markdown implements Visitor<State> {
   #endRun(state: State): void {
     const run = this.#take();
     if (!/\S/.test(run)) return;
-    const lines = run.split('\n').map((line) => redact(collapse(line)).replace(/^(#{1,6} |>|```)/, '\\$1'));
-    this.#emit(
-      lines
-        .join('\n')
-        .replace(/\n{3,}/g, '\n\n')
-        .trim(),
-      state,
-    );
+    const lines = run
+      .replace(/^\s*\n/, '')
+      .trimEnd()
+      .split('\n');
+    const text = lines.map((line) => lineOf(line, lines.length === 1)).join('\n');
+    this.#emit(text.replace(/\n{3,}/g, '\n\n'), state);
   }
 
   #image(element: Element): void {
@@ -181,6 +199,26 @@ export class Markdown implements Visitor<State> {
   #rule(outer: State): void {
     this.#endRun(outer);
     this.#emit('---', outer);
+  }
+
+  /** However it is laid out, and wherever it stands, its words must not pass for the writer's own. */
+  #quote(state: State, outer: State): State {
+    if (outer.flat) {
+      this.#run += ' (quoted: ';
+      return { ...state, leave: () => this.#endWith(') ') };
+    }
+    if (outer.code) {
+      const from = this.#run.length;
+      const leave = (): void => {
+        const [before, quoted] = [this.#run.slice(0, from), this.#run.slice(from).replace(/^\n+|\n+$/g, '')];
+        this.#run = `${before.replace(/([^\n])$/, '$1\n')}${quoted.replace(/^/gm, '> ')}\n`;
+      };
+      return { ...state, leave };
+    }
+    this.#endRun(outer);
+    if (outer.indent.length < 80) Object.assign(state, { indent: `${outer.indent}> `, lead: undefined });
+    state.leave = () => this.#endRun(state);
+    return state;
   }
 
   #inCode(layout: LayoutInfo, state: State): State {
@@ -259,8 +297,6 @@ export class Markdown implements Visitor<State> {
     } else if (role === 'listitem' && outer.indent.length < 40) {
       state.lead = { marker: markerOf(outer.list) };
       state.indent += ' '.repeat(state.lead.marker.length);
-    } else if (role === 'blockquote' && outer.indent.length < 40) {
-      Object.assign(state, { indent: `${outer.indent}> `, lead: undefined });
     } else if (/^(table|grid|treegrid)$/.test(role) || element.localName === 'table') {
       Object.assign(state, { table: isDataTable(element, role) ? { rows: 0 } : undefined, cells: undefined });
     }

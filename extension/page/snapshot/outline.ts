@@ -9,8 +9,9 @@ import { findSurface } from '../elements/hit-test.ts';
 import { namesOf } from '../elements/names.ts';
 import { ownFingerprint } from '../refs/fingerprint.ts';
 import { isInline, type LayoutCache, type LayoutInfo } from '../visibility/index.ts';
+import { embeddedKind } from './documents.ts';
 import { contentBox, isFrameElement } from './frames.ts';
-import { iconOf } from './icons.ts';
+import { iconOf, markOf } from './icons.ts';
 import { type Line, lineUnder } from './line.ts';
 import { looksOperable } from './operable.ts';
 import { ReadAhead } from './read-ahead.ts';
@@ -49,6 +50,8 @@ const STATEMENTS = words('heading image progressbar meter');
 const NATIVE_CONTROL = 'a[href], button, input, select, textarea';
 const MAX_DEPTH = 24;
 const SMALLEST_FRAME = 4;
+/** Stands in a run for a line break that is drawn. */
+const BREAK = '\0';
 const NO_STATES: string[] = [];
 
 function under(line: Line | undefined, said: State['said'], { cursor, whole }: State): State {
@@ -107,11 +110,12 @@ export class Outline implements Visitor<State> {
   text(text: Text, layout: LayoutInfo, { said }: State): void {
     if (said === true) return;
     const data = shownData(text);
+    const hasBreaks = data.includes('\n') && layout.style.whiteSpaceCollapse !== 'collapse';
     if (!/\S/.test(data)) {
-      if (this.#run.length > 0) this.#run.push(' ');
+      if (this.#run.length > 0) this.#run.push(hasBreaks ? BREAK : ' ');
     } else if (said.includes(data)) this.#run.push([text, layout]);
     else if (this.layouts.isReadable(text, layout)) {
-      this.#run.push(data);
+      this.#run.push(hasBreaks ? data.replaceAll('\n', BREAK) : data);
       this.#runStart ??= text;
     }
   }
@@ -137,6 +141,8 @@ export class Outline implements Visitor<State> {
     };
     const role = roleOf(element, tag);
     if (tag.endsWith('frame') && isFrameElement(element)) return void this.#frame(element, outer);
+    const embedded = embeddedKind(element);
+    if (embedded) this.#embed(element, embedded, outer);
     const drawn = inline ? undefined : fieldDrawnIn(element);
     const editor = drawn && this.#control(drawn, roleOf(drawn), outer, element);
     if (editor) return under(editor, true, state);
@@ -151,6 +157,16 @@ export class Outline implements Visitor<State> {
     }
     if (tag !== 'form' && isMarkedSecret(element)) return undefined;
     if (tag === 'legend' && outer.said !== true) state.said = outer.line?.name ?? '';
+    if (tag === 'blockquote' || role === 'blockquote') {
+      const quote = this.#add(outer, {
+        node: element,
+        role: 'blockquote',
+        name: '',
+        states: NO_STATES,
+        container: true,
+      });
+      return under(quote, outer.said === true || '', state);
+    }
     const line = this.#other(element, role, layout, state, outer);
     return line ? under(line, outer.said === true || (line.container ? outer.said : line.name), state) : state;
   }
@@ -171,9 +187,13 @@ export class Outline implements Visitor<State> {
   #endRun({ line: parent, said }: State): void {
     if (this.#run.length === 0) return;
     const node = this.#runStart;
-    const name = node && redact(collapse(this.#readRun()));
+    const lines = node ? this.#readRun().split(BREAK).map(collapse) : [];
     this.#dropRun();
-    if (!node || !name || said === true || said.includes(name)) return;
+    const words = lines.length > 1 ? collapse(lines.join(' ')) : (lines[0] ?? '');
+    const masked = redact(words);
+    if (!node || !masked || said === true || said.includes(masked)) return;
+    // A secret may run over a line's end, and is masked only as one line.
+    const name = lines.length > 1 && masked === words ? lines.join('\n').trim() : masked;
     this.#ahead.add(lineUnder(parent, { node, role: '', name, states: NO_STATES }));
   }
 
@@ -229,11 +249,22 @@ export class Outline implements Visitor<State> {
     });
   }
 
+  #embed(element: Element, kind: string, outer: State): void {
+    const box = this.layouts.box(element);
+    if (!box || !overlaps(box, box, SMALLEST_FRAME)) return;
+    const { shown: name, steady } = namesOf(element, roleOf(element), this.layouts);
+    const print = ownFingerprint(element, roleOf(element), steady);
+    this.#add(outer, { node: element, role: 'embed', name, states: [`${kind}: take it with \`download\``], print });
+  }
+
   #other(element: Element, role: string, layout: LayoutInfo, state: State, outer: State): Line | undefined {
     const isRegion = REGIONS.has(role) || (layout.scrolls && element !== document.body);
     const operable =
       !isRegion && looksOperable(element, role, layout, state.cursor, outer.cursor) && !this.#repeats(element, outer);
     if (isRegion || operable) return this.#withRef(element, role, layout, outer, operable);
+    const mark = role === 'generic' && markOf(element, this.layouts);
+    if (mark && outer.said !== true && !outer.said.includes(mark))
+      return this.#add(outer, { node: element, role: 'image', name: mark, states: NO_STATES });
     const stated = STATEMENTS.has(role) || (layout.tag === 'svg' && element.matches('[aria-label], :has(> title)'));
     if (
       !stated &&

@@ -8,6 +8,7 @@ import { RefAllocator, refsGeneration, resolveRef } from '../refs/refs.ts';
 import { setBackdrop } from '../visibility/index.ts';
 import { Baseline } from './baseline.ts';
 import { Changes } from './changes.ts';
+import { isPdf, pdfNotice } from './documents.ts';
 import { MarkdownSource } from './markdown-source.ts';
 import { Printer, type Selection } from './printer.ts';
 import { Search, TextPresence } from './search.ts';
@@ -45,6 +46,8 @@ function begin({ view, within, depth, backdrop, obstacleCause }: Start): Output 
   if (backdrop !== undefined) setBackdrop(backdrop);
   const subject = within === undefined ? undefined : resolveRef(within);
   const generation = refsGeneration();
+  if (isPdf() && view.kind !== 'presence' && (view.kind !== 'changes' || window === top))
+    return { source: pdfNotice(view.kind === 'read' ? 0 : depth), generation };
   if (view.kind === 'read') return { source: new MarkdownSource(subject ?? document.documentElement), generation };
   const selection = selectionFor(view, subject);
   return selection && { source: new Printer(selection, { depth, obstacleCause, subject }), generation };
