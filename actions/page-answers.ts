@@ -35,6 +35,8 @@ const echoQuery = z.object({
   /** The lines that an agent typed, and those of them that the page did not hold. */
   typed: z.array(z.string()),
   phrases: z.array(z.string()),
+  /** Each field's longest. A form that is kept has these, where a saved page may repeat a heading in a link. */
+  longest: z.array(z.string()),
   /** Those that were worked into a longer text, which is no list of older items. */
   edits: z.array(z.string()),
   /** The names of the form's text fields. */

@@ -117,7 +117,7 @@ export class WorkerBench {
         this.#clicked = () => resolve(earlier() ?? answer);
       });
     };
-    const echo = { typed: [], phrases: [], edits: [], fieldNames: [], address: PAYMENTS };
+    const echo = { typed: [], phrases: [], longest: [], edits: [], fieldNames: [], address: PAYMENTS };
     if (name === 'readForm') this.onStep('read');
     if (name === 'armForm') this.#armed = params.handle;
     if (name === 'watchText') return afterClick({ ...NO_TEXT, found: 'Paid', lines: ['Paid'] });

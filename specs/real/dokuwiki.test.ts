@@ -50,11 +50,8 @@ test('nothing is saved when the hidden page name changes after sealing', async (
   expect([wiki.stored('notes').revisions, wiki.stored('start').revisions]).toEqual([[], []]);
 });
 
-test('with no `expect`, the saved page is shown, and one click settles it', async () => {
-  const { request } = await approve(setup, (await edit('plans', 'Build a shed')).seal);
-  const result = await setup.agent.must('send', request);
-  expect(result).toMatchObject({ outcome: 'unknown', text: expect.stringContaining('Build a shed') });
-  expect(await setup.owner.answer('It was sent')).toContain('plans.txt');
-  await expect.poll(async () => (await setup.agent.must('send', request)).outcome).toBe('sent');
+test('with no `expect`, the saved page confirms it', async () => {
+  const receipt = await approveAndWait(setup, (await edit('plans', 'Build a shed')).seal);
+  expect(receipt).toMatchObject({ outcome: 'sent', evidence: 'echo', text: expect.stringContaining('Build a shed') });
   expect(wiki.stored('plans').revisions).toHaveLength(1);
 });

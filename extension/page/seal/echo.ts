@@ -43,7 +43,7 @@ export function echoQueryFor(fields: readonly Element[], pieces: readonly string
     const fresh: string[] = [];
     for (const line of lines)
       if (fresh.length < MOST_PHRASES && !old.includes(lettersAndDigits(line))) fresh.push(line);
-    return fresh.map((line) => ({ field, line, isEdit: before.trim().includes('\n') }));
+    return fresh.map((line, rank) => ({ field, line, rank, isEdit: before.trim().includes('\n') }));
   });
   sources = [...new Set(typed.map(({ field }) => field))];
   const keys = pieces.map(lettersAndDigits);
@@ -52,6 +52,7 @@ export function echoQueryFor(fields: readonly Element[], pieces: readonly string
   return {
     typed: typed.map(({ line }) => line),
     phrases: typed.map(({ line }) => line).filter((line) => !stoodBefore(lettersAndDigits(line))),
+    longest: typed.filter(({ rank }) => rank === 0).map(({ line }) => line),
     edits: typed.filter(({ isEdit }) => isEdit).map(({ line }) => line),
     fieldNames: textFieldsIn(fields).map(identifierOf),
     address: addressNow(),
@@ -59,8 +60,8 @@ export function echoQueryFor(fields: readonly Element[], pieces: readonly string
 }
 
 /** A form that comes back with its values, in view or on their way to a second step, has not been taken. */
-export function areValuesKept({ typed }: EchoQuery): boolean {
-  const keys = typed.map(lettersAndDigits);
+export function areValuesKept({ longest }: EchoQuery): boolean {
+  const keys = longest.map(lettersAndDigits);
   return [...descendants(document)].some((field) => {
     const value = field.matches('input[type=hidden]')
       ? field.getAttribute('value')
