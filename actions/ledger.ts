@@ -34,6 +34,10 @@ export interface Seal {
   unwatched?: true;
   /** An agent has changed something on the site, in another tab, since the form was loaded. */
   changedElsewhere?: true;
+  /** The owner has changed the draft since, with their own input. */
+  edited?: true;
+  /** What the agent had sealed, where this is the owner's version of it. */
+  original?: Payload;
 }
 
 export type Stage =

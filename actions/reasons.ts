@@ -77,6 +77,8 @@ export interface CommitFacts {
 export type SendResult = (Confirmation | { outcome: 'not_sent'; reason: NotSentReason }) & {
   request?: CommitFacts;
   byOwner?: true;
+  /** The owner's words to the agent, with a denial. */
+  note?: string;
 };
 
 const BEFORE_CLICK: Partial<Record<ErrorCode, NotSentReason>> = {

@@ -13,6 +13,8 @@ export interface Moment {
   isHeld(tab: string): boolean;
 }
 
+type Answer = { id: string; digest: string; approve: boolean; note?: string };
+
 /** Whether the send is known not to have been activated, and still could be. */
 export function isUntried({ stage }: Send): boolean {
   return stage.name === 'waiting' || stage.name === 'approved';
@@ -21,6 +23,11 @@ export function isUntried({ stage }: Send): boolean {
 /** It is still under way, or ended as `unknown` and waits for the owner's word. */
 export function isUnsettled({ stage }: Send): boolean {
   return stage.name !== 'settled' || stage.settlement.outcome === 'unknown';
+}
+
+/** The ID that a request keeps through the owner's edits. */
+export function firstOf({ id, edits }: OpenSend): string {
+  return edits ?? id;
 }
 
 /** Its watch still runs, and may yet see an acknowledgement. */
@@ -96,15 +103,21 @@ export function matchBridge(ledger: Ledger, open: OpenSend[], now: number): void
       ledger.sends.set(id, { ...known, ...warnings });
     }
   }
-  abandon(ledger, (send) => !open.some(({ id }) => id === send.id), 'interrupted', now);
+  const isDropped = (send: Send): boolean => isUntried(send) && !open.some(({ id }) => id === send.id);
+  for (const send of [...ledger.sends.values()].filter(isDropped)) {
+    if (!open.some(({ edits }) => edits === firstOf(send))) continue;
+    ledger.sends.delete(send.id);
+    ledger.seals.delete(send.snapshotId);
+  }
+  abandon(ledger, isDropped, 'interrupted', now);
 }
 
 /** Records the owner's answer, unless the request has ended or is not the one that they saw. */
-export function answerSend(ledger: Ledger, id: string, digest: string, approve: boolean, now: number): boolean {
+export function answerSend(ledger: Ledger, { id, digest, approve, note }: Answer, now: number): boolean {
   const send = ledger.sends.get(id);
   if (send?.stage.name !== 'waiting' || send.digest !== digest) return false;
   if (approve) move(ledger, send, { name: 'approved', at: now });
-  else settle(ledger, send, { outcome: 'not_sent', reason: 'denied', byOwner: true }, now);
+  else settle(ledger, send, { outcome: 'not_sent', reason: 'denied', byOwner: true, note }, now);
   return true;
 }
 
@@ -152,17 +165,17 @@ export function refuseDispatch(ledger: Ledger, id: string, now: number): void {
 export function flagSeals(
   ledger: Ledger,
   matches: (seal: Seal) => boolean,
-  flag: 'visited' | 'unwatched' | 'worked',
+  flag: 'visited' | 'unwatched' | 'worked' | 'edited',
 ): void {
   for (const seal of ledger.seals.values()) {
     if (!seal.attempted && !seal[flag] && matches(seal)) ledger.seals.set(seal.snapshotId, { ...seal, [flag]: true });
   }
 }
 
-/** The page has said that its control has not been worked, and will say when it is. */
-export function resumeWatch(ledger: Ledger, snapshotId: string): void {
+/** The page has shown that a flag no longer holds. */
+export function unflagSeal(ledger: Ledger, snapshotId: string, flag: 'unwatched' | 'edited'): void {
   const seal = ledger.seals.get(snapshotId);
-  if (seal?.unwatched) ledger.seals.set(snapshotId, { ...seal, unwatched: undefined });
+  if (seal?.[flag]) ledger.seals.set(snapshotId, { ...seal, [flag]: undefined });
 }
 
 /** A marker found at the worker's start belongs to an attempt whose end nobody saw. */

@@ -1,4 +1,4 @@
-import { SENDS_SCHEMA, SENDS_WITH_REQUESTS } from './sends-schema.ts';
+import { SENDS_SCHEMA, SENDS_WITH_EDITS, SENDS_WITH_REQUESTS } from './sends-schema.ts';
 import { SHARING_SCHEMA } from './sharing-schema.ts';
 
 const CORE_SCHEMA = `
@@ -63,4 +63,5 @@ export const MIGRATIONS: readonly string[] = [
   CORE_SCHEMA + SENDS_SCHEMA + SHARING_SCHEMA,
   GIVEN_ARTIFACTS,
   SENDS_WITH_REQUESTS,
+  SENDS_WITH_EDITS,
 ];

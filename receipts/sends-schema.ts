@@ -76,3 +76,23 @@ ALTER TABLE sends ADD COLUMN request_path TEXT CHECK ((request_path IS NULL) = (
 ALTER TABLE sends ADD COLUMN request_status INTEGER;
 CREATE INDEX doubted_by_audience ON sends (audience, settled_at) WHERE reason = 'owner_checked';
 `;
+
+/**
+ * An owner's edit ends a pending send with the reason `edited`, and adds one whose `edits` names the first. Every intent
+ * on the way stays blocked while the last is unsettled.
+ */
+export const SENDS_WITH_EDITS = `
+ALTER TABLE sends ADD COLUMN note TEXT CHECK (note IS NULL OR state = 'not_sent');
+ALTER TABLE sends ADD COLUMN edits TEXT REFERENCES sends (id);
+CREATE INDEX edits_by_first ON sends (edits) WHERE edits IS NOT NULL;
+CREATE INDEX edited_by_intent ON sends (intent) WHERE reason = 'edited';
+
+CREATE TRIGGER sends_keep_their_link BEFORE UPDATE OF edits ON sends
+BEGIN SELECT RAISE(ABORT, 'what a send is about never changes'); END;
+
+CREATE TRIGGER edited_intents_stay_blocked BEFORE INSERT ON sends WHEN EXISTS (
+  SELECT 1 FROM sends AS earlier JOIN sends AS last ON last.edits = coalesce(earlier.edits, earlier.id)
+  WHERE earlier.intent = NEW.intent AND earlier.reason = 'edited' AND last.settled_at IS NULL
+)
+BEGIN SELECT RAISE(ABORT, 'an edit of this intent is unsettled'); END;
+`;

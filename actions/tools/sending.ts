@@ -10,6 +10,10 @@ export const receiptSchema = z.object({
   evidence: shortName.optional(),
   /** The request that the activation caused. */
   request: z.object({ method: shortName, path: shortName, status: z.number().int().optional() }).optional(),
+  /** The owner changed the draft, and the outcome is that of their version. */
+  edited: z.literal(true).optional(),
+  /** What the owner said with "Deny". */
+  note: phrase.optional(),
   idempotency_key: shortName,
   snapshot_id: shortName,
   digest: sha256Hex,
@@ -42,7 +46,7 @@ export const sendingActions = {
     description:
       'Ask the owner to approve a seal, then send it at most once. Outcome: sent, not_sent, unknown (never resend) or pending (repeat the same call; that is always safe).',
     args: z.strictObject({ idempotency_key: shortName, snapshot_id: shortName, digest: sha256Hex, wait_ms: waitMs }),
-    result: receiptSchema.extend({ next: z.string().optional() }),
+    result: receiptSchema.extend({ payload: payloadSchema.optional(), next: z.string().optional() }),
   },
   receipts: {
     version: 1,

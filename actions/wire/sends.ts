@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { sha256Hex, shortName } from '../action.ts';
 import { tabIdSchema } from '../ids.ts';
 import { LIMITS } from '../limits.ts';
+import { payloadSchema } from '../payload.ts';
 import { receiptSchema } from '../tools/sending.ts';
 import type { Methods } from './method.ts';
 
@@ -33,6 +34,8 @@ const openSendSchema = z.strictObject({
   doubtedAt: z.number().optional(),
   /** Whether another send to the same recipients is unsettled. */
   audienceUnsettled: z.boolean(),
+  /** The first send, where this is the owner's edit of it. It replaces that one, and any earlier edit. */
+  edits: id.optional(),
 });
 export type OpenSend = z.infer<typeof openSendSchema>;
 
@@ -45,6 +48,7 @@ const settlementSchema = z.strictObject({
   /** The page's own words. The bridge passes them on, and does not store them. */
   appeared: z.string().max(LIMITS.phraseChars).optional(),
   byOwner: z.literal(true).optional(),
+  note: receiptSchema.shape.note,
 });
 export type Settlement = z.infer<typeof settlementSchema>;
 
@@ -68,11 +72,18 @@ export const sendsToBrowser = {
   openSends: { params: z.strictObject({ sends: z.array(openSendSchema) }), result: z.void() },
   /** `dispatched` is stored. Answered after `sendSettled`. It activates only what the extension saw approved. */
   dispatchSend: { params: z.strictObject({ id, digest: sha256Hex }), result: z.void() },
+  /** What went in place of a send that the owner edited, for as long as the Outbox has it. */
+  editedPayload: {
+    params: z.strictObject({ id, requestedAt: z.number() }),
+    result: z.strictObject({ payload: payloadSchema.optional() }),
+  },
 } satisfies Methods;
 
 export const sendsFromBrowser = {
   /** Comes before the reply to `seal`. */
   sealed: { params: sealFactsSchema, result: z.void() },
+  /** The owner pressed "Use my changes". The pending send gives way to one of this seal, which needs its own approval. */
+  sendEdited: { params: z.strictObject({ id, seal: sealFactsSchema }), result: z.void() },
   /** The owner pressed "Approve and send". */
   sendApproved: { params: z.strictObject({ id, digest: sha256Hex }), result: z.void() },
   /** The extension's record of a send, repeated on each connection until it is final and answered. */

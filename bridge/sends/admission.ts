@@ -27,19 +27,28 @@ export function requestedSeal(store: SendStore, { snapshot_id, digest }: Args<'s
 }
 
 /** An agent is told the key of its own sends only. */
-function describe(send: StoredSend, agent: string): string {
-  return send.agent === agent ? `under the key ${JSON.stringify(send.key)}` : 'by another agent';
+function describe(store: SendStore, send: StoredSend, agent: string): string {
+  return send.agent === agent ? `under the key ${JSON.stringify(store.firstOf(send).key)}` : 'by another agent';
+}
+
+/** The unsettled send that has this intent, or had it before the owner's edit. */
+export function twinOf(store: SendStore, intent: string): StoredSend | undefined {
+  const edits = store.edited(intent).map((send) => store.lastOf(send));
+  return store.unsettled().find((send) => send.intent === intent || edits.some(({ id }) => id === send.id));
 }
 
 export function refuseDuplicate(store: SendStore, seal: StoredSeal, agent: string): void {
-  const twin = store.unsettled().find(({ intent }) => intent === seal.intent);
+  const twin = twinOf(store, seal.intent);
   if (twin) {
     const standing = twin.state === 'unknown' ? 'may have gone out' : 'is still pending';
-    throw new PosternError('unresolved_send', `The same thing was requested ${describe(twin, agent)} and ${standing}.`);
+    const message = `The same thing was requested ${describe(store, twin, agent)} and ${standing}.`;
+    throw new PosternError('unresolved_send', message);
   }
-  const used = store.dispatchOf(seal.snapshotId);
+  const edited = store.edited(seal.intent).find(({ snapshotId }) => snapshotId === seal.snapshotId);
+  const used = edited ? store.lastOf(edited) : store.dispatchOf(seal.snapshotId);
   if (used) {
-    const message = `This seal was already dispatched ${describe(used, agent)}, with the outcome ${used.state}.`;
+    const fate = edited ? 'edited by the owner' : 'dispatched';
+    const message = `This seal was already ${fate} ${describe(store, used, agent)}, with the outcome ${used.state}.`;
     const next = used.state === 'sent' ? 'It has gone; do not send it again.' : '`seal` again, then `send` that seal.';
     throw new PosternError('idempotency_conflict', message, { next });
   }

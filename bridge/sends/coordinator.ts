@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Args } from '../../actions/catalog.ts';
 import { failureOf } from '../../actions/errors.ts';
 import { LIMITS } from '../../actions/limits.ts';
+import type { Payload } from '../../actions/payload.ts';
 import type { Reply } from '../../actions/reply.ts';
+import type { Receipt } from '../../actions/tools/sending.ts';
 import type { Settlement, sendsFromAgent, sendsFromBrowser } from '../../actions/wire/sends.ts';
 import { permit } from '../../authz/decide.ts';
 import { SendStore, type StoredSend } from '../../receipts/sends.ts';
@@ -15,6 +18,7 @@ import { receiptOf, replyFor } from './receipt.ts';
 
 /** How often a waiting call says that it is still waiting. */
 const PROGRESS_MS = 5000;
+const PAYLOAD_MS = 2000;
 const WORDS_KEPT = 200;
 
 /** What the send is waiting for, if waiting can still change the answer without the owner's help. */
@@ -34,6 +38,8 @@ export function createSends(
   const orphans = new Orphans(store, services);
   /** By send, what the page said of it. It is never written to disk here. */
   const words = new Map<string, string | undefined>();
+
+  const followed = (first: StoredSend): Receipt => receiptOf(first, store.lastOf(first));
 
   function settled(id: string, settlement: Settlement): void {
     if (!lifecycle.settled(id, settlement)) return;
@@ -64,6 +70,15 @@ export function createSends(
     await Promise.race([lifecycle.offer(browser), lifecycle.changed(request.id, PROGRESS_MS, signal)]);
   }
 
+  /** The owner's version, once it has gone or may have. A browser that is away or slow leaves the receipt without it. */
+  async function editedPayload(first: StoredSend, { edits, state, browser }: StoredSend): Promise<Payload | undefined> {
+    if (edits === null || (state !== 'sent' && state !== 'unknown')) return undefined;
+    const { remote } = services.browsers().find(({ id }) => id === browser) ?? {};
+    const asking = remote?.request('editedPayload', { id: first.id, requestedAt: first.requestedAt });
+    const answer = await Promise.race([asking?.catch(() => undefined), sleep(PAYLOAD_MS, undefined, { ref: false })]);
+    return answer?.payload;
+  }
+
   async function send(context: ToolContext, args: Args<'send'>): Promise<Reply> {
     const { agent, signal, deadline, progress } = context;
     const started = Date.now();
@@ -74,10 +89,14 @@ export function createSends(
       throw refusal;
     });
     for (;;) {
-      const current = store.byKey(args.idempotency_key) as StoredSend;
+      const first = store.byKey(args.idempotency_key) as StoredSend;
+      const current = store.lastOf(first);
       const message = awaited(current);
       const left = until - Date.now();
-      if (!message || left <= 0 || signal.aborted) return replyFor(current, words.get(current.id));
+      if (!message || left <= 0 || signal.aborted) {
+        const payload = first.agent === agent ? await editedPayload(first, current) : undefined;
+        return replyFor(first, current, { words: words.get(current.id), payload });
+      }
       progress({ message, done: Date.now() - started, total: until - started });
       await lifecycle.changed(current.id, Math.min(left, PROGRESS_MS), signal);
     }
@@ -86,7 +105,7 @@ export function createSends(
   function receipts({ agent }: ToolContext, { idempotency_key: key }: Args<'receipts'>): Reply {
     lifecycle.catchUp();
     const found = key === undefined ? store.list(LIMITS.listedReceipts, agent) : [store.byKey(key) ?? []].flat();
-    return { head: { receipts: found.filter((send) => send.agent === agent).map(receiptOf) } };
+    return { head: { receipts: found.filter((send) => send.agent === agent).map(followed) } };
   }
 
   return {
@@ -94,11 +113,15 @@ export function createSends(
     fromAgent: () => ({
       receipts({ limit, agent }) {
         lifecycle.catchUp();
-        return store.list(limit, agent).map(receiptOf);
+        return store.list(limit, agent).map(followed);
       },
     }),
     fromBrowser: (browser) => ({
       sealed: (facts) => store.addSeal({ ...facts, browser: browser.id }, Date.now()),
+      sendEdited({ id, seal }) {
+        lifecycle.edited(browser, id, seal);
+        return lifecycle.offer(browser);
+      },
       sendApproved: ({ id, digest }) => lifecycle.approved(browser, id, digest),
       sendSettled: ({ id, settlement }) => settled(id, settlement),
     }),

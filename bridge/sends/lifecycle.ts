@@ -1,12 +1,14 @@
+import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-import { messageOf } from '../../actions/errors.ts';
+import { messageOf, PosternError } from '../../actions/errors.ts';
 import type { JournalEntry } from '../../actions/journal.ts';
 import { LIMITS } from '../../actions/limits.ts';
 import { type NotSentReason, notSentFor, type UnknownReason } from '../../actions/reasons.ts';
-import type { OpenSend, Settlement } from '../../actions/wire/sends.ts';
+import type { OpenSend, SealFacts, Settlement } from '../../actions/wire/sends.ts';
 import { decide } from '../../authz/decide.ts';
-import type { SendStore, StoredSend } from '../../receipts/sends.ts';
+import type { SendRequest, SendStore, StoredSend } from '../../receipts/sends.ts';
 import type { Browser, Services } from '../services.ts';
+import { twinOf } from './admission.ts';
 
 type Entry = Pick<JournalEntry, 'decision' | 'outcome'>;
 
@@ -82,6 +84,23 @@ export class Lifecycle {
     } else this.#dispatch(browser, send);
   }
 
+  /** The edit starts as pending, like any request. Throws, in words for the owner, if it cannot take the send's place. */
+  edited(browser: Browser, id: string, seal: SealFacts): void {
+    this.catchUp();
+    const send = this.store.byId(id);
+    if (send?.state !== 'pending' || send.browser !== browser.id || send.tab !== seal.tab || send.site !== seal.site) {
+      throw new PosternError('invalid_request', 'This request has already ended.');
+    }
+    if ((twinOf(this.store, seal.intent) ?? send).id !== id) {
+      throw new PosternError('unresolved_send', 'Your version is the same as another send that is not settled yet.');
+    }
+    const editId = randomUUID();
+    const edit = { ...seal, browser: browser.id, agent: send.agent, id: editId, key: `edit:${editId}` };
+    this.store.replace(send, { ...edit, requestedAt: Date.now() });
+    this.journal(send, { decision: 'edit: owner', outcome: 'pending' });
+    this.#changes.emit(id);
+  }
+
   /** An extension's word, which any paired one may give. Returns false if the send had already ended. */
   settled(id: string, settlement: Settlement): boolean {
     const send = this.store.byId(id);
@@ -107,9 +126,10 @@ export class Lifecycle {
     await Promise.all(this.#inFlight.values());
   }
 
-  journal({ id, agent, site, browser }: Pick<StoredSend, 'id' | 'agent' | 'site' | 'browser'>, entry: Entry): void {
+  /** A request and its edits share one `grant`. */
+  journal({ id, edits, agent, site, browser }: SendRequest & { edits?: string | null }, entry: Entry): void {
     const name = this.services.browsers().find((connected) => connected.id === browser)?.name;
-    this.services.journal({ action: 'send', grant: id, agent, site, browser: name, ...entry });
+    this.services.journal({ action: 'send', grant: edits ?? id, agent, site, browser: name, ...entry });
   }
 
   #describe(send: StoredSend, unsettled: StoredSend[]): OpenSend {
@@ -119,7 +139,8 @@ export class Lifecycle {
     const sentBeforeAt = ifLately(this.store.lastSentAt(intent));
     const doubtedAt = ifLately(this.store.lastDoubtedAt(send, Date.now() - REWORDED_MS));
     const audienceUnsettled = unsettled.some((other) => other.id !== id && other.audience === audience);
-    return { id, snapshotId, digest, agent, tab, requestedAt, sentBeforeAt, doubtedAt, audienceUnsettled };
+    const edits = send.edits ?? undefined;
+    return { id, snapshotId, digest, agent, tab, requestedAt, sentBeforeAt, doubtedAt, audienceUnsettled, edits };
   }
 
   #dispatch(browser: Browser, send: StoredSend): void {
