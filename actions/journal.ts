@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { LIMITS } from './limits.ts';
 
 /** A decision or an outcome. It has no place for a URL's path, a secret or a typed value. */
 export const journalEntrySchema = z.strictObject({
@@ -16,3 +17,21 @@ export const journalEntrySchema = z.strictObject({
   outcome: z.string().optional(),
 });
 export type JournalEntry = z.infer<typeof journalEntrySchema>;
+
+/** The latest entries that match. */
+export const journalQuerySchema = z.strictObject({
+  limit: z.number().int().min(1).max(LIMITS.journalEntries),
+  agent: z.string().optional(),
+  site: z.string().optional(),
+  /** Only those before this time. */
+  before: z.number().optional(),
+});
+export type JournalQuery = z.infer<typeof journalQuerySchema>;
+
+/** What a journal can be filtered by. `since` is the time of its oldest entry. */
+export const journalScopeSchema = z.strictObject({
+  agents: z.array(z.string()),
+  sites: z.array(z.string()),
+  since: z.number().optional(),
+});
+export type JournalScope = z.infer<typeof journalScopeSchema>;

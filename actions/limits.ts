@@ -47,6 +47,8 @@ export const LIMITS = {
   restMs: 5 * SECOND,
   /** How long an approval warns that the same thing was already sent. */
   repeatWarningMs: 7 * 24 * HOUR,
+  /** How long the Outbox keeps a send's text, and the activity list the names of controls. */
+  outboxMs: 30 * 24 * HOUR,
   /** A shared page's life. */
   shareMs: 24 * HOUR,
   /** A copilot agent's start. */

@@ -6,7 +6,7 @@ export type Switches = z.infer<typeof switchesSchema>;
 export const modeSchema = z.enum(['read', 'ask', 'act']);
 export type Mode = z.infer<typeof modeSchema>;
 
-const siteSchema = z.strictObject({
+export const siteSchema = z.strictObject({
   origin: z.string(),
   mode: modeSchema,
   /** Loopback only: secret fields may be filled. */

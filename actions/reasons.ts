@@ -9,7 +9,7 @@ export const NOT_SENT_REASONS = {
   expired: 'The request is a day old.',
   seal_expired: 'The seal is a day old, was already used, or gave way to newer seals, or to another tab on its draft.',
   digest_mismatch: 'The request does not name the digest of its seal.',
-  withdrawn: 'A new draft or seal came in that tab.',
+  withdrawn: 'A new draft or seal came in that tab, or the owner stopped the copilot that asked.',
   not_approved: 'There was no approval, or it had lapsed.',
   draft_changed: 'The page no longer matched the seal.',
   account_changed: 'Another account was signed in, or none.',

@@ -2,9 +2,10 @@
 import * as z from 'zod';
 import { sha256Hex, shortName } from './action.ts';
 import { tabIdSchema } from './ids.ts';
-import { journalEntrySchema } from './journal.ts';
+import { journalEntrySchema, journalQuerySchema, journalScopeSchema } from './journal.ts';
 import { LIMITS } from './limits.ts';
-import { modeSchema, switchesSchema } from './policy.ts';
+import type { OutboxEntry } from './outbox.ts';
+import { modeSchema, siteSchema, switchesSchema } from './policy.ts';
 import { promptSchema } from './wire/copilot.ts';
 import { siteReportSchema } from './wire/site-check.ts';
 
@@ -44,6 +45,9 @@ const origin = z.string();
 const origins = z.array(origin);
 const chromeId = z.number().int();
 const index = z.number().int().min(0);
+/** For the agent, with a denial. */
+const note = z.string().trim().min(1).max(LIMITS.phraseChars).optional();
+const pageNode = z.object({ frameId: index, documentId: id, handle: id });
 const pickedFiles = z
   .array(z.strictObject({ name: shortName, data: z.string() }))
   .min(1)
@@ -51,12 +55,22 @@ const pickedFiles = z
 
 /** Each request names the pages that may make it. */
 export const UI_REQUESTS = {
-  answerSend: from(['approvals'], { id, digest: sha256Hex, approve: z.boolean() }),
+  answerSend: from(['approvals'], { id, digest: sha256Hex, approve: z.boolean(), note }),
+  /** Returns false if the draft reads as it did before. */
+  takeEdit: { ...from(['approvals'], { id }), result: z.boolean() },
   settleSend: from(['approvals'], { id, sent: z.boolean() }),
   /** `once` is also a handoff's "Done". */
-  answer: from(['approvals'], { id, answer: z.enum(['once', 'hour', 'deny']) }),
+  answer: from(['approvals'], { id, answer: z.enum(['once', 'hour', 'deny']), note }),
   /** Each file's `data` is base64. */
   answerFile: from(['approvals'], { id, files: pickedFiles }),
+  outbox: {
+    ...from(['approvals'], { search: z.string(), limit: index }),
+    result: z.object({ entries: z.array(z.custom<OutboxEntry>()), total: z.number() }),
+  },
+  dismiss: from(['approvals'], { id }),
+  shareAgain: from(['approvals'], {}),
+  markSeen: from(['approvals'], { id }),
+  clearOutbox: from(['approvals'], {}),
   declineSites: from(['approvals'], { origins }),
 
   /**
@@ -69,10 +83,10 @@ export const UI_REQUESTS = {
     chromeId: chromeId.optional(),
   }),
   setMode: from(['popup', 'options'], { origin, mode: modeSchema }),
-  revealTab: from(['popup', 'approvals'], { tab: tabIdSchema }),
+  revealTab: from(['popup', 'approvals'], { tab: tabIdSchema, control: pageNode.optional() }),
 
   pair: from(['popup'], { url: z.string(), code: z.string() }),
-  setSwitch: from(['popup'], { name: switchesSchema.keyof(), on: z.boolean() }),
+  setSwitch: from(['popup', 'approvals'], { name: switchesSchema.keyof(), on: z.boolean() }),
   setDevelopment: from(['popup'], { origin, on: z.boolean() }),
   /** Lets a profile that was recognised late free browsing and drafting too. */
   confirmProfile: from(['popup'], { origin }),
@@ -86,8 +100,13 @@ export const UI_REQUESTS = {
   unpair: from(['options'], {}),
   rename: from(['options'], { name: shortName }),
   removeSite: from(['options'], { origin }),
+  /** Undoes a removal, as `allowSites` would allow. `site` is as the page last had it. */
+  restoreSite: from(['options'], { site: siteSchema }),
   removeGrant: from(['options', 'popup'], { id }),
-  activity: { ...from(['options'], {}), result: z.array(journalEntrySchema) },
+  activity: {
+    ...from(['options'], journalQuerySchema.shape),
+    result: journalScopeSchema.extend({ entries: z.array(journalEntrySchema.extend({ deed: z.string().optional() })) }),
+  },
   listProfiles: { ...from(['options'], {}), result: z.array(profileSummarySchema) },
   /** Says what a file would allow. Stores nothing. */
   previewProfile: { ...from(['options'], { text: z.string() }), result: importVerdict },

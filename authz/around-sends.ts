@@ -10,6 +10,13 @@ export function hasWaitingSend({ sends }: ReadonlyLedger, tab: string): boolean 
   return [...sends.values()].some((send) => send.tab === tab && isUntried(send));
 }
 
+/** The seal of a waiting send whose draft the owner has edited. No other change lets a send be sealed again. */
+export function editedSeal({ seals, sends }: ReadonlyLedger, id: string): Seal | undefined {
+  const send = sends.get(id);
+  const seal = send?.stage.name === 'waiting' ? seals.get(send.snapshotId) : undefined;
+  return seal?.edited ? seal : undefined;
+}
+
 /** Whether an unsealed submit, or a button or Enter that a script may turn into one, could repeat an unsettled send. */
 export function mayRepeatSend(
   { seals, sends }: ReadonlyLedger,
@@ -61,4 +68,10 @@ export function dropSealsOf({ seals, sends }: Ledger, tab: string): void {
   const needed = new Set([...sends.values()].filter(isUnsettled).map(({ snapshotId }) => snapshotId));
   for (const seal of seals.values())
     if (seal.tab === tab && !needed.has(seal.snapshotId)) seals.delete(seal.snapshotId);
+}
+
+/** Clearing the Outbox leaves no copy of an ended send's text in a seal. */
+export function forgetEnded({ seals, sends }: Ledger, snapshotIds: string[]): void {
+  const needed = new Set([...sends.values()].filter(isUnsettled).map(({ snapshotId }) => snapshotId));
+  for (const snapshotId of snapshotIds) if (!needed.has(snapshotId)) seals.delete(snapshotId);
 }

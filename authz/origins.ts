@@ -18,10 +18,15 @@ export function originOf(address: string): string {
   return url.protocol === 'https:' || url.protocol === 'http:' ? url.origin : url.protocol;
 }
 
+/** Chrome's parser escapes the star, and Node's does not. */
+export function hasWildcard(origin: string): boolean {
+  return /\*|%2a/i.test(origin);
+}
+
 /** Whether the owner could allow this origin at all: HTTPS, or HTTP on loopback, and never the bridge's own page. */
 export function isAllowable(origin: string, bridgeOrigins: readonly string[]): boolean {
   const url = parse(origin);
-  if (url?.origin !== origin || url.hostname.includes('*')) return false;
+  if (url?.origin !== origin || hasWildcard(origin)) return false;
   if (!isLoopback(origin)) return url.protocol === 'https:';
   return url.protocol.startsWith('http') && !bridgeOrigins.some((bridge) => parse(bridge)?.port === url.port);
 }

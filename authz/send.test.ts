@@ -46,8 +46,9 @@ test('whatever the bridge says, a seal is activated at most once, and only on a 
         const offers = id.map(([id, seal, claimed]) => offerOf(id, seal, `digest of ${claimed ?? seal}`));
         rules.matchBridge(ledger, offers, now);
       }
-      if (kind === 'approve' && rules.answerSend(ledger, id, digest, true, now)) approvedAt.set(id + seal, now);
-      if (kind === 'deny') rules.answerSend(ledger, id, digest, false, now);
+      if (kind === 'approve' && rules.answerSend(ledger, { id, digest, approve: true }, now))
+        approvedAt.set(id + seal, now);
+      if (kind === 'deny') rules.answerSend(ledger, { id, digest, approve: false }, now);
       if (kind === 'withdraw') rules.abandon(ledger, () => true, 'withdrawn', now);
       if (kind === 'sent' || kind === 'unknown') rules.endAttempt(ledger, id, { outcome: kind }, now);
       if (kind === 'acknowledge') rules.markReported(ledger, id, ledger.sends.get(id)?.stage.settlement);
@@ -71,7 +72,7 @@ test('whatever the bridge says, a seal is activated at most once, and only on a 
 
 test('once the marker is set, nothing but the attempt or the owner says not_sent', () => {
   const { ledger, stage } = waiting();
-  rules.answerSend(ledger, 'one', 'digest of A', true, 0);
+  rules.answerSend(ledger, { id: 'one', digest: 'digest of A', approve: true }, 0);
   rules.markAttempt(ledger, 'one', 'digest of A');
   rules.matchBridge(ledger, [], 1);
   rules.abandon(ledger, () => true, 'withdrawn', 1);
@@ -91,12 +92,12 @@ test('a request expires after 24 hours', () => {
   expect(stage().name).toBe('waiting');
   rules.sweep(ledger, at(LIMITS.approvalMs));
   expect(stage().settlement).toEqual({ outcome: 'not_sent', reason: 'expired' });
-  expect(rules.answerSend(ledger, 'one', 'digest of A', true, LIMITS.approvalMs)).toBe(false);
+  expect(rules.answerSend(ledger, { id: 'one', digest: 'digest of A', approve: true }, LIMITS.approvalMs)).toBe(false);
 });
 
 test('an approval that is not dispatched at once lapses, and the owner is asked again', () => {
   const { ledger, stage } = waiting();
-  rules.answerSend(ledger, 'one', 'digest of A', true, 0);
+  rules.answerSend(ledger, { id: 'one', digest: 'digest of A', approve: true }, 0);
   rules.sweep(ledger, at(LIMITS.commandMs));
   expect(stage()).toEqual({ name: 'waiting', problem: expect.stringContaining('nothing was sent') });
   expect(rules.markAttempt(ledger, 'one', 'digest of A')).toBe(false);
@@ -125,7 +126,7 @@ test.each([
 ])('a refused dispatch, with the marker set: %s', (isMarked, settlement) => {
   const { ledger, stage } = waiting();
   if (isMarked) {
-    rules.answerSend(ledger, 'one', 'digest of A', true, 0);
+    rules.answerSend(ledger, { id: 'one', digest: 'digest of A', approve: true }, 0);
     rules.markAttempt(ledger, 'one', 'digest of A');
   }
   rules.refuseDispatch(ledger, 'one', 0);
@@ -154,7 +155,7 @@ test('only a send whose request is still open takes a late outcome', () => {
     ['no_acknowledgement', 'unknown'],
   ]) {
     const { ledger, stage } = waiting();
-    rules.answerSend(ledger, 'one', 'digest of A', true, 0);
+    rules.answerSend(ledger, { id: 'one', digest: 'digest of A', approve: true }, 0);
     rules.markAttempt(ledger, 'one', 'digest of A');
     rules.endAttempt(ledger, 'one', { outcome: 'unknown', reason }, 1);
     rules.refuseDispatch(ledger, 'one', 2);
@@ -167,7 +168,7 @@ test('an approval that crosses a change in another tab is taken back, once', () 
   const { ledger, stage } = waiting();
   ledger.seals.set('A', { ...sealOf('A'), site: 'shop', target: { kind: 'form' } });
   const after = (change) => {
-    rules.answerSend(ledger, 'one', 'digest of A', true, 0);
+    rules.answerSend(ledger, { id: 'one', digest: 'digest of A', approve: true }, 0);
     noteChangeElsewhere(ledger, change, false);
     return stage().name;
   };

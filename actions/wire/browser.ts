@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { shortName } from '../action.ts';
 import { fileFacts, loadedFile } from '../files.ts';
 import { tabIdSchema } from '../ids.ts';
-import { journalEntrySchema } from '../journal.ts';
+import { journalEntrySchema, journalQuerySchema, journalScopeSchema } from '../journal.ts';
 import { LIMITS } from '../limits.ts';
 import { policySchema } from '../policy.ts';
 import { replySchema } from '../reply.ts';
@@ -58,10 +58,8 @@ export const coreFromBrowser = {
   /** A decision made in the extension, for the journal. */
   record: { params: journalEntrySchema.omit({ at: true, browser: true }), result: z.void() },
   /** This browser's latest journal entries, newest first. */
-  activity: {
-    params: z.strictObject({ limit: z.number().int().min(1).max(500) }),
-    result: z.array(journalEntrySchema),
-  },
+  activity: { params: journalQuerySchema, result: z.array(journalEntrySchema) },
+  activityScope: { params: z.strictObject({}), result: journalScopeSchema },
   /** A file that the owner picked for an agent. An older extension does not say which. */
   stage: {
     params: loadedFile.pick({ name: true, bytes: true }).extend({ agent: shortName.optional() }),

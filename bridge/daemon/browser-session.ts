@@ -72,7 +72,8 @@ export function serveBrowser({ core, plugins, owner }: Deps, channel: Channel, a
     },
     keepAlive() {},
     record: (entry) => core.record({ ...entry, browser: browser.name }),
-    activity: ({ limit }) => core.journal.latest({ limit, browser: browser.name }),
+    activity: (query) => core.journal.latest({ ...query, browser: browser.name }),
+    activityScope: () => core.journal.scopeOf(browser.name),
     stage: (file) => core.artifacts.add(file, file.agent ?? NOBODY_YET),
     unpair: () => owner.endPairing(browser, 'unpair'),
   };

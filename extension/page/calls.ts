@@ -4,6 +4,7 @@ export { attachFile, keepAttachments } from './draft/attach-files.ts';
 export { awaitComposer, chooseComposer, clickOpener, composerToSeal } from './draft/choose-composer.ts';
 export { composerContents, reportDraft, writeDraft } from './draft/write-draft.ts';
 export { forgetTouches } from './elements/touched.ts';
+export { pointAt, previewAction } from './features/preview/preview.ts';
 export { heading, selection, specialText } from './features/share-page/share-page.ts';
 export { checkProfile } from './features/site-check/check-profile.ts';
 export { describeAction } from './input/action-facts.ts';
@@ -29,6 +30,7 @@ export { awaitInput, documentFacts, requestIcon } from './seal/document-facts.ts
 export { armForm, findFormControl, readForm } from './seal/form.ts';
 export { scanText, watchText } from './seal/form-confirmation.ts';
 export { armSend, awaitClosing, awaitConfirmation, disarmSend, readSealed } from './seal/message.ts';
+export { awaitEdit } from './seal/owner-edits.ts';
 export { frameAtIndex, frameThatGreets, greetParent, indexInParent, ownOrigin } from './snapshot/frame-holders.ts';
 export { frameContentBox, frameTargets, pointThroughFrame, revealFrame } from './snapshot/frames.ts';
 export { boxInView, survey } from './snapshot/masks.ts';

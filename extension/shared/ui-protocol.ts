@@ -18,3 +18,8 @@ export function tabOfPanel(url: string): number {
 export function hostPattern(origin: string): string {
   return `${origin}/*`;
 }
+
+/** Where in session storage a tab's copilot panel keeps what the owner has typed and not sent. */
+export function unsentKey(chromeId: number): string {
+  return `unsent ${chromeId}`;
+}

@@ -1,7 +1,10 @@
 // What the extension's pages show. The worker sends it whole after each change.
+import type { SealTarget } from '../../actions/ledger.ts';
+import type { OutboxEntry } from '../../actions/outbox.ts';
 import type { MarkupNotes, Payload } from '../../actions/payload.ts';
 import type { HourGrant, Risk, Site, Switches } from '../../actions/policy.ts';
 import type { CommitFacts, UnknownReason } from '../../actions/reasons.ts';
+import type { Stake } from './page-calls/input.ts';
 
 export interface LinkStatus {
   state: 'unpaired' | 'connecting' | 'connected' | 'disconnected';
@@ -9,6 +12,8 @@ export interface LinkStatus {
   /** Why it is not connected, with the fix. */
   problem?: string;
 }
+
+export type PageNode = Pick<SealTarget, 'frameId' | 'documentId' | 'handle'>;
 
 interface Asked {
   id: string;
@@ -31,6 +36,11 @@ export interface ActionCard extends Asked {
   reason: string;
   /** Whether to offer "Allow for 1 hour". */
   hour: boolean;
+  stake?: Stake;
+  /** Where "Show tab" points. */
+  control?: PageNode;
+  /** Of the control's surroundings, masked. `source` is a data URL. */
+  picture?: { source: string; width: number; height: number };
 }
 
 export interface FileCard extends Asked {
@@ -54,6 +64,9 @@ export interface SitesCard {
 }
 
 interface SealedCard extends Asked {
+  /** The same through the owner's edits, and in the Outbox. */
+  firstId: string;
+  control: PageNode;
   tab: string;
   payload: Payload;
   notes?: MarkupNotes;
@@ -64,6 +77,10 @@ export interface SendCard extends SealedCard {
   digest: string;
   /** Whole sentences, such as that the same message went out lately. */
   warnings: string[];
+  /** The owner has changed the draft on the site, and it has not been read again. */
+  isEdited: boolean;
+  /** What the agent had sealed, where this is the owner's version. */
+  original?: Payload;
 }
 
 export interface UnsettledCard extends SealedCard {
@@ -81,9 +98,29 @@ export interface OrphanCard extends Asked {
   summary: string;
 }
 
-export type Card = SendCard | UnsettledCard | OrphanCard | ActionCard | FileCard | HandoffCard | SitesCard;
+/** Chrome's debugging bar was closed, which took these tabs back and ended this many waiting sends. */
+export interface BannerCard {
+  kind: 'banner';
+  id: string;
+  at: number;
+  tabs: Pick<TabView, 'chromeId' | 'owner' | 'shared' | 'origin'>[];
+  sends: number;
+}
 
-export type Activity = 'running' | 'done' | 'failed';
+/** A copilot whose panel is closed has a question of its own, or has finished. */
+export interface CopilotCard {
+  kind: 'copilot';
+  id: string;
+  at: number;
+  chromeId: number;
+  isQuestion: boolean;
+}
+
+export type NoticeCard = BannerCard | CopilotCard;
+
+export type Card = SendCard | UnsettledCard | OrphanCard | ActionCard | FileCard | HandoffCard | SitesCard | NoticeCard;
+
+export type Standing = 'running' | 'waiting' | 'unconfirmed' | 'not sent' | 'done' | 'failed';
 
 export interface TabView {
   id: string;
@@ -93,7 +130,9 @@ export interface TabView {
   shared: boolean;
   title: string;
   origin: string;
-  activity?: Activity;
+  activity?: Standing;
+  /** Its latest operation, to follow "wants to". */
+  doing?: string;
 }
 
 export interface OwnerView {
@@ -109,4 +148,8 @@ export interface OwnerView {
   tabs: TabView[];
   /** Oldest first. */
   cards: Card[];
+  /** The sends that were approved and are on their way or have just ended, and those whose end is unseen. */
+  outcomes: OutboxEntry[];
+  /** Differs whenever the Outbox may list something else. */
+  outboxRevision: string;
 }

@@ -4,6 +4,7 @@ import { matchBridge } from '../../authz/send.ts';
 import { Dispatcher } from './core/dispatch.ts';
 import { SendReporter } from './core/send-reporter.ts';
 import { Copilot } from './features/copilot.ts';
+import { editedPayload, keepOutbox } from './features/outbox.ts';
 import { offerSendPage } from './features/send-page-menu.ts';
 import { checkLatestTab } from './features/site-check.ts';
 import { watchWaitingSends } from './features/waiting-sends.ts';
@@ -37,6 +38,7 @@ const link = new Link(state, {
     bridge.orphans = sends;
     viewChanged.emit();
   },
+  editedPayload: (request) => ready.then(() => editedPayload(state, request)),
   requestSite: ({ agent, origin }) => siteRequests.add(agent, origin),
   pause: () => ready.then(() => policy.pause()),
   siteCheck: ({ origin }) => ready.then(() => checkLatestTab(state, origin)),
@@ -53,6 +55,7 @@ showBadge(state);
 watchLapses(state);
 offerSendPage(state);
 watchWaitingSends(state);
+keepOutbox(state);
 watchTabStrip(state);
 showActivity(state);
 adoptPopups(state, new Foreground(state));

@@ -157,6 +157,7 @@ export class WorkerBench {
     const database = {
       get: async (store, key) => disk.get(`${store} ${key}`),
       getAll: async (store) => [...disk].flatMap(([key, value]) => (key.startsWith(`${store} `) ? value : [])),
+      deleteAll: async () => {},
       write: whileAlive((entries) => this.#write(entries)),
     };
     const stored = (key) => ({

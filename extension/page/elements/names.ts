@@ -1,4 +1,5 @@
 // An element's name, as it is shown and as it is fingerprinted.
+import { type Control, capitalised, controlPhrase } from '../../shared/control-phrase.ts';
 import { withDomCache } from '../dom/dom-cache.ts';
 import { CONTROL_ROLES, roleOf } from '../dom/roles.ts';
 import { redact } from '../dom/secrets.ts';
@@ -49,10 +50,18 @@ export function nameOf(element: Element): string {
   return withDomCache(() => namesOf(element, roleOf(element), layoutCache()).shown);
 }
 
-/** For a message: `button "Save"`. */
-export function describe(element: Element, ownName = nameOf(element)): string {
+/** With no name of its own, it goes by the words in it. */
+export function controlOf(element: Element, ownName = nameOf(element)): Control {
   const role = roleOf(element);
-  const name = shorten(ownName || collapse(readableText(element)), 80);
-  const kind = NAMELESS.has(role) ? 'element' : role;
-  return name ? `${kind} ${JSON.stringify(name)}` : `an unnamed ${kind}`;
+  return { role: NAMELESS.has(role) ? 'element' : role, name: ownName || collapse(readableText(element)) };
+}
+
+/** `the button "Save"`. */
+export function describe(element: Element, ownName?: string): string {
+  return controlPhrase(controlOf(element, ownName));
+}
+
+/** `The button "Save" is disabled.` */
+export function sentenceAbout(element: Element, predicate: string): string {
+  return `${capitalised(describe(element))} ${predicate}.`;
 }

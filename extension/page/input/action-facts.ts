@@ -3,6 +3,7 @@ import { PosternError } from '../../../actions/errors.ts';
 import type { Interaction, Risk } from '../../../actions/policy.ts';
 import { isCoveredBy, mayTouchSecret } from '../../../authz/controls.ts';
 import { mayPostByScript, type PressFacts } from '../../../authz/forms.ts';
+import { capitalised } from '../../shared/control-phrase.ts';
 import type { ActionFacts, ActionRequest, AllowedAction } from '../../shared/page-calls/input.ts';
 import { withDomCache } from '../dom/dom-cache.ts';
 import { handleOf } from '../dom/handles.ts';
@@ -11,7 +12,7 @@ import { isSecret } from '../dom/secrets.ts';
 import { defaultButton, fieldsOf, formAround, type Submission, submissionOf, submittedBy } from '../dom/submission.ts';
 import { activeElement, closest, contains } from '../dom/tree.ts';
 import { checkedOf, isFilled, shownValue } from '../elements/field-state.ts';
-import { describe, nameOf } from '../elements/names.ts';
+import { describe, nameOf, sentenceAbout } from '../elements/names.ts';
 import { noteTouched } from '../elements/touched.ts';
 import { classify } from '../profile/gate.ts';
 import { fingerprintOf } from '../refs/fingerprint.ts';
@@ -30,7 +31,7 @@ function submissionBy(element: Element, interaction: Interaction): Submission | 
   return ['click', 'double', 'upload'].includes(interaction) ? submissionOf(element, 'click') : undefined;
 }
 
-function mayPress(element: Element, interaction: Interaction): boolean {
+export function mayPress(element: Element, interaction: Interaction): boolean {
   const how = typeof interaction === 'object' ? interaction.key : interaction;
   const link = closest(element, (each) => each.matches('a[href]'));
   if (link && !/^(#?$|javascript:)/i.test(link.getAttribute('href')?.trim() ?? '')) return false;
@@ -84,10 +85,10 @@ function touchesSecret(element: Element, { interaction, sitePolicy }: ActionRequ
 
 function refuseSecret(element: Element, action: ActionRequest): void {
   if (!touchesSecret(element, action)) return;
-  throw new PosternError('secret_field', `The ${describe(element)} holds a secret, which only the owner may enter.`);
+  throw new PosternError('secret_field', sentenceAbout(element, 'holds a secret, which only the owner may enter'));
 }
 
-function contentOf(field: Element): string {
+export function contentOf(field: Element): string {
   if (isSecret(field)) return isFilled(field) ? '[secret, filled]' : '[secret, empty]';
   const checked = checkedOf(field);
   return checked === undefined ? (shownValue(field) ?? '') : checked ? 'checked' : 'not checked';
@@ -110,7 +111,8 @@ function carriedBy({ form }: Submission): ActionFacts['carried'] {
 function atStake(element: Element, { interaction, sitePolicy }: ActionRequest, risk: Risk): ActionFacts['carried'] {
   const mayRunScript = !sitePolicy.profile && mayPress(element, interaction);
   const submission = submissionBy(element, interaction) ?? (mayRunScript ? postAround(element) : undefined);
-  const isOwnText = risk.mayPost && textTakenBy(element) && !(submission && isTextField(element));
+  const isEnter = typeof interaction === 'object' && interaction.key === 'Enter';
+  const isOwnText = (risk.mayPost || isEnter) && textTakenBy(element) && !(submission && isTextField(element));
   const own = isOwnText ? [{ label: nameOf(element) || 'Its text', value: contentOf(element) }] : [];
   return [...own, ...(submission ? carriedBy(submission) : [])];
 }
@@ -136,7 +138,7 @@ export function factsOf(action: ActionRequest, element: Element): ActionFacts {
     risk,
     presses: mayPress(element, action.interaction) ? { page: location.href, control: name } : undefined,
     subject,
-    label: name || subject,
+    label: name || capitalised(subject),
     isSecret: isSecret(element),
     carried: mayAsk ? atStake(element, action, risk) : [],
     binding: mayAsk ? JSON.stringify([fingerprintOf(element), fieldsAround(element)]) : '',
@@ -166,6 +168,6 @@ export function recheck(allowed: AllowedAction, element: Element): void {
   withDomCache(() => {
     refuseSecret(element, allowed);
     if (validityOf(allowed, element)(element)) return;
-    throw new PosternError('element_changed', `The ${describe(element)} no longer does what was allowed.`);
+    throw new PosternError('element_changed', sentenceAbout(element, 'no longer does what was allowed'));
   });
 }

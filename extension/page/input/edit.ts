@@ -1,5 +1,7 @@
 // One edit of an editor: it is made, checked against what was meant, and taken back if it went wrong.
+
 import { PosternError } from '../../../actions/errors.ts';
+import { capitalised } from '../../shared/control-phrase.ts';
 import { redact } from '../dom/secrets.ts';
 import { shorten } from '../dom/strings.ts';
 import { nextFrame } from '../dom/timing.ts';
@@ -58,7 +60,7 @@ export abstract class UndoableEdit implements Edit {
 
   constructor(protected readonly field: Element) {
     this.neighbours = new Neighbours(field);
-    this.#subject = describe(field).replace(/^an /, '');
+    this.#subject = describe(field);
   }
 
   abstract make(recheck: () => void): Promise<string | undefined>;
@@ -120,8 +122,8 @@ export abstract class UndoableEdit implements Edit {
   #errorOf({ refusal, next, holds }: Outcome, harm: Harm | undefined, isRestored: boolean): PosternError {
     const blocks = harm && `${harm.count} ${harm.count === 1 ? 'block' : 'blocks'}`;
     const what = harm
-      ? `Editing the ${this.#subject} also changed ${blocks} outside it.`
-      : `The ${this.#subject} ${refusal}.`;
+      ? `Editing ${this.#subject} also changed ${blocks} outside it.`
+      : `${capitalised(this.#subject)} ${refusal}.`;
     const became = holds === undefined ? undefined : `made it ${JSON.stringify(shorten(redact(holds), SHOWN_CHARS))}`;
     const page = harm?.words ?? became;
     if (isRestored) return new PosternError('fill_rejected', `${what} All is back as it was.`, { next, page });

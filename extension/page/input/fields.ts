@@ -6,7 +6,7 @@ import { holdsSecret, isSecret, redact } from '../dom/secrets.ts';
 import { descendants } from '../dom/tree.ts';
 import { fieldDrawnIn, viewOf } from '../elements/drawn-editors.ts';
 import { checkedOf, isDisabled, isReadOnly } from '../elements/field-state.ts';
-import { describe } from '../elements/names.ts';
+import { sentenceAbout } from '../elements/names.ts';
 import { isVisible } from '../visibility/index.ts';
 import { withLineFeeds } from './passages.ts';
 import { textIn } from './text-editing.ts';
@@ -57,13 +57,13 @@ export function fieldFor(element: Element): Element {
 }
 
 export function rejected(field: Element, why: string, extras?: { next?: string; page?: string }): PosternError {
-  return new PosternError('fill_rejected', `The ${describe(field).replace(/^an /, '')} ${why}.`, extras);
+  return new PosternError('fill_rejected', sentenceAbout(field, why), extras);
 }
 
 export function editableKind(field: Element): Kind {
   const kind = kindOf(field);
   const refuse = (why: string, next?: string): PosternError =>
-    new PosternError('not_editable', `The ${describe(field)} ${why}.`, { next });
+    new PosternError('not_editable', sentenceAbout(field, why), { next });
   if (isDisabled(field)) throw refuse('is disabled');
   if (isReadOnly(field)) throw refuse('is read-only');
   if (kind) return kind;
@@ -80,7 +80,7 @@ export function refuseFormat(field: Element, { html }: FieldEntry): void {
 /** Whether a passage stands in a text, and how often, would tell of a secret in it piece by piece. */
 export function refuseSearchOfSecret(field: Element, text: string, { replace }: FieldEntry): void {
   if (replace === undefined || !(isSecret(field) || holdsSecret(text))) return;
-  throw new PosternError('secret_field', `The ${describe(field)} holds a secret, so no passage is looked for in it.`, {
+  throw new PosternError('secret_field', sentenceAbout(field, 'holds a secret, so no passage is looked for in it'), {
     next: 'Add text with `at`, or call `handoff` so that the owner can edit it.',
   });
 }

@@ -1,6 +1,7 @@
 // Finds the action point for a gesture or a key on a ref.
 import { PosternError } from '../../../actions/errors.ts';
 import type { ActionPoint } from '../../../actions/page-answers.ts';
+import type { Interaction } from '../../../actions/policy.ts';
 import type { AllowedAction } from '../../shared/page-calls/input.ts';
 import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { opensNewTab, submissionOf } from '../dom/submission.ts';
@@ -9,7 +10,7 @@ import { activeElement, closest } from '../dom/tree.ts';
 import { noteFocusByClick } from '../elements/drawn-editors.ts';
 import { isDisabled } from '../elements/field-state.ts';
 import { unreachableCause } from '../elements/hit-test.ts';
-import { describe } from '../elements/names.ts';
+import { sentenceAbout } from '../elements/names.ts';
 import { resolveRef } from '../refs/refs.ts';
 import { recheck, validityOf } from './action-facts.ts';
 import { registerTarget, stablePoint, waitForActionable } from './actionability.ts';
@@ -29,7 +30,7 @@ function isDropDown(element: Element): boolean {
 function refusePicker(element: Element, opensDatePicker: boolean): void {
   const isDate = element.matches('[type=date], [type=time], [type=month], [type=week], [type=datetime-local]');
   if (!closest(element, isDropDown) && !element.matches('input[type=color]') && !(isDate && opensDatePicker)) return;
-  throw new PosternError('invalid_request', `The ${describe(element)} opens a picker of Chrome's own.`, {
+  throw new PosternError('invalid_request', sentenceAbout(element, "opens a picker of Chrome's own"), {
     next: 'Set it with `fill`: a select by the label of its option.',
   });
 }
@@ -45,12 +46,19 @@ function watchForHiddenField(element: Element): void {
   addEventListener('click', note, { capture: true, once: true, signal: AbortSignal.timeout(CLICK_MS) });
 }
 
+/** Throws what a gesture or a key would, short of being out of reach. */
+export function refuseInert(element: Element, interaction: Interaction): void {
+  if (interaction !== 'hover' && isDisabled(element)) throw unreachable(element, 'it is disabled');
+  const how = typeof interaction === 'object' ? interaction.key : interaction;
+  if (['click', 'double', 'Enter', 'Space'].includes(how)) refusePicker(element, how === 'Space');
+}
+
 export async function prepareGesture(allowed: AllowedAction): Promise<ActionPoint> {
   const { ref, interaction } = allowed;
   const element = resolveRef(ref);
   const stillValid = validityOf(allowed, element);
   if (interaction === 'hover') return registerTarget({ element, stillValid }, await stablePoint(element));
-  if (interaction === 'click' || interaction === 'double') refusePicker(element, false);
+  refuseInert(element, interaction);
   const actionPoint = await waitForActionable(element, { stillValid }).catch((thrown: unknown) => {
     resolveRef(ref); // A removal or a change says more than its being out of reach.
     throw thrown;
@@ -76,9 +84,7 @@ export async function prepareAndIntercept(
 /** Gives the element the focus. One that cannot take it gets the key only if the focus is already inside it. */
 export async function prepareKey(allowed: ParamsOf<'prepareKey'>, signal: AbortSignal): Promise<ActionPoint> {
   const element = resolveRef(allowed.ref);
-  const { key } = allowed.interaction;
-  if (isDisabled(element)) throw unreachable(element, 'it is disabled');
-  if (key === 'Enter' || key === 'Space') refusePicker(element, key === 'Space');
+  refuseInert(element, allowed.interaction);
   // A field's own suggestions or a tooltip may lie over it, and keys reach it all the same.
   const isFocused = activeElement() === element && !unreachableCause(element);
   const [point] = await Promise.all([isFocused ? { x: 0, y: 0 } : scrollIntoReach(element), startMonitor()]);
@@ -86,7 +92,7 @@ export async function prepareKey(allowed: ParamsOf<'prepareKey'>, signal: AbortS
   recheck(allowed, element);
   if (!hasFocus(element)) focus(element);
   if (!hasFocus(element)) {
-    throw new PosternError('not_reachable', `The ${describe(element)} cannot take the focus, so no key reaches it.`, {
+    throw new PosternError('not_reachable', sentenceAbout(element, 'cannot take the focus, so no key reaches it'), {
       next: 'Press the key on a field or button inside it, or use `activate`.',
     });
   }

@@ -6,7 +6,7 @@ import { isSecret, redact } from '../dom/secrets.ts';
 import { nextFrame, sleep, timersSet } from '../dom/timing.ts';
 import { activeElement, queryAll } from '../dom/tree.ts';
 import { isDisabled, isReadOnly } from '../elements/field-state.ts';
-import { describe, steadyNameOf } from '../elements/names.ts';
+import { sentenceAbout, steadyNameOf } from '../elements/names.ts';
 import { isVisible } from '../visibility/index.ts';
 import { noteInput, sinceInput, waitForDomIdle } from './dom-idle.ts';
 import { type Edit, NOT_KEPT, outcomeOf, SHOWN_CHARS } from './edit.ts';
@@ -135,7 +135,7 @@ function shown(field: Element, content: string | undefined): string | undefined 
 
 function judgeEdit(ref: string, field: Element, edit: Edit): ReadBack {
   const { refusal, holds, remark } = edit.review();
-  const sentence = refusal && `The ${describe(field)} ${refusal}.`;
+  const sentence = refusal && sentenceAbout(field, refusal);
   return { ref, holds: shown(field, holds), refusal: sentence, remark, replaced: edit.replaced };
 }
 
@@ -146,7 +146,7 @@ function judge(ref: string, expectation: Expectation): ReadBack {
   const read = field ?? expectation.field;
   const content = contentIn(read);
   const holds = shown(read, content === wanted ? undefined : content);
-  if (!hasLanded(read, expectation)) return { ref, holds, refusal: `The ${describe(read)} ${NOT_KEPT}.` };
+  if (!hasLanded(read, expectation)) return { ref, holds, refusal: sentenceAbout(read, NOT_KEPT) };
   const replaced = splice || isSecret(read) ? undefined : before.length;
   if (!field) return { ref, holds, replaced, remark: 'took the value and was then removed' };
   const complaint = 'validationMessage' in field && !isSecret(field) ? String(field.validationMessage) : '';

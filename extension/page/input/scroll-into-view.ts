@@ -4,7 +4,7 @@ import type { Point } from '../../shared/geometry.ts';
 import { nextFrame } from '../dom/timing.ts';
 import { closest } from '../dom/tree.ts';
 import { hitTest, surfaceOf } from '../elements/hit-test.ts';
-import { describe } from '../elements/names.ts';
+import { sentenceAbout } from '../elements/names.ts';
 import { activeSince, passingAnimations } from './activity-monitor.ts';
 
 /** Where in its scroller an element is tried, in turn: the shift is a share of the viewport's height. */
@@ -23,7 +23,7 @@ const PASSING_COVER_MS = 1000;
 const RECENT_MS = 100;
 
 export function unreachable(element: Element, cause: string): PosternError {
-  return new PosternError('not_reachable', `The ${describe(element)} cannot be reached: ${cause}.`);
+  return new PosternError('not_reachable', sentenceAbout(element, `cannot be reached: ${cause}`));
 }
 
 export function scrollToPlacement(element: Element, placement: number): void {

@@ -4,7 +4,7 @@ import { EditorText } from '../dom/editor-text.ts';
 import { isTextField } from '../dom/roles.ts';
 import { nextFrame, waitFor } from '../dom/timing.ts';
 import { activeElement, contains } from '../dom/tree.ts';
-import { describe } from '../elements/names.ts';
+import { sentenceAbout } from '../elements/names.ts';
 import { isVisible } from '../visibility/index.ts';
 import { holdsObject, replaceContent, replaceRange } from './dom-editing.ts';
 import { escaped, fragmentOf, lineBlocks, parsed } from './markup.ts';
@@ -142,7 +142,7 @@ export function insert(element: Element, text: string): void {
 
 export function refuseLineBreak(element: Element, text: string): void {
   if (!(element instanceof HTMLInputElement) || !/[\r\n]/.test(text)) return;
-  throw new PosternError('fill_rejected', `The ${describe(element)} holds one line, and the value has a line break.`, {
+  throw new PosternError('fill_rejected', sentenceAbout(element, 'holds one line, and the value has a line break'), {
     next: 'Leave the line break out. To submit, use `press` with Enter.',
   });
 }

@@ -6,7 +6,7 @@ import { looksLikeDropZone } from '../dom/drop-zones.ts';
 import { roleOf } from '../dom/roles.ts';
 import { queryAll } from '../dom/tree.ts';
 import { isDisabled } from '../elements/field-state.ts';
-import { describe } from '../elements/names.ts';
+import { sentenceAbout } from '../elements/names.ts';
 import { trackUploads } from '../profile/upload-tracking.ts';
 import { peekRef, resolveRef } from '../refs/refs.ts';
 import { recheck } from './action-facts.ts';
@@ -33,7 +33,7 @@ function handOver({ allowed, transferId, facts }: UploadRequest, element: Elemen
 }
 
 function refuse(element: Element, why: string, next: string): PosternError {
-  return new PosternError('not_editable', `The ${describe(element)} ${why}.`, { next });
+  return new PosternError('not_editable', sentenceAbout(element, why), { next });
 }
 
 /** Gives the files to an input or a plain drop zone. False means that only a click can tell what the element is. */

@@ -7,9 +7,10 @@ import type { FormReading } from '../../../actions/page-answers.ts';
 import type { SealedFile, SubmitForm } from '../../../actions/payload.ts';
 import { withoutTokens } from '../../shared/address-tokens.ts';
 import { noteSecrets, redact } from '../dom/secrets.ts';
+import { shorten } from '../dom/strings.ts';
 import { fieldsOf, formAround, type Submission, submissionOf } from '../dom/submission.ts';
 import { closest, descendants } from '../dom/tree.ts';
-import { describe, nameOf } from '../elements/names.ts';
+import { controlOf, nameOf } from '../elements/names.ts';
 import { readOwnFingerprint } from '../refs/fingerprint.ts';
 import { isRendered } from '../visibility/index.ts';
 import { contextOf } from './form-context.ts';
@@ -36,6 +37,12 @@ function routeOf(control: Element, submission: Submission | undefined): Pick<Sub
   url.username = '';
   url.password = '';
   return { method, target: redact(url.href) };
+}
+
+/** Part of the intent, which must go on matching those that are stored. So it is no phrase for the owner. */
+function labelOfNameless(control: Element): string {
+  const { role, name } = controlOf(control);
+  return name ? `${role} ${JSON.stringify(shorten(name, 80))}` : `an unnamed ${role}`;
 }
 
 /** Only the browser knows what a form-associated custom element holds. Asking runs the page's handlers, so it is rare. */
@@ -82,7 +89,7 @@ export function stateOfForm(control: Element, key?: 'Enter', { isPointerArriving
     ...route,
     // The path stays whole, since a request is matched to its seal by that.
     target: target.replace(/[?#].*/s, (query) => withoutTokens(query)),
-    control: nameOf(control) || describe(control),
+    control: nameOf(control) || labelOfNameless(control),
     fields: shown,
     hidden_fields: hidden,
     context: context.shown,

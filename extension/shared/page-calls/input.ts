@@ -31,12 +31,30 @@ export interface ActionFacts {
   risk: Risk;
   /** Set when the page's script may answer with a submit of its own. */
   presses?: { page: string; control: string };
-  /** Such as `button "Save"`. */
+  /** Such as `the button "Save"`. */
   subject: string;
   label: string;
   isSecret: boolean;
   /** The fields that a submit would carry. */
   carried: { label: string; value: string }[];
+  binding: string;
+}
+
+/** What a control would act on, for the owner's card. No secrets. */
+export interface Stake {
+  /** The text of its row or dialog, or failing those the lines near it. */
+  around?: { place: 'row' | 'dialog' | 'page'; text: string }[];
+  /** The first few of the rows that are selected. */
+  selected?: { count: number; rows: string[] };
+  link?: string;
+  /** What agents typed into the fields that go with it, where no form would carry that. */
+  typed?: { label: string; value: string }[];
+}
+
+export interface ActionPreview {
+  stake: Stake;
+  handle: string;
+  /** What must still hold when the owner has answered, beyond the action's own binding. */
   binding: string;
 }
 
@@ -136,6 +154,8 @@ export interface PreparingCalls extends FormHoldCalls {
   parkForeignFrames(): void;
   waitForDomIdle(): { rerouted: boolean };
   describeAction(action: ActionRequest): ActionFacts;
+  previewAction(action: ActionRequest & { entry?: FieldEntry }): ActionPreview;
+  pointAt(handle: string): void;
   describeFields(fields: { refs: string[]; sitePolicy: SitePolicy }): (ActionFacts | Failure)[];
   revealRef(ref: string): Point;
   prepareGesture(allowed: AllowedAction): ActionPoint;

@@ -101,6 +101,7 @@ export interface SealCalls {
     withinMs: number;
   }): TextScan;
   watchControl(control: FormControl & { profile?: SiteProfile }): void;
+  awaitEdit(draft: FormControl & { profile?: SiteProfile }): void;
   wasWorked(control: { handle: string; wait: boolean }): boolean;
   documentFacts(query: { id?: ValueHook }): DocumentFacts;
   requestIcon(request: { url: string; withinMs: number }): void;

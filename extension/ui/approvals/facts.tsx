@@ -44,3 +44,14 @@ export function Bounded({ label, children }: { label: string; children: Componen
     </div>
   );
 }
+
+/** Draws its content only while it is open. */
+export function Folded({ summary, children }: { summary: ComponentChildren; children: ComponentChildren }): VNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>{summary}</summary>
+      {isOpen && <div class="stack">{children}</div>}
+    </details>
+  );
+}

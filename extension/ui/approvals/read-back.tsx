@@ -1,10 +1,16 @@
 import { Paperclip } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { summaryOf } from '../../../actions/digest.ts';
 import type { MarkupNotes, Payload, SealedFile, SendExternal, SubmitForm } from '../../../actions/payload.ts';
-import { Exact } from '../common/text.tsx';
+import { Exact, Name } from '../common/text.tsx';
 import { fileSize } from '../common/words.ts';
 import { hasUnusualLetters, isAnotherSender, isMisleading } from './cautions.ts';
-import { Bounded, Destination, Fact, Value } from './facts.tsx';
+import { Changed } from './changes.tsx';
+import { Bounded, Destination, Fact, Folded, Value } from './facts.tsx';
+import { Formatted } from './formatted.tsx';
+import type { Range } from './formatting.ts';
+import { addedRanges, differenceOf } from './likeness.ts';
 
 const HASH_DIGITS = 12;
 const INLINE_IMAGE = /^(data:[^,]{0,60},).{60,}$/s;
@@ -73,9 +79,82 @@ function Markup({ notes: { links, images, hiddenText } }: { notes: MarkupNotes }
   );
 }
 
-function Message({ message, notes }: { message: SendExternal; notes?: MarkupNotes }): VNode {
-  const { from, channel, channel_name, thread, subject, attachments } = message;
-  const hasExtras = attachments.length > 0 || Object.values(notes ?? {}).some((list) => list.length > 0);
+interface MessageProps {
+  message: SendExternal;
+  notes?: MarkupNotes;
+  marks?: Range[];
+}
+
+function Conversation({ message: { channel, channel_name, thread, also_to_channel } }: MessageProps): VNode {
+  return (
+    <>
+      {channel !== undefined && (
+        <Fact label="Channel">
+          <Exact text={channel_name ?? channel} />{' '}
+          {channel_name && (
+            <span class="hint">
+              <Exact text={channel} />
+            </span>
+          )}
+        </Fact>
+      )}
+      {thread !== undefined && (
+        <Fact label="Thread">
+          <Exact text={thread} /> {also_to_channel && <span class="tag warn">also sent to the channel</span>}
+        </Fact>
+      )}
+    </>
+  );
+}
+
+function Extras({ message: { attachments }, notes }: MessageProps): VNode | null {
+  if (attachments.length === 0 && !Object.values(notes ?? {}).some((list) => list.length > 0)) return null;
+  return (
+    <dl class="facts">
+      {attachments.length > 0 && (
+        <Fact label="Attachments">
+          <Files files={attachments} />
+        </Fact>
+      )}
+      {notes && <Markup notes={notes} />}
+    </dl>
+  );
+}
+
+/** Shows whom it is for, and where it differs from `model`, which is on the page whole. */
+export function LikeMessage({ message, notes, model }: MessageProps & { model: SendExternal }): VNode {
+  const difference = useMemo(() => differenceOf(model.body, message.body), [model, message]);
+  return (
+    <>
+      <dl class="facts">
+        <Addresses label="To" list={message.to} />
+        <Conversation message={message} />
+        {message.subject !== undefined && (
+          <Fact label="Subject">
+            <strong>
+              <Formatted
+                text={message.subject}
+                marks={addedRanges(differenceOf(model.subject ?? '', message.subject))}
+              />
+            </strong>
+          </Fact>
+        )}
+        {message.body !== model.body && (
+          <Fact label="Differs in">
+            <Changed difference={difference} />
+          </Fact>
+        )}
+      </dl>
+      <Extras message={message} notes={notes} />
+      <Folded summary={<Name text={`All else is as in the message to ${summaryOf(model)}. Show it whole`} />}>
+        <Message message={message} marks={addedRanges(difference)} />
+      </Folded>
+    </>
+  );
+}
+
+function Message({ message, notes, marks }: MessageProps): VNode {
+  const { from, subject } = message;
   return (
     <>
       <dl class="facts">
@@ -91,21 +170,7 @@ function Message({ message, notes }: { message: SendExternal; notes?: MarkupNote
         <Addresses label="Bcc" list={message.bcc} note="hidden from the others" />
         <Addresses label="Reply-To" list={message.reply_to} note="replies go here" />
         <Addresses label="Followup-To" list={message.followup_to} />
-        {channel !== undefined && (
-          <Fact label="Channel">
-            <Exact text={channel_name ?? channel} />{' '}
-            {channel_name && (
-              <span class="hint">
-                <Exact text={channel} />
-              </span>
-            )}
-          </Fact>
-        )}
-        {thread !== undefined && (
-          <Fact label="Thread">
-            <Exact text={thread} /> {message.also_to_channel && <span class="tag warn">also sent to the channel</span>}
-          </Fact>
-        )}
+        <Conversation message={message} />
         {message.options?.map(({ label, value }) => (
           <Fact key={label} label={label} text={value} />
         ))}
@@ -118,18 +183,9 @@ function Message({ message, notes }: { message: SendExternal; notes?: MarkupNote
         )}
       </dl>
       <Bounded label="Message">
-        <Value text={message.body} />
+        <Formatted text={message.body} markup={message.markup} marks={marks} />
       </Bounded>
-      {hasExtras && (
-        <dl class="facts">
-          {attachments.length > 0 && (
-            <Fact label="Attachments">
-              <Files files={attachments} />
-            </Fact>
-          )}
-          {notes && <Markup notes={notes} />}
-        </dl>
-      )}
+      <Extras message={message} notes={notes} />
     </>
   );
 }
@@ -161,7 +217,7 @@ function Form({ form }: { form: SubmitForm }): VNode {
   );
 }
 
-/** What the extension read from the page, as plain text. None of the message's markup is rendered or fetched. */
-export function ReadBack({ payload, notes }: { payload: Payload; notes?: MarkupNotes }): VNode {
-  return payload.type === 'SubmitForm' ? <Form form={payload} /> : <Message message={payload} notes={notes} />;
+/** What the extension read from the page. None of the message's markup is rendered or fetched. */
+export function ReadBack({ payload, ...shown }: Omit<MessageProps, 'message'> & { payload: Payload }): VNode {
+  return payload.type === 'SubmitForm' ? <Form form={payload} /> : <Message message={payload} {...shown} />;
 }

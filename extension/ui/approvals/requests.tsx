@@ -9,7 +9,7 @@ import { toast } from '../common/toast.tsx';
 import { fileSize } from '../common/words.ts';
 import { request } from '../common/worker.ts';
 import { type AnswerButton, CardFrame } from './card-frame.tsx';
-import { Bounded, Destination, Fact } from './facts.tsx';
+import { Bounded, Destination, Fact, Value } from './facts.tsx';
 
 const WHY_ASKED: Record<string, string> = {
   'mode ask': 'You are asked because this site is in Ask mode.',
@@ -21,10 +21,15 @@ const WHY_ASKED: Record<string, string> = {
 
 const HOUR_COVERS =
   'For an hour, this agent could type, choose, upload and click on this site without asking. ' +
-  'A site may save, delete or post on a plain click. Submitting a POST form, and Enter in a message box, would still ask.';
+  'A site may save, delete or post on a plain click. Submitting a form that changes something (a POST form), and Enter in a message box, would still ask.';
 
 function denial(id: string): AnswerButton {
-  return { label: 'Deny', give: () => request('answer', { id, answer: 'deny' }), told: 'Denied.' };
+  return {
+    label: 'Deny',
+    takesNote: true,
+    give: (note) => request('answer', { id, answer: 'deny', note }),
+    told: 'Denied.',
+  };
 }
 
 function AgentsWords({ text }: { text: string }): VNode {
@@ -36,7 +41,42 @@ function AgentsWords({ text }: { text: string }): VNode {
   );
 }
 
-export function ActionRequest({ card: { id, origin, values, submits, reason, hour } }: { card: ActionCard }): VNode {
+const PLACES = { row: 'In the row', dialog: 'In the dialog', page: 'Near it' };
+
+function Stakes({ card: { stake = {}, submits } }: { card: ActionCard }): VNode | null {
+  const { around = [], selected, link } = stake;
+  if (around.length === 0 && !selected && !link && !submits) return null;
+  return (
+    <dl class="facts">
+      {selected && (
+        <Fact label={`${selected.count.toLocaleString('en')} selected`}>
+          <ul>
+            {selected.rows.map((row) => (
+              <li key={row}>
+                <Value text={row} />
+              </li>
+            ))}
+            {selected.count > selected.rows.length && (
+              <li class="muted">and {selected.count - selected.rows.length} more</li>
+            )}
+          </ul>
+        </Fact>
+      )}
+      {around.map(({ place, text }) => (
+        <Fact key={text} label={PLACES[place]} text={text} />
+      ))}
+      {link && <Fact label="Leads to" text={link} />}
+      {submits && <Destination {...submits} />}
+    </dl>
+  );
+}
+
+export function ActionRequest({ card }: { card: ActionCard }): VNode {
+  const { id, origin, stake, picture, reason, hour } = card;
+  const values = [
+    ...card.values,
+    ...(stake?.typed ?? []).filter(({ value }) => !card.values.some((each) => each.value === value)),
+  ];
   const allow = (answer: 'once' | 'hour') => (): Promise<void> => request('answer', { id, answer });
   const answers: AnswerButton[] = [
     denial(id),
@@ -59,10 +99,15 @@ export function ActionRequest({ card: { id, origin, values, submits, reason, hou
           </dl>
         </Bounded>
       )}
-      {submits && (
-        <dl class="facts">
-          <Destination {...submits} />
-        </dl>
+      <Stakes card={card} />
+      {picture && (
+        <img
+          class="picture"
+          src={picture.source}
+          width={picture.width}
+          height={picture.height}
+          alt="The page around the control, which is outlined"
+        />
       )}
       <p class="hint">{WHY_ASKED[reason] ?? reason}</p>
       {hour && <p class="hint">{HOUR_COVERS}</p>}

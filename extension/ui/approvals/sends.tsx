@@ -1,14 +1,20 @@
 import { CircleQuestionMark, ClipboardCheck, type LucideIcon, Mail, MessageSquare } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { useContext } from 'preact/hooks';
 import type { Payload } from '../../../actions/payload.ts';
 import { UNKNOWN_REASONS } from '../../../actions/reasons.ts';
 import type { OrphanCard, SendCard, UnsettledCard } from '../../shared/view.ts';
 import { Exact, Host, Notice } from '../common/text.tsx';
+import { toast } from '../common/toast.tsx';
 import { request } from '../common/worker.ts';
-import { type AnswerButton, CardFrame } from './card-frame.tsx';
+import { BatchContext, CardEnd, Tick } from './batch.tsx';
+import { type AnswerButton, CardFrame, type CardSlot } from './card-frame.tsx';
 import { cautionsFor } from './cautions.ts';
+import { OwnersChanges } from './changes.tsx';
 import { Fact } from './facts.tsx';
-import { ReadBack } from './read-back.tsx';
+import { ObstacleNotice, obstacleTo } from './obstacles.tsx';
+import { proofFor } from './outcome-words.ts';
+import { LikeMessage, ReadBack } from './read-back.tsx';
 
 function iconOf(payload: Payload): LucideIcon {
   if (payload.type === 'SubmitForm') return ClipboardCheck;
@@ -39,20 +45,37 @@ function Sender({ payload }: { payload: Payload }): VNode {
   );
 }
 
-export function SendRequest({ card: { id, digest, payload, notes, warnings } }: { card: SendCard }): VNode {
-  const cautions = [...warnings, ...cautionsFor(payload, notes)];
-  const answer = (approve: boolean) => (): Promise<void> => request('answerSend', { id, digest, approve });
-  const answers: AnswerButton[] = [
-    { label: 'Deny', give: answer(false), told: 'Denied. Nothing was sent.' },
-    {
-      label: 'Approve and send',
-      isPrimary: true,
-      give: answer(true),
-      told: 'Approved. It goes out once, if the page still matches what you saw.',
-    },
+async function takeEdit(id: string): Promise<void> {
+  if (!(await request('takeEdit', { id }))) toast('good', 'The draft reads as it did before.');
+}
+
+function answersTo({ id, digest, isEdited }: SendCard, isUnavailable: boolean): AnswerButton[] {
+  const deny = (note?: string): Promise<void> => request('answerSend', { id, digest, approve: false, note });
+  const approve = (): Promise<void> => request('answerSend', { id, digest, approve: true });
+  return [
+    { label: 'Deny', takesNote: true, give: deny, told: 'Denied. Nothing was sent.' },
+    isEdited
+      ? { label: 'Use my changes', isPrimary: true, isUnavailable, give: () => takeEdit(id) }
+      : { label: 'Approve and send', isPrimary: true, isUnavailable, give: approve },
   ];
+}
+
+export function SendRequest({ card, slot: { view, slot } }: { card: SendCard; slot: CardSlot }): VNode {
+  const { id, payload, notes, warnings, isEdited, original } = card;
+  const batch = useContext(BatchContext);
+  const model = slot.card.likeId ? batch?.models.get(id)?.payload : undefined;
+  const cautions = [...warnings, ...cautionsFor(payload, notes)];
+  const obstacle = obstacleTo(view, card);
+  const answers = answersTo(card, obstacle !== undefined);
+  const tick = (
+    <>
+      <CardEnd card={card} end="bottom" />
+      <Tick card={card} revision={slot.revision} />
+    </>
+  );
   return (
-    <CardFrame icon={iconOf(payload)} where={<Sender payload={payload} />} answers={answers}>
+    <CardFrame icon={iconOf(payload)} where={<Sender payload={payload} />} answers={answers} tick={tick}>
+      <CardEnd card={card} end="top" />
       {cautions.length > 0 && (
         <Notice tone="warn">
           {cautions.map((caution) => (
@@ -62,7 +85,19 @@ export function SendRequest({ card: { id, digest, payload, notes, warnings } }: 
           ))}
         </Notice>
       )}
-      <ReadBack payload={payload} notes={notes} />
+      {original && <OwnersChanges original={original} payload={payload} />}
+      {model && payload.type === 'SendExternal' ? (
+        <LikeMessage message={payload} notes={notes} model={model} />
+      ) : (
+        <ReadBack payload={payload} notes={notes} marks={batch?.marks.get(id)} />
+      )}
+      {isEdited && (
+        <Notice tone="warn">
+          You have changed this on the site, so what is shown here is out of date. Postern can read your version, and
+          show it to you before anything goes.
+        </Notice>
+      )}
+      {obstacle && <ObstacleNotice obstacle={obstacle} />}
     </CardFrame>
   );
 }
@@ -97,15 +132,19 @@ export function OrphanedSend({ card: { id, site, summary } }: { card: OrphanCard
 export function UnsettledSend({ card }: { card: UnsettledCard }): VNode {
   const { id, payload, notes, reason, appeared, request: commit } = card;
   const answers = verdictsOn(id);
+  const { proves, doesNot } = proofFor(payload);
   return (
     <CardFrame icon={CircleQuestionMark} where={<Sender payload={payload} />} answers={answers}>
       <Notice tone="warn">
         {reason === 'by_hand'
           ? 'You may have sent this yourself, so Postern will not send it.'
           : 'You approved this, but Postern saw no confirmation and will not try again.'}{' '}
-        Look on the site, then say what happened.
+        It may well have gone. Find out, then say what happened: if you say that it did not go, it may be sent a second
+        time.
       </Notice>
       <dl class="facts">
+        <Fact label="Proves that it went">{proves}</Fact>
+        <Fact label="Proves nothing">{doesNot}</Fact>
         <Fact label="Cause" text={UNKNOWN_REASONS[reason] ?? reason.replaceAll('_', ' ')} />
         {commit && (
           <Fact

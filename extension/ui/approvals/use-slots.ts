@@ -1,6 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Card } from '../../shared/view.ts';
-import { arrange, disarmed, firstSlots, type Slot } from './slots.ts';
+import { arrange, disarmed, firstSlots, type Shown, type Slot } from './slots.ts';
 
 interface Layout {
   slots: Slot[];
@@ -9,7 +8,7 @@ interface Layout {
 }
 
 /** While the pointer is on the page, a request that ends by itself leaves a gap. `above` is whatever tops the list. */
-export function useSlots(cards: Card[], above: string | undefined): Layout {
+export function useSlots(cards: Shown[], above: string | undefined): Layout {
   const [released, setReleased] = useState<ReadonlySet<string>>(new Set());
   const [isPointerHere, setPointerHere] = useState(false);
   const last = useRef({ slots: firstSlots(cards), above });
@@ -23,11 +22,17 @@ export function useSlots(cards: Card[], above: string | undefined): Layout {
   }, []);
 
   const before = last.current.above === above ? last.current.slots : disarmed(last.current.slots);
-  const slots = arrange(before, cards, ({ key }) => isPointerHere && !released.has(key));
+  const slots = arrange(
+    before,
+    cards,
+    ({ key, card }) => card.kind !== 'outcome' && isPointerHere && !released.has(key),
+  );
   last.current = { slots, above };
 
   useEffect(() => {
-    const waiting = [...released].filter((key) => slots.some((slot) => slot.key === key));
+    const waiting = [...released].filter((key) =>
+      slots.some((slot) => slot.key === key && slot.card.kind !== 'outcome'),
+    );
     if (waiting.length < released.size) setReleased(new Set(waiting));
   });
 

@@ -1,12 +1,7 @@
-import type { Payload } from '../../../actions/payload.ts';
+import { actionOf } from '../../shared/send-words.ts';
 import type { Card } from '../../shared/view.ts';
 import { oneLine } from './reveal.ts';
 import { counted } from './words.ts';
-
-function actionOf(payload: Payload): string {
-  if (payload.type === 'SubmitForm') return 'submit a form';
-  return payload.channel === undefined ? 'send an email' : 'send a message';
-}
 
 /** Who wants what. `who` is an agent's own choice of name, so it is kept apart from Postern's words. */
 export function headlineOf(card: Card): { who: string; what: string } {
@@ -16,6 +11,8 @@ export function headlineOf(card: Card): { who: string; what: string } {
     if (agents.length === 1) return { who: oneLine(agents.join()), what: `wants to open ${sites}` };
     return { who: counted(agents.length, 'agent'), what: `want to open ${sites}` };
   }
+  if (card.kind === 'banner') return { who: 'Postern', what: `has let go of ${counted(card.tabs.length, 'tab')}` };
+  if (card.kind === 'copilot') return { who: 'The copilot', what: card.isQuestion ? 'has a question' : 'has finished' };
   const who = oneLine(card.agent);
   switch (card.kind) {
     case 'send':

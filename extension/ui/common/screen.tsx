@@ -11,6 +11,11 @@ const LINK_STATES: Record<LinkStatus['state'], { label: string; tone: string }> 
   unpaired: { label: 'Not paired', tone: '' },
 };
 
+/** The second half of a double click would press whichever button has slid under the pointer. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail > 1 && (event.target as Element).closest('button')) event.stopPropagation();
+}
+
 /** Shows nothing until the worker's first view, so that no control appears and then moves. */
 export function mount(Screen: FunctionComponent<{ view: OwnerView }>): void {
   const ownerView = new Store<OwnerView>();
@@ -25,6 +30,7 @@ export function mount(Screen: FunctionComponent<{ view: OwnerView }>): void {
       </>
     );
   }
+  document.addEventListener('click', ignoreSecondClick, { capture: true });
   render(<Root />, document.body);
 }
 

@@ -4,12 +4,17 @@ import { useMemo } from 'preact/hooks';
 import { oneLine, reveal } from './reveal.ts';
 import { hostOf } from './words.ts';
 
+/** For use inside `.exact`, as part of a longer text. */
+export function Revealed({ text }: { text: string }): VNode {
+  const pieces = useMemo(() => reveal(text), [text]);
+  return <>{pieces.map((piece) => ('text' in piece ? piece.text : <mark key={piece}>{piece.label}</mark>))}</>;
+}
+
 /** Text from a page or an agent, in full, with nothing in it hidden. */
 export function Exact({ text }: { text: string }): VNode {
-  const pieces = useMemo(() => reveal(text), [text]);
   return (
     <bdi class="exact">
-      {pieces.map((piece) => ('text' in piece ? piece.text : <mark key={piece}>{piece.label}</mark>))}
+      <Revealed text={text} />
     </bdi>
   );
 }

@@ -21,6 +21,18 @@ export function clockTime(at: number): string {
   return new Date(at).toLocaleString(undefined, { ...day, hour: 'numeric', minute: '2-digit' });
 }
 
+export function timeOfDay(at: number): string {
+  return new Date(at).toLocaleTimeString(undefined, { hour: 'numeric', minute: '2-digit' });
+}
+
+export function dayOf(at: number): string {
+  const [day, today] = [new Date(at), new Date()];
+  if (day.toDateString() === today.toDateString()) return 'Today';
+  today.setDate(today.getDate() - 1);
+  if (day.toDateString() === today.toDateString()) return 'Yesterday';
+  return day.toLocaleDateString(undefined, { dateStyle: 'full' });
+}
+
 export function timeLeft(until: number, now: number): string {
   return `${Math.max(1, Math.round((until - now) / MINUTE))} min left`;
 }

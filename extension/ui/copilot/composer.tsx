@@ -1,7 +1,8 @@
 import { ArrowUp, Square } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { type StateUpdater, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { LIMITS } from '../../../actions/limits.ts';
+import { unsentKey } from '../../shared/ui-protocol.ts';
 import { attempt, toast } from '../common/toast.tsx';
 import { request } from '../common/worker.ts';
 
@@ -11,8 +12,25 @@ interface ComposerProps {
   isRunning: boolean;
 }
 
-export function Composer({ chromeId, isUsable, isRunning }: ComposerProps): VNode {
+/** Outlives the panel, for as long as the browser runs. */
+function useUnsent(chromeId: number): [string, (text: StateUpdater<string>) => void] {
+  const key = unsentKey(chromeId);
   const [typed, setTyped] = useState('');
+  const [isLoaded, setLoaded] = useState(false);
+  useEffect(() => {
+    chrome.storage.session.get(key).then((stored) => {
+      setTyped((since) => `${stored[key] ?? ''}${since}`);
+      setLoaded(true);
+    });
+  }, [key]);
+  useLayoutEffect(() => {
+    if (isLoaded) void (typed ? chrome.storage.session.set({ [key]: typed }) : chrome.storage.session.remove(key));
+  }, [key, typed, isLoaded]);
+  return [typed, setTyped];
+}
+
+export function Composer({ chromeId, isUsable, isRunning }: ComposerProps): VNode {
+  const [typed, setTyped] = useUnsent(chromeId);
   const [isSending, setSending] = useState(false);
   const box = useRef<HTMLTextAreaElement>(null);
   useEffect(() => box.current?.focus(), []);

@@ -1,7 +1,9 @@
 import type { VNode } from 'preact';
 import { isAllowable } from '../../../authz/origins.ts';
-import type { OwnerView } from '../../shared/view.ts';
+import { titleOf } from '../../shared/send-words.ts';
+import type { Card, OwnerView } from '../../shared/view.ts';
 import { allowSites, showPage } from '../common/chrome.ts';
+import { headlineOf } from '../common/headline.ts';
 import { Host, Name, Notice } from '../common/text.tsx';
 import { attempt } from '../common/toast.tsx';
 
@@ -13,17 +15,39 @@ interface StandingProps {
   agent?: string;
 }
 
-/** The one thing, if any, that stands between the copilot and its tab. */
+/** Only the approvals page can answer it. */
+function OwnRequest({ card }: { card: Card }): VNode {
+  const what = card.kind === 'send' ? `wants to ${titleOf(card.payload)}` : headlineOf(card).what;
+  return (
+    <div class="notice warn row">
+      <span class="grow">
+        The copilot is waiting for your answer. It <Name text={what} />
+      </span>
+      <button
+        type="button"
+        onClick={() => attempt(showPage('approvals.html', 'firstId' in card ? card.firstId : card.id))}
+      >
+        Review
+      </button>
+    </div>
+  );
+}
+
+/** What, if anything, stands between the copilot and its tab. */
 export function Standing({ view, chromeId, origin, agent }: StandingProps): VNode | null {
   if (!view.switches.enabled) return <Notice tone="warn">Postern is switched off. Turn it on in the popup.</Notice>;
-  if (view.cards.some((card) => 'agent' in card && card.agent === agent)) {
+  const own = view.cards.filter((card) =>
+    card.kind === 'sites'
+      ? card.sites.some(({ agents }) => agents.includes(agent ?? ''))
+      : 'agent' in card && card.agent === agent,
+  );
+  if (own.length > 0) {
     return (
-      <div class="notice warn row">
-        <span class="grow">The copilot is waiting for your answer.</span>
-        <button type="button" onClick={() => attempt(showPage('approvals.html'))}>
-          Review
-        </button>
-      </div>
+      <>
+        {own.map((card) => (
+          <OwnRequest key={card.id} card={card} />
+        ))}
+      </>
     );
   }
   if (!isAllowable(origin, view.link.url ? [view.link.url] : [])) {

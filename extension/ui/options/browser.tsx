@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { LIMITS } from '../../../actions/limits.ts';
 import type { OwnerView } from '../../shared/view.ts';
+import { Confirmed } from '../common/confirmed.tsx';
 import { Sentence } from '../common/text.tsx';
 import { attempt } from '../common/toast.tsx';
 import { request } from '../common/worker.ts';
@@ -34,8 +35,14 @@ export function ThisBrowser({ view: { browserName, link } }: { view: OwnerView }
           Rename
         </button>
       </form>
-      <div class="entry row">
-        <div class="grow">
+      <div class="entry">
+        <Confirmed
+          label="Unpair"
+          isOffered={link.state !== 'unpaired'}
+          question="Unpair this browser? Every tab, grant and waiting send ends, and you will need a new pairing code."
+          act={() => request('unpair', {})}
+          told="Unpaired."
+        >
           <p>{link.state === 'unpaired' ? 'No bridge' : `Bridge at ${link.url}`}</p>
           <p class="hint">
             {link.state === 'unpaired' ? (
@@ -44,12 +51,7 @@ export function ThisBrowser({ view: { browserName, link } }: { view: OwnerView }
               <Sentence text={link.problem ?? 'Unpairing takes back every tab and grant. Your sites are kept.'} />
             )}
           </p>
-        </div>
-        {link.state !== 'unpaired' && (
-          <button type="button" class="danger" onClick={() => attempt(request('unpair', {}), 'Unpaired.')}>
-            Unpair
-          </button>
-        )}
+        </Confirmed>
       </div>
     </Section>
   );

@@ -2,21 +2,13 @@ import { PanelRight, Send } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { LIMITS } from '../../../actions/limits.ts';
+import { openCopilot } from '../common/chrome.ts';
 import { attempt, toast } from '../common/toast.tsx';
 import { request } from '../common/worker.ts';
 
-/** Chrome opens a side panel only during a click, so nothing is awaited before `open`. */
-async function openCopilot(tabId: number): Promise<void> {
-  await Promise.all([
-    chrome.sidePanel.setOptions({ tabId, path: `copilot.html?tab=${tabId}`, enabled: true }),
-    chrome.sidePanel.open({ tabId }),
-  ]);
-  window.close();
-}
-
 export function CopilotButton({ chromeId }: { chromeId: number }): VNode {
   return (
-    <button type="button" onClick={() => attempt(openCopilot(chromeId))}>
+    <button type="button" onClick={() => attempt(openCopilot(chromeId).then(() => window.close()))}>
       <PanelRight />
       Open tab copilot
     </button>

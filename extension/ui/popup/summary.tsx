@@ -16,7 +16,8 @@ function standingOf({ link, switches, agents, tabs }: OwnerView): [title: string
 /** Always there and always the same height, so that a new request moves no switch under the pointer. */
 export function Summary({ view }: { view: OwnerView }): VNode {
   const [oldest] = view.cards;
-  if (!oldest) {
+  const unsent = view.outcomes.filter(({ isUnseen }) => isUnseen);
+  if (!oldest && unsent.length === 0) {
     const [title, detail] = standingOf(view);
     return (
       <section class="summary calm row" aria-labelledby="summary">
@@ -29,11 +30,14 @@ export function Summary({ view }: { view: OwnerView }): VNode {
       </section>
     );
   }
-  const { who, what } = headlineOf(oldest);
+  const { who, what } = oldest ? headlineOf(oldest) : { who: '', what: 'See why, and what to do.' };
+  const title = oldest
+    ? `${counted(view.cards.length, 'request')} waiting`
+    : `${counted(unsent.length, 'send')} did not go`;
   return (
     <section class="summary warn row" aria-labelledby="summary">
       <div class="grow">
-        <h2 id="summary">{counted(view.cards.length, 'request')} waiting</h2>
+        <h2 id="summary">{title}</h2>
         <p class="clip">
           <bdi>{who}</bdi> {what}
         </p>

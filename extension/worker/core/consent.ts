@@ -4,7 +4,7 @@ import { mayRepeatSend } from '../../../authz/around-sends.ts';
 import type { AccessRequest } from '../../../authz/decide.ts';
 import type { State } from '../state/state.ts';
 import { addressRequest } from './address-change.ts';
-import type { Change, TabAccess } from './context.ts';
+import type { Change, Preview, TabAccess } from './context.ts';
 import { holdForms } from './form-hold.ts';
 
 /** Who waits for the owner. `open` asks before it has a tab. */
@@ -38,6 +38,7 @@ export class Consent {
   async authorize(access: Asker, callKey: () => string, describe: () => Promise<Change>): Promise<void> {
     const { policy, requests, ledger } = this.state;
     const { agent, tab } = access;
+    let preview: Preview | undefined;
     for (;;) {
       const change = withKnownSubmit(await describe(), access, callKey);
       const { origin, submits, summary, values } = change;
@@ -48,9 +49,21 @@ export class Consent {
         return this.#prepare(access, callKey, decision.holdsForms);
       }
 
+      // The preview scrolls to the control, so the change is read again after it.
+      if (change.preview && !preview) {
+        preview = await change.preview().catch((refusal: unknown) => {
+          if (!access.signal.aborted) requests.dropCall(callKey());
+          throw refusal;
+        });
+        continue;
+      }
+      const binding = JSON.stringify([change, preview?.binding]);
+      const picture = requests.isRaised(callKey(), binding) ? undefined : await preview?.picture();
+      access.signal.throwIfAborted();
       const { reason, hour } = decision;
-      const card = { kind: 'action', agent, tab: tab?.id, origin, summary, values, submits, reason, hour } as const;
-      const asked = requests.raise(callKey(), card, JSON.stringify(change));
+      const shown = { summary, values, submits, stake: preview?.stake, control: preview?.control, picture };
+      const card = { kind: 'action', agent, tab: tab?.id, origin, reason, hour, ...shown } as const;
+      const asked = requests.raise(callKey(), card, binding);
       // An answer counts only if it was there before the page was last read.
       if (asked.answer === 'once' || asked.answer === 'hour') {
         requests.drop(asked);
@@ -59,6 +72,7 @@ export class Consent {
       }
       await requests.waitForOwner(asked, access, () => policy.decide(request).verdict !== 'ask');
       if (!asked.answer) requests.drop(asked);
+      preview = undefined;
     }
   }
 

@@ -16,6 +16,15 @@ export interface Change extends Risk, Pick<ActionCard, 'origin' | 'summary' | 'v
   address?: string;
   /** Fingerprints and the contents of the fields around. An answer is void once this differs. Never shown. */
   binding: string;
+  /** Called only before the owner is asked, and again once they have answered. Throws if no answer could help. */
+  preview?(): Promise<Preview>;
+}
+
+/** What a card shows of the control's surroundings. */
+export interface Preview extends Pick<ActionCard, 'stake' | 'control'> {
+  binding: string;
+  /** Never rejects. */
+  picture(): Promise<ActionCard['picture']>;
 }
 
 /** An agent's access to its tab for one operation, with no way to give the page input. */

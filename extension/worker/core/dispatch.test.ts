@@ -51,7 +51,9 @@ const STEPS = {
     const send = nth(model.sends, n);
     if (!send) return;
     const digest = isForged ? 'x' : send.seal.digest;
-    const isTaken = await bench.state.ledger.update((ledger, now) => answerSend(ledger, send.id, digest, approve, now));
+    const isTaken = await bench.state.ledger.update((ledger, now) =>
+      answerSend(ledger, { id: send.id, digest, approve }, now),
+    );
     expect(isTaken).toBe(send.state === 'waiting' && !isForged);
     if (isTaken && approve) send.state = 'approved';
     else if (isTaken) end(model, send, 'not_sent', 'denied');
@@ -157,7 +159,7 @@ test.each([
   const { snapshotId, digest, agent, tab } = await bench.seal('left', 's');
   await ledger.update((draft, now) => {
     matchBridge(draft, [{ id: 'send', snapshotId, digest, agent, tab, requestedAt: now }], now);
-    answerSend(draft, 'send', digest, true, now);
+    answerSend(draft, { id: 'send', digest, approve: true }, now);
   });
   bench.answers[name] = answer;
   await bench.dispatcher.dispatch('send', digest);

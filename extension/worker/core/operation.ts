@@ -10,7 +10,7 @@ import type { Connection } from '../state/bridge.ts';
 import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
 import { Consent } from './consent.ts';
-import type { TabAccess, TabContext } from './context.ts';
+import type { Change, TabAccess, TabContext } from './context.ts';
 import { Input } from './input.ts';
 import { noteOtherSoftware, profileOf } from './site-profile.ts';
 import { claimTab, refreshTab, unfreeze } from './tab-access.ts';
@@ -23,6 +23,10 @@ export interface Caller {
   withinMs: number;
   /** The caller's cancellation. */
   signal?: AbortSignal;
+  /** The journal's name for the call. */
+  grant?: string;
+  /** What it does, in the owner's words. */
+  deed?: string;
 }
 
 export interface TabWork extends Caller {
@@ -81,7 +85,7 @@ class Operation {
       input,
       files,
       bridgeOrigins: bridge.origins,
-      authorize: (describe) => consent.authorize(access, callKey, describe),
+      authorize: (describe) => consent.authorize(access, callKey, () => describe().then(this.#noteChange)),
       onPolicyChange: (listener) => policy.changed.on(listener),
       noteOtherSoftware: (address) => noteOtherSoftware(state, address),
       openedTabs: async () =>
@@ -128,6 +132,7 @@ class Operation {
     const info = await refreshTab(this.state, tab);
     signal.throwIfAborted();
     this.#permit();
+    tab.doing = this.work.deed;
     tabs.setActivity(tab, 'running');
     this.#cleanUps.push(tabs.opened.on(({ opener, adopted }) => opener === tab && this.#opened.push(adopted)));
     const givenUp = new Promise<never>((_resolve, reject) => {
@@ -139,10 +144,16 @@ class Operation {
       tabs.setActivity(tab, 'done');
       return result;
     } catch (thrown) {
-      tabs.setActivity(tab, 'failed');
+      tabs.setActivity(tab, (thrown as PosternError).code === 'approval_pending' ? undefined : 'failed');
       throw thrown;
     }
   }
+
+  readonly #noteChange = (change: Change): Change => {
+    this.#context.tab.doing = change.summary;
+    if (this.work.grant) this.state.deeds.note(this.work.grant, change.summary);
+    return change;
+  };
 
   get #request(): AccessRequest {
     const { effect, agent, destination, throughHistory } = this.work;

@@ -14,6 +14,10 @@ import { mirrorState } from './mirror.ts';
 import { backOff, isListening, wakeWhilePaired } from './retry.ts';
 import { loadLink, type Pairing, saveLink } from './store.ts';
 
+function refusal(problem: string): PosternError {
+  return new PosternError('invalid_request', problem, { next: 'Run `postern pair` and copy both values again.' });
+}
+
 export class Link {
   /** Aborting it closes the connection and ends the attempts made under the present settings. */
   #settings = new AbortController();
@@ -31,24 +35,28 @@ export class Link {
     });
   }
 
-  /** Closes the old connection first. Throws, and leaves the browser unpaired, if the new settings do not work. */
-  async pair(urlText: string, codeText: string): Promise<void> {
+  /** `beforeUse` runs once the new settings have worked. Otherwise this throws, and any earlier pairing stays. */
+  async pair(urlText: string, codeText: string, beforeUse: () => Promise<void>): Promise<void> {
     const { state, handlers } = this;
-    const signal = this.#replaceSettings();
     const url = parseBridgeUrl(urlText.trim());
     const code = parseCode(codeText.trim());
-    this.#setStatus({ state: 'connecting', url });
-    const { own } = await loadLink(state);
-    await saveLink(state, { own });
-    if (!url) throw this.#refuse('The bridge URL must look like http://127.0.0.1:54321, as the pairing page shows it.');
-    if (!code) throw this.#refuse('That is not a whole pairing code. Copy it again from the pairing page.');
+    if (!url) throw refusal('The bridge URL must look like http://127.0.0.1:54321, as the pairing page shows it.');
+    if (!code) throw refusal('That is not a whole pairing code. Copy it again from the pairing page.');
 
+    const signal = this.#replaceSettings();
+    this.#setStatus({ state: 'connecting', url });
+    const earlier = await loadLink(state);
+    await saveLink(state, earlier);
+    const { own } = earlier;
     const pairing = { url, bridgeKey: code.bridgeKey };
     const opened = await openConnection({ own, pairing, psk: code.psk, handlers, signal }).catch((error) => {
       if (signal.aborted) throw new PosternError('invalid_request', 'The settings changed while pairing.');
-      throw this.#refuse(explainFailure(error, url, true));
+      const problem = explainFailure(error, url, true);
+      if (!earlier.pairing) this.#setStatus({ state: 'unpaired', problem });
+      else void this.#stayConnected(own, earlier.pairing, signal);
+      throw refusal(earlier.pairing ? `${problem} The earlier pairing is kept.` : problem);
     });
-    await Promise.all([saveLink(state, { own, pairing }), wakeWhilePaired(true)]);
+    await Promise.all([beforeUse(), saveLink(state, { own, pairing }), wakeWhilePaired(true)]);
     void this.#hold(opened).then(() => this.#stayConnected(own, pairing, signal));
   }
 
@@ -114,10 +122,5 @@ export class Link {
     this.#settings.abort();
     this.#settings = new AbortController();
     return this.#settings.signal;
-  }
-
-  #refuse(problem: string): PosternError {
-    this.#setStatus({ state: 'unpaired', problem });
-    return new PosternError('invalid_request', problem, { next: 'Run `postern pair` and copy both values again.' });
   }
 }

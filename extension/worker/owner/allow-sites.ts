@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { PosternError } from '../../../actions/errors.ts';
 import { LIMITS } from '../../../actions/limits.ts';
-import type { Site } from '../../../actions/policy.ts';
+import { type Site, siteSchema } from '../../../actions/policy.ts';
 import { isAllowable, originOf } from '../../../authz/origins.ts';
 import { hostPattern } from '../../shared/ui-protocol.ts';
 import { pruneSites } from '../core/revoke-sites.ts';
@@ -17,6 +17,8 @@ const pendingSchema = z.object({
   origins: z.array(z.string()),
   hour: z.boolean(),
   chromeId: z.number().optional(),
+  /** The settings of a site whose removal is being undone. */
+  restored: siteSchema.optional(),
   until: z.number(),
 });
 type PendingSites = z.infer<typeof pendingSchema>;
@@ -34,16 +36,16 @@ async function recognise(state: State, origin: string, chromeId?: number): Promi
   else if (profile === null && chromeId !== undefined) policy.deferRecognition(origin);
 }
 
-async function addSites(state: State, { origins, hour, chromeId }: PendingSites): Promise<void> {
+async function addSites(state: State, { origins, hour, chromeId, restored }: PendingSites): Promise<void> {
   const { policy, bridge, siteRequests } = state;
   const terms: Partial<Site> = hour ? { mode: 'read', until: Date.now() + LIMITS.grantMs } : { until: undefined };
-  const added = origins.map((origin): Site => ({ origin, mode: 'ask', ...policy.siteAt(origin), ...terms }));
+  const added = origins.map((origin): Site => restored ?? { origin, mode: 'ask', ...policy.siteAt(origin), ...terms });
   const others = policy.current.sites.filter((site) => !origins.includes(site.origin));
   const decision = hour ? 'allow: read for 1 hour' : 'allow: owner';
   for (const site of origins) bridge.record({ action: 'allow_site', site, decision });
   siteRequests.drop(origins);
   const stored = policy.update({ sites: [...others, ...added] });
-  await Promise.all([stored, ...origins.map((origin) => recognise(state, origin, chromeId))]);
+  await Promise.all([stored, ...origins.map((origin) => restored ?? recognise(state, origin, chromeId))]);
 }
 
 /** Returns the handler of the owner's click. Its sites are allowed once Chrome's permission is there too. */

@@ -12,12 +12,18 @@ interface Badge {
   title: string;
 }
 
-function waitingWords(count: number): string {
-  return count === 1 ? '1 request is waiting for you' : `${count} requests are waiting for you`;
+/** `unsent` are the sends that did not go, and that the owner has not seen. */
+function newsOf(waiting: number, unsent: number): string {
+  const news = [
+    waiting > 0 && (waiting === 1 ? '1 request is waiting for you' : `${waiting} requests are waiting for you`),
+    unsent > 0 && `${unsent} ${unsent === 1 ? 'send' : 'sends'} did not go`,
+  ];
+  return news.filter(Boolean).join(', and ');
 }
 
-function badgeFor(waiting: number, on: boolean): Badge {
-  if (waiting > 0) return { text: String(waiting), color: '#b45309', title: `Postern: ${waitingWords(waiting)}` };
+function badgeFor(waiting: number, unsent: number, on: boolean): Badge {
+  const title = `Postern: ${newsOf(waiting, unsent)}`;
+  if (waiting + unsent > 0) return { text: String(waiting + unsent), color: unsent > 0 ? '#b0261c' : '#b45309', title };
   return on
     ? { text: 'ON', color: '#15803d', title: 'Postern is on' }
     : { text: 'OFF', color: '#57606a', title: 'Postern is off' };
@@ -37,24 +43,25 @@ export function showBadge(state: State): void {
   let notifiedAt = 0;
 
   /** The notification has no word of a page's or an agent's in it: it shows on a locked screen too. */
-  function announce(ids: string[]): void {
+  function announce(ids: string[], news: string): void {
     const fresh = ids.some((id) => !announced.has(id));
     if (ids.length === 0 && announced.size > 0) void chrome.notifications.clear(NOTIFICATION);
     announced = new Set(ids);
     if (!fresh || Date.now() - notifiedAt < NOTIFY_EVERY_MS) return;
     notifiedAt = Date.now();
-    const message = `${waitingWords(ids.length)}.`;
+    const message = `${news}.`;
     const look = { type: 'basic', iconUrl: 'icons/128.png', title: 'Postern' } as const;
     void chrome.notifications.create(NOTIFICATION, { ...look, message });
   }
 
   function redraw(): void {
     const ids = cardsOf(state).map(({ id }) => id);
-    announce(ids);
+    const unsent = state.outbox.open.filter(({ isUnseen }) => isUnseen).map(({ id }) => `unsent ${id}`);
+    announce([...ids, ...unsent], newsOf(ids.length, unsent.length));
     const on = state.bridge.status.state === 'connected' && state.policy.isEnabled;
-    const { text, color, title } = badgeFor(ids.length, on);
-    if (shown === `${text} ${on}`) return;
-    shown = `${text} ${on}`;
+    const { text, color, title } = badgeFor(ids.length, unsent.length, on);
+    if (shown === `${title} ${on}`) return;
+    shown = `${title} ${on}`;
     const prefix = on ? 'icons/' : 'icons/off-';
     void chrome.action.setBadgeText({ text });
     void chrome.action.setBadgeBackgroundColor({ color });

@@ -5,25 +5,29 @@ import type { UiRequests } from '../../../actions/ui.ts';
 import type { Handlers } from '../../../actions/wire/method.ts';
 import { isLoopback } from '../../../authz/origins.ts';
 import { answerSend, ownersVerdict, settleByOwner } from '../../../authz/send.ts';
+import { frameById } from '../core/frames.ts';
 import { removeSite } from '../core/revoke-sites.ts';
 import type { Copilot } from '../features/copilot.ts';
+import { clearOutbox, searchOutbox } from '../features/outbox.ts';
 import { profileHandlers } from '../features/profile-import.ts';
 import { sendPage } from '../features/send-page.ts';
 import { checkTab } from '../features/site-check.ts';
 import type { Link } from '../link/link.ts';
+import { takeEdit } from '../send/take-edit.ts';
 import type { Connection } from '../state/bridge.ts';
 import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
+import { forgetTakenTabs, shareAgain } from '../tab-strip/banner.ts';
 import { createAllowSites } from './allow-sites.ts';
 
-const ACTIVITY_SHOWN = 100;
+const POINT_MS = 2000;
 
 function ended(): PosternError {
   return new PosternError('invalid_request', 'This request has already ended.', { next: 'Nothing was changed.' });
 }
 
 export function ownerHandlers(state: State, link: Link, copilot: Copilot): Handlers<UiRequests> {
-  const { bridge, policy, tabs, ledger, requests, siteRequests } = state;
+  const { bridge, policy, tabs, ledger, outbox, deeds, requests, siteRequests, notices } = state;
 
   function remote(): Connection['remote'] {
     if (bridge.connection) return bridge.connection.remote;
@@ -37,39 +41,55 @@ export function ownerHandlers(state: State, link: Link, copilot: Copilot): Handl
   }
 
   /** Another bridge's agents may have the same names, so they inherit no tab and no grant. */
-  async function changeBridge(change: () => Promise<void>): Promise<void> {
+  function leaveBridge(): Promise<void> {
     for (const tab of tabs.all()) tabs.release(tab);
-    await Promise.all([policy.update({ grants: [] }), change()]);
+    forgetTakenTabs(state);
+    return policy.update({ grants: [] });
   }
 
+  const allowSites = createAllowSites(state);
   return {
-    async answerSend({ id, digest, approve }) {
-      if (!(await ledger.update((draft, now) => answerSend(draft, id, digest, approve, now)))) throw ended();
+    async answerSend(answer) {
+      if (!(await ledger.update((draft, now) => answerSend(draft, answer, now)))) throw ended();
     },
+    takeEdit: ({ id }) => takeEdit(state, id),
+    outbox: (query) => searchOutbox(state, query),
+    markSeen: ({ id }) => outbox.markSeen(id),
+    clearOutbox: () => clearOutbox(state),
     async settleSend({ id, sent }) {
       if (await ledger.update((draft, now) => settleByOwner(draft, id, sent, now))) return;
       if (!bridge.orphans.some((orphan) => orphan.id === id)) throw ended();
       await remote().request('sendSettled', { id, settlement: ownersVerdict(sent) });
     },
-    answer: ({ id, answer }) => requests.answer(id, answer),
+    answer: ({ id, answer, note }) => requests.answer(id, answer, { note }),
+    dismiss: ({ id }) => notices.drop(id),
+    shareAgain: () => shareAgain(state),
     async answerFile({ id, files }) {
       const { agent } = requests.unanswered(id).card;
       const staged = files.map(({ name, data }) =>
         remote().request('stage', { name, agent, bytes: base64.decode(data) }),
       );
-      await requests.answer(id, 'once', await Promise.all(staged));
+      await requests.answer(id, 'once', { picked: await Promise.all(staged) });
     },
 
-    pair: ({ url, code }) => changeBridge(() => link.pair(url, code)),
-    unpair: () => changeBridge(() => link.unpair()),
+    pair: ({ url, code }) => link.pair(url, code, leaveBridge),
+    unpair: async () => void (await Promise.all([leaveBridge(), link.unpair()])),
     rename: ({ name }) => policy.update({}, { name }),
-    activity: () => remote().request('activity', { limit: ACTIVITY_SHOWN }),
+    async activity(query) {
+      const [found, scope] = await Promise.all([
+        remote().request('activity', query),
+        remote().request('activityScope', {}),
+      ]);
+      const words = await deeds.between(found.at(-1)?.at ?? 0, found[0]?.at ?? 0);
+      return { ...scope, entries: found.map((entry) => ({ ...entry, deed: words.get(entry.grant ?? '') })) };
+    },
     setSwitch({ name, on }) {
       bridge.record({ action: 'set_switch', decision: `${name} ${on ? 'on' : 'off'}` });
       return policy.setSwitch(name, on);
     },
 
-    allowSites: createAllowSites(state),
+    allowSites,
+    restoreSite: ({ site }) => allowSites({ origins: [site.origin], hour: site.until !== undefined, restored: site }),
     declineSites({ origins }) {
       for (const site of origins) bridge.record({ action: 'allow_site', site, decision: 'deny: owner' });
       siteRequests.drop(origins);
@@ -102,9 +122,20 @@ export function ownerHandlers(state: State, link: Link, copilot: Copilot): Handl
     shareTab: async ({ chromeId }) => void (await tabs.share(chromeId)),
     takeBackTab: ({ tab }) => tabs.takeBack(held(tab)),
     handTab: async ({ tab, agent }) => void (await tabs.hand(held(tab), agent)),
-    async revealTab({ tab }) {
-      const shown = await chrome.tabs.update(held(tab).chromeId, { active: true });
+    async revealTab({ tab, control }) {
+      const { chromeId } = held(tab);
+      const shown = await chrome.tabs.update(chromeId, { active: true });
       if (shown) await chrome.windows.update(shown.windowId, { focused: true });
+      if (!control) return;
+      const access = {
+        chromeTab: state.browser.tab(chromeId),
+        signal: AbortSignal.timeout(POINT_MS),
+        site: policy.siteAt,
+      };
+      // The tab is worth showing even if the control has gone.
+      await frameById(access, control.frameId, control.documentId)
+        .then((frame) => frame.call('pointAt', control.handle))
+        .catch(() => undefined);
     },
 
     ...profileHandlers(state),
@@ -112,7 +143,7 @@ export function ownerHandlers(state: State, link: Link, copilot: Copilot): Handl
     sendPage: ({ chromeId, note }) => sendPage(state, chromeId, { note }),
     copilotPrompt: ({ chromeId, text }) => copilot.prompt(chromeId, text),
     copilotAnswer: ({ chromeId, position, option }) => copilot.answer(chromeId, position, option),
-    copilotStop: ({ chromeId }) => copilot.stop(chromeId),
+    copilotStop: ({ chromeId }) => copilot.interrupt(chromeId),
     copilotRefresh: ({ chromeId }) => copilot.refresh(chromeId),
     copilotRestart({ chromeId }) {
       copilot.close(chromeId);

@@ -3,23 +3,35 @@ import type { Card, OwnerView, TabView } from '../../shared/view.ts';
 import { sendCards } from '../send/cards.ts';
 import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
+import { standingOf } from '../tab-strip/standing.ts';
 
-export function cardsOf({ bridge, ledger, requests, siteRequests }: State): Card[] {
+export function cardsOf({ bridge, ledger, requests, siteRequests, notices }: State): Card[] {
   return [
     ...sendCards(ledger.current, bridge.connection ? bridge.orphans : []),
     ...requests.cards(),
     ...siteRequests.cards(),
+    ...notices.cards(),
   ].sort((a, b) => a.at - b.at);
 }
 
-async function tabView({ id, chromeId, owner, shared, origin, activity }: HeldTab): Promise<TabView> {
+async function tabView(state: State, held: HeldTab): Promise<TabView> {
+  const { id, chromeId, owner, shared, origin } = held;
   const tab = await chrome.tabs.get(chromeId).catch(() => undefined);
-  return { id, chromeId, owner, shared, origin, title: tab?.title ?? '', activity };
+  return {
+    id,
+    chromeId,
+    owner,
+    shared,
+    origin,
+    title: tab?.title ?? '',
+    activity: standingOf(state, held),
+    doing: held.doing,
+  };
 }
 
 export async function viewOf(state: State): Promise<OwnerView> {
-  const { bridge, policy, profiles } = state;
-  const tabs = await Promise.all(state.tabs.all().map(tabView));
+  const { bridge, policy, profiles, outbox } = state;
+  const tabs = await Promise.all(state.tabs.all().map((tab) => tabView(state, tab)));
   const { switches, sites, grants } = policy.current;
   return {
     link: bridge.status,
@@ -33,5 +45,10 @@ export async function viewOf(state: State): Promise<OwnerView> {
     agents: [...new Set([...bridge.agents, ...tabs.flatMap(({ owner }) => owner ?? [])])],
     tabs,
     cards: cardsOf(state),
+    outcomes: outbox.open.filter(
+      ({ wasApproved, isUnseen, result }) =>
+        isUnseen || (wasApproved && result?.outcome !== 'unknown' && !result?.byOwner),
+    ),
+    outboxRevision: outbox.open.map(({ endedAt }) => endedAt ?? '').join(''),
   };
 }

@@ -3,7 +3,12 @@ import { type IDBPDatabase, openDB } from 'idb';
 import type * as z from 'zod';
 
 const FORMAT = 1;
-const DATABASES = { 'postern-settings': ['values'], 'postern-sends': ['seals', 'sends', 'keys'], link: ['link'] };
+const DATABASES = {
+  'postern-settings': ['values'],
+  'postern-sends': ['seals', 'sends', 'keys'],
+  'postern-outbox': ['open', 'past', 'deeds'],
+  link: ['link'],
+};
 
 export interface Stored<Value> {
   /** Throws on a value that this version cannot read, and leaves it as it is. */
@@ -11,9 +16,19 @@ export interface Stored<Value> {
   save(value: Value): Promise<void>;
 }
 
+/** The first and the last key. */
+export type KeyRange = [from: string, to: string];
+
+/** A key that sorts by time. */
+export function timeKey(at: number, id = ''): string {
+  return `${new Date(at).toISOString()} ${id}`;
+}
+
 export interface Database {
   get(store: string, key: string): Promise<unknown>;
-  getAll(store: string): Promise<unknown[]>;
+  /** In the order of their keys. */
+  getAll(store: string, range?: KeyRange): Promise<unknown[]>;
+  deleteAll(store: string, range: KeyRange): Promise<void>;
   /** Resolves once all of them are on disk, in one transaction. An entry with no value is deleted. */
   write(entries: { store: string; key: string; value?: unknown }[]): Promise<void>;
 }
@@ -30,7 +45,8 @@ export class Stores {
     this.#open.set(name, opened);
     return {
       get: async (store, key) => (await opened).get(store, key),
-      getAll: async (store) => (await opened).getAll(store),
+      getAll: async (store, range) => (await opened).getAll(store, range && IDBKeyRange.bound(...range)),
+      deleteAll: async (store, range) => (await opened).delete(store, IDBKeyRange.bound(...range)),
       async write(entries) {
         const transaction = (await opened).transaction(DATABASES[name], 'readwrite', { durability: 'strict' });
         const writes = entries.map(({ store, key, value }) => {

@@ -1,6 +1,7 @@
 // The sends that wait for the owner, to approve or to settle. Each card is made from the extension's own copy of the seal.
 import type { ReadonlyLedger, Seal, Send } from '../../../actions/ledger.ts';
 import type { Orphan } from '../../../actions/wire/sends.ts';
+import { firstOf } from '../../../authz/send.ts';
 import type { Card, SendCard, UnsettledCard } from '../../shared/view.ts';
 
 function timeOf(at: number): string {
@@ -24,10 +25,19 @@ function cardOf({ seals }: ReadonlyLedger, send: Send): (SendCard | UnsettledCar
   const { id, agent, tab, digest, requestedAt: at, stage } = send;
   const seal = seals.get(send.snapshotId);
   if (!seal) return [];
-  const card = { id, agent, tab, at, payload: seal.payload, notes: seal.notes };
+  const card = {
+    id,
+    firstId: firstOf(send),
+    agent,
+    tab,
+    at,
+    payload: seal.payload,
+    notes: seal.notes,
+    control: seal.target,
+  };
   if (stage.name === 'waiting') {
     const warnings = [...(stage.problem ? [stage.problem] : []), ...warningsFor(send, seal)];
-    return [{ ...card, kind: 'send', digest, warnings }];
+    return [{ ...card, kind: 'send', digest, warnings, isEdited: Boolean(seal.edited), original: seal.original }];
   }
   if (stage.name !== 'settled' || stage.settlement.outcome !== 'unknown') return [];
   const { reason, appeared, request } = stage.settlement;

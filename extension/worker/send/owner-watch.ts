@@ -1,11 +1,12 @@
-// While a send waits, the owner may work the site's own control. It must then never end as `not_sent`.
+// While a send waits, the owner may edit it, or work the site's own control. It must then never end as `not_sent`.
 import type { Seal } from '../../../actions/ledger.ts';
-import { flagSeals, resumeWatch } from '../../../authz/send.ts';
+import { LIMITS } from '../../../actions/limits.ts';
+import { flagSeals, unflagSeal } from '../../../authz/send.ts';
 import { isDialogError } from '../core/dialogs.ts';
 import type { Frame } from '../core/frame.ts';
 import type { FrameAccess } from '../core/frame-access.ts';
 import { allFrames, frameById, topFrame } from '../core/frames.ts';
-import { sleep } from '../lib/wait.ts';
+import { sleep, until } from '../lib/wait.ts';
 import { DocumentGone } from '../platform/page-port.ts';
 import type { State } from '../state/state.ts';
 
@@ -13,15 +14,33 @@ const NEXT_PAGE_MS = 25;
 /** How often a tab that shows no page of the site is looked at again. */
 const AWAY_MS = 500;
 
-/** Resolves once the control is worked, or to false once the page no longer watches it. Rejects if the document goes. */
-async function untilWorked(frame: Frame, handle: string): Promise<boolean> {
+/** A dialog ends each call that is in the page, so a long one is made again. */
+async function pastDialogs<Result>({ access }: Frame, call: () => Promise<Result>): Promise<Result> {
   for (;;) {
     try {
-      return await frame.call('wasWorked', { handle, wait: true });
+      return await call();
     } catch (thrown) {
       if (!isDialogError(thrown)) throw thrown;
-      await sleep(AWAY_MS, frame.access.signal);
+      await sleep(AWAY_MS, access.signal);
     }
+  }
+}
+
+/** Resolves once the control is worked, or to false once the page no longer watches it. Rejects if the document goes. */
+function untilWorked(frame: Frame, handle: string): Promise<boolean> {
+  return pastDialogs(frame, () => frame.call('wasWorked', { handle, wait: true }));
+}
+
+/** Runs until the document goes or the send ends, and then rejects. */
+async function noteEdits({ ledger, profiles, policy, viewChanged }: State, frame: Frame, seal: Seal): Promise<never> {
+  const { handle, key, kind } = seal.target;
+  const profile = kind === 'message' ? profiles.byId(policy.siteAt(seal.site)?.profile) : undefined;
+  const isFlagged = (): boolean => Boolean(ledger.current.seals.get(seal.snapshotId)?.edited);
+  for (;;) {
+    await pastDialogs(frame, () => frame.call('awaitEdit', { handle, key, profile }));
+    await ledger.update((draft) => flagSeals(draft, (each) => each.snapshotId === seal.snapshotId, 'edited'));
+    // Reading the draft at each key would slow the owner's typing.
+    while (isFlagged()) await until(() => !isFlagged(), [viewChanged], LIMITS.approvalMs, frame.access.signal);
   }
 }
 
@@ -62,10 +81,11 @@ export async function watchOwner(state: State, chromeId: number, seal: Seal, sig
     const isWorked = await frameById(access, target.frameId, target.documentId)
       .then(async (frame) => {
         const worked = untilWorked(frame, target.handle);
+        noteEdits(state, frame, seal).catch(() => undefined);
         // Calls are answered in order, so this answer says that the page has the one before.
         const resumed = frame.call('wasWorked', { handle: target.handle, wait: false }).then(async (is) => {
           isListening = !is;
-          if (!is) await ledger.update((draft) => resumeWatch(draft, snapshotId));
+          if (!is) await ledger.update((draft) => unflagSeal(draft, snapshotId, 'unwatched'));
         });
         resumed.catch(() => undefined);
         return worked;

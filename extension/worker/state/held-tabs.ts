@@ -3,7 +3,6 @@ import * as z from 'zod';
 import { PosternError } from '../../../actions/errors.ts';
 import { tabId } from '../../../actions/ids.ts';
 import { originOf } from '../../../authz/origins.ts';
-import type { Activity } from '../../shared/view.ts';
 import { BoundedMap } from '../lib/bounded-map.ts';
 import { Emitter } from '../lib/emitter.ts';
 import { Mutex } from '../lib/mutex.ts';
@@ -36,7 +35,12 @@ interface TabForms {
 
 /** All but the stored keys is in memory. It goes when the hold ends, but for the secrets, which are the tab's own. */
 export interface HeldTab extends StoredTab {
-  activity?: Activity;
+  /** Of its latest operation. Absent if that ended in waiting for the owner. */
+  activity?: 'running' | 'done' | 'failed';
+  /** What that operation does, in the owner's words. */
+  doing?: string;
+  /** Its latest send did not go, and it has had no other work since. */
+  hasUnsent?: boolean;
   readonly queue: Mutex;
   readonly secrets: Secrets;
   readonly refs: RefRegistry;
@@ -141,7 +145,7 @@ export class HeldTabs {
     this.#save();
   }
 
-  setActivity(tab: HeldTab, activity: Activity): void {
+  setActivity(tab: HeldTab, activity: HeldTab['activity']): void {
     tab.activity = activity;
     if (this.#tabs.has(tab.id)) this.activityChanged.emit(tab);
   }

@@ -22,6 +22,8 @@ export interface OwnerRequest {
   readonly binding: string;
   answer?: OwnerAnswer;
   picked?: FileFacts[];
+  /** The owner's words to the agent, with a denial. */
+  note?: string;
   lapse?: ReturnType<typeof setTimeout>;
 }
 
@@ -49,6 +51,10 @@ export class Requests {
 
   cards(): RequestCard[] {
     return [...this.#requests.values()].filter(({ answer }) => !answer).map(({ card }) => card);
+  }
+
+  isRaised(key: string, binding: string): boolean {
+    return this.#requests.get(key)?.binding === binding;
   }
 
   /** The same call finds its earlier request, answered or not. One made of a page that has changed since is void. */
@@ -79,7 +85,12 @@ export class Requests {
     if (!isOver()) throw new PosternError('approval_pending', 'The owner has not answered yet. Nothing was done.');
     if (request.answer !== 'deny') return;
     this.drop(request);
-    throw new PosternError('denied', 'The owner said no.');
+    const { note } = request;
+    throw new PosternError(
+      'denied',
+      'The owner said no.',
+      note ? { next: "Go by the owner's `note`.", details: { note } } : {},
+    );
   }
 
   unanswered(id: string): OwnerRequest {
@@ -88,14 +99,14 @@ export class Requests {
     return request;
   }
 
-  async answer(id: string, answer: OwnerAnswer, picked?: FileFacts[]): Promise<void> {
+  async answer(id: string, answer: OwnerAnswer, given: Pick<OwnerRequest, 'picked' | 'note'> = {}): Promise<void> {
     const request = this.unanswered(id);
     const { card } = request;
     const site = 'origin' in card ? card.origin : undefined;
     const decision = answer === 'deny' ? 'deny: owner' : `allow: ${answer}`;
     this.bridge.record({ agent: card.agent, site, action: `${card.kind}_request`, decision });
     if (answer !== 'hour' || card.kind !== 'action' || !card.hour) {
-      return this.#keep(Object.assign(request, { answer, picked }));
+      return this.#keep(Object.assign(request, { answer, ...given }));
     }
     // The grant alone carries this answer, so that removing the grant takes all of it back.
     const { agent, origin } = card;
@@ -110,6 +121,11 @@ export class Requests {
     clearTimeout(request.lapse);
     if (this.#requests.get(request.key) === request) this.#requests.delete(request.key);
     this.changed.emit();
+  }
+
+  dropCall(key: string): void {
+    const request = this.#requests.get(key);
+    if (request) this.drop(request);
   }
 
   dropAll(which: (card: RequestCard) => boolean): void {

@@ -30,6 +30,12 @@ export class SiteRequests {
     this.changed.emit();
   }
 
+  dropAgent(agent: string): void {
+    for (const [origin, { agents }] of this.#requested)
+      if (agents.delete(agent) && agents.size === 0) this.#requested.delete(origin);
+    this.changed.emit();
+  }
+
   cards(): SitesCard[] {
     const [first] = this.#requested.values();
     const sites = [...this.#requested].map(([origin, { agents }]) => ({ origin, agents: [...agents] }));

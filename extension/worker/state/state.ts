@@ -3,8 +3,11 @@ import type { Effect } from '../../../actions/action.ts';
 import { Emitter } from '../lib/emitter.ts';
 import type { Browser } from '../platform/browser.ts';
 import { Bridge } from './bridge.ts';
+import { Deeds } from './deeds.ts';
 import { HeldTabs } from './held-tabs.ts';
 import { LedgerStore } from './ledger.ts';
+import { Notices } from './notices.ts';
+import { Outbox } from './outbox.ts';
 import { PolicyStore } from './policy.ts';
 import { Profiles } from './profiles.ts';
 import { Requests } from './requests.ts';
@@ -27,9 +30,12 @@ export interface State {
   readonly profiles: Profiles;
   readonly tabs: HeldTabs;
   readonly ledger: LedgerStore;
+  readonly outbox: Outbox;
+  readonly deeds: Deeds;
   readonly changes: TabChanges;
   readonly requests: Requests;
   readonly siteRequests: SiteRequests;
+  readonly notices: Notices;
   /** An agent's input is about to reach a page. */
   readonly inputGiven: Emitter<GivenInput>;
   /** Something that the owner's pages show has changed. */
@@ -45,18 +51,24 @@ export function createState(browser: Browser): State {
   const profiles = new Profiles(stores);
   const tabs = new HeldTabs(browser, bridge);
   const ledger = new LedgerStore(stores.database('postern-sends'), () => tabs.all().map(({ id }) => id));
+  const outbox = new Outbox(stores.database('postern-outbox'));
+  const deeds = new Deeds(stores.database('postern-outbox'));
+  ledger.updated.on(() => outbox.follow(ledger.current));
   const changes = new TabChanges(stores);
   const requests = new Requests(policy, tabs, bridge);
   const siteRequests = new SiteRequests(policy, bridge);
+  const notices = new Notices(stores);
   const viewChanged = new Emitter();
-  for (const { changed } of [policy, tabs, requests, siteRequests]) changed.on(() => viewChanged.emit());
+  for (const { changed } of [policy, tabs, outbox, requests, siteRequests, notices])
+    changed.on(() => viewChanged.emit());
   ledger.updated.on((isChanged) => isChanged && viewChanged.emit());
   const ready = Promise.all([
     policy.load(),
     profiles.load(),
     groups.load(),
     changes.load(),
-    tabs.load().then(() => ledger.load()),
+    notices.load(),
+    Promise.all([tabs.load(), outbox.load()]).then(() => ledger.load()),
   ]);
   const inputGiven = new Emitter<GivenInput>();
   return {
@@ -66,9 +78,12 @@ export function createState(browser: Browser): State {
     profiles,
     tabs,
     ledger,
+    outbox,
+    deeds,
     changes,
     requests,
     siteRequests,
+    notices,
     inputGiven,
     viewChanged,
     ready,

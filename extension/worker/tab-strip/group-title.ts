@@ -1,7 +1,9 @@
-// Shows in the group's title, and in the popup, how the latest action stands.
-import type { Activity } from '../../shared/view.ts';
+// Shows in the group's title, and in the popup, how the work stands.
+import type { Standing } from '../../shared/view.ts';
 import { GROUP_TITLE, NO_GROUP } from '../platform/tab-groups.ts';
+import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
+import { followUnsent, standingOf } from './standing.ts';
 
 // Redrawing the tab strip costs more than most actions do, so it follows them at a distance.
 const REDRAW_AFTER_MS = 150;
@@ -9,34 +11,59 @@ const REDRAW_AFTER_MS = 150;
 const GAP_WAIT_MS = 750;
 /** Calls in quick succession show as one run, rather than as a flickering title. */
 const LINGER_MS = 1000;
-const COLOURS = { running: 'blue', done: 'green', failed: 'red' } as const;
+const COLOURS = {
+  running: 'blue',
+  waiting: 'yellow',
+  unconfirmed: 'orange',
+  'not sent': 'red',
+  done: 'green',
+  failed: 'red',
+} as const;
+/** One tab that stands so speaks for its group, whatever the others did later. */
+const PRESSING: Standing[] = ['running', 'waiting', 'unconfirmed', 'not sent'];
 
-export function showActivity({ tabs, viewChanged }: State): void {
-  const stale = new Map<number, { latest: Activity; at: number; since: number }>();
-  const shown = new Map<number, Activity>();
+export function showActivity(state: State): void {
+  const { tabs, requests, outbox, viewChanged } = state;
+  const latest = new Map<number, { activity: HeldTab['activity']; at: number }>();
+  /** Since when each group has been due for a redraw. */
+  const stale = new Map<number, number>();
+  const shown = new Map<number, Standing | undefined>();
 
-  function setTitle(groupId: number, activity: Activity): void {
-    if (groupId === NO_GROUP || shown.get(groupId) === activity) return;
-    shown.set(groupId, activity);
-    const look = { title: `${GROUP_TITLE} · ${activity}`, color: COLOURS[activity] };
-    chrome.tabGroups.update(groupId, look).catch(() => shown.delete(groupId));
+  function setTitle(groupId: number, standing: Standing | undefined): void {
+    if (groupId === NO_GROUP || shown.get(groupId) === standing) return;
+    shown.set(groupId, standing);
+    const title = standing ? `${GROUP_TITLE} · ${standing}` : GROUP_TITLE;
+    chrome.tabGroups.update(groupId, { title, color: COLOURS[standing ?? 'done'] }).catch(() => shown.delete(groupId));
   }
 
   function redraw(): void {
-    for (const [groupId, { latest, at, since }] of stale) {
-      const isBusy = tabs.all().some((tab) => tab.groupId === groupId && tab.activity === 'running');
-      if (isBusy && performance.now() - since < GAP_WAIT_MS) continue;
-      const lingers = latest === 'done' && performance.now() - at < LINGER_MS;
-      setTitle(groupId, isBusy || lingers ? 'running' : latest);
+    for (const [groupId, since] of stale) {
+      const standings = tabs.all().flatMap((tab) => (tab.groupId === groupId ? standingOf(state, tab) : []));
+      const pressing = PRESSING.find((standing) => standings.includes(standing));
+      if (pressing === 'running' && performance.now() - since < GAP_WAIT_MS) continue;
+      const { activity, at = 0 } = latest.get(groupId) ?? {};
+      const lingers = !pressing && activity === 'done' && performance.now() - at < LINGER_MS;
+      setTitle(groupId, pressing ?? (lingers ? 'running' : activity));
       if (!lingers) stale.delete(groupId);
     }
     if (stale.size > 0) setTimeout(redraw, REDRAW_AFTER_MS);
     viewChanged.emit();
   }
 
-  tabs.activityChanged.on(({ groupId, activity: latest = 'done' }) => {
+  function markStale(groupId: number): void {
     if (stale.size === 0) setTimeout(redraw, REDRAW_AFTER_MS);
-    const at = performance.now();
-    stale.set(groupId, { latest, at, since: stale.get(groupId)?.since ?? at });
+    if (!stale.has(groupId)) stale.set(groupId, performance.now());
+  }
+
+  function markAllStale(): void {
+    for (const { groupId } of tabs.all()) markStale(groupId);
+  }
+
+  followUnsent(state);
+  for (const { changed } of [requests, outbox]) changed.on(markAllStale);
+  tabs.released.on(markAllStale);
+  tabs.activityChanged.on(({ groupId, activity }) => {
+    if (activity !== 'running') latest.set(groupId, { activity, at: performance.now() });
+    markStale(groupId);
   });
 }

@@ -3,6 +3,7 @@ import { originOf } from '../../../authz/origins.ts';
 import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
 import { watchArrivals } from './arrivals.ts';
+import { takeAllBack } from './banner.ts';
 import { followSecrets } from './follow-secrets.ts';
 
 export function watchTabStrip(state: State): void {
@@ -41,9 +42,5 @@ export function watchTabStrip(state: State): void {
       (tab) => tab.activity !== 'running' && !browser.tab(tabId).debugger.dialog && browser.releaseDebugger(tabId),
     ),
   );
-  // There is one banner for the whole extension, and it stands for the idle tabs too.
-  browser.debuggingCancelled.on(async () => {
-    await ready;
-    for (const tab of tabs.all()) tabs.takeBack(tab);
-  });
+  browser.debuggingCancelled.on(() => ready.then(() => takeAllBack(state)));
 }

@@ -4,6 +4,7 @@ import { PosternError } from '../../../actions/errors.ts';
 import type { Reply } from '../../../actions/reply.ts';
 import type { Command } from '../../../actions/wire/browser.ts';
 import type { Exchange } from '../../../actions/wire/method.ts';
+import { deedOf } from '../../shared/deed-words.ts';
 import { BoundedMap } from '../lib/bounded-map.ts';
 import type { State } from '../state/state.ts';
 import { handoff, pickFiles } from './ask-owner.ts';
@@ -40,7 +41,7 @@ async function run(state: State, command: Command, signal: AbortSignal): Promise
   const { agent, tab = '', files = [], withinMs } = command;
   state.policy.permit({ effect: 'none', agent, origin: '' });
   await checkFiles(call, files);
-  const caller = { agent, withinMs, signal };
+  const caller = { agent, withinMs, signal, grant: command.grant, deed: deedOf(call.action) };
 
   switch (call.action) {
     case 'tabs':

@@ -6,7 +6,6 @@ import type { Point } from '../../../shared/geometry.ts';
 import type { ActionRequest } from '../../../shared/page-calls/input.ts';
 import type { TabContext } from '../../core/context.ts';
 import { readyDebugger } from '../../core/debugger.ts';
-import { allow } from '../../core/describe-change.ts';
 import { isDialogError, unlessBlocked } from '../../core/dialogs.ts';
 import type { Frame } from '../../core/frame.ts';
 import { pointInTab } from '../../core/frame-geometry.ts';
@@ -14,6 +13,7 @@ import { frameOfRef } from '../../core/frames.ts';
 import { LEFT_HELD, mouse } from '../../core/input-events.ts';
 import { sleep } from '../../lib/wait.ts';
 import type { InputReply } from './action-result.ts';
+import { allow } from './describe-change.ts';
 import { withPreparedTab } from './prepare-tab.ts';
 
 /** Libraries start a drag only after the pointer has gone a little way. */

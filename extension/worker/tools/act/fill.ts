@@ -3,14 +3,15 @@ import type { Args } from '../../../../actions/catalog.ts';
 import { type Failure, PosternError } from '../../../../actions/errors.ts';
 import type { ReplyTo } from '../../../../actions/reply.ts';
 import type { ActionFacts, FieldEntry, FieldValue } from '../../../shared/page-calls/input.ts';
-import type { Change, TabContext } from '../../core/context.ts';
-import { changeOf, describeUnderPolicy } from '../../core/describe-change.ts';
+import type { Change, Preview, TabContext } from '../../core/context.ts';
 import type { Frame } from '../../core/frame.ts';
 import { frameOfRef } from '../../core/frames.ts';
 import type { TabWatch } from '../navigate/tab-watch.ts';
 import type { InputReply } from './action-result.ts';
+import { changeOf, describeUnderPolicy } from './describe-change.ts';
 import { markupOf } from './markdown.ts';
 import { onceAllowed } from './prepare-tab.ts';
+import { previewOf } from './preview.ts';
 import { type Field, isOwnFault, type Located, setFields } from './set-fields.ts';
 
 function noting(field: Field): (thrown: unknown) => undefined {
@@ -67,6 +68,16 @@ function byDocument(fields: Located[]): [Frame, Located[]][] {
   return [...groups].map((group) => [(group[0] as Located).frame, group]);
 }
 
+/** Of the first field that could be filled now. That may make the others ready, so they are not judged. */
+async function previewFields(context: TabContext, fields: Located[], all: Field[]): Promise<Preview> {
+  for (const field of fields) {
+    const { frame, allowed, entry } = field;
+    const preview = allowed && (await previewOf(context, frame, { ...allowed, entry }).catch(noting(field)));
+    if (preview) return preview;
+  }
+  throw errorOf(all);
+}
+
 async function allowFields(context: TabContext, fields: Located[], all: Field[]): Promise<void> {
   await context.authorize(async () => {
     for (const field of fields)
@@ -79,13 +90,11 @@ async function allowFields(context: TabContext, fields: Located[], all: Field[])
     const parts = fields.flatMap(({ description, entry }) => (description ? { description, entry } : []));
     const [first] = parts;
     if (!first) throw errorOf(all);
-    const summary = parts.length === 1 ? `fill the ${first.description.subject}` : `fill ${parts.length} fields`;
+    const summary = parts.length === 1 ? `fill ${first.description.subject}` : `fill ${parts.length} fields`;
     const values = parts.flatMap(({ entry, description }) => valuesOf(entry, description));
-    return changeOf(
-      fields[0]?.frame.origin ?? '',
-      parts.map(({ description }) => description),
-      { summary, values },
-    );
+    const descriptions = parts.map(({ description }) => description);
+    const preview = (): Promise<Preview> => previewFields(context, fields, all);
+    return { ...changeOf(fields[0]?.frame.origin ?? '', descriptions, { summary, values }), preview };
   });
 }
 

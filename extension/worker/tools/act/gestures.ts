@@ -1,10 +1,10 @@
 // The `activate` and `press` tools.
 import type { Args } from '../../../../actions/catalog.ts';
 import type { TabContext } from '../../core/context.ts';
-import { allow } from '../../core/describe-change.ts';
 import { requireInReach } from '../../core/frame-geometry.ts';
 import { frameOfRef } from '../../core/frames.ts';
 import { acceptInput, type InputReply } from './action-result.ts';
+import { allow } from './describe-change.ts';
 import { onceAllowed } from './prepare-tab.ts';
 
 const VERBS = { click: 'click', double: 'double-click', context: 'right-click', hover: 'point at' };

@@ -5,13 +5,13 @@ import type { ReplyTo } from '../../../../actions/reply.ts';
 import type { UploadRequest } from '../../../shared/page-calls/input.ts';
 import type { TabContext } from '../../core/context.ts';
 import { readyDebugger } from '../../core/debugger.ts';
-import { allow } from '../../core/describe-change.ts';
 import { unlessBlocked } from '../../core/dialogs.ts';
 import type { Frame } from '../../core/frame.ts';
 import { requireInReach } from '../../core/frame-geometry.ts';
 import { frameOfRef } from '../../core/frames.ts';
 import type { TabWatch } from '../navigate/tab-watch.ts';
 import { timeLeft } from '../navigate/wait-for-navigation.ts';
+import { allow } from './describe-change.ts';
 import { sendFiles } from './file-transfer.ts';
 import { withPreparedTab } from './prepare-tab.ts';
 

@@ -17,12 +17,18 @@ function cover(canvas: OffscreenCanvasRenderingContext2D, { box: { left, top, ri
   canvas.fillText(label, left + MARGIN, (top + bottom) / 2, Math.max(1, right - left - 2 * MARGIN));
 }
 
+function outline(canvas: OffscreenCanvasRenderingContext2D, { left, top, right, bottom }: Box): void {
+  Object.assign(canvas, { strokeStyle: '#e8590c', lineWidth: 3 });
+  canvas.strokeRect(left - 2 * MARGIN, top - 2 * MARGIN, right - left + 4 * MARGIN, bottom - top + 4 * MARGIN);
+}
+
 /** Crops a capture of a viewport that is `width` CSS pixels wide, and paints the masks over it. */
 export async function paint(
   capture: string,
   width: number,
   masks: Mask[],
   crop: Box,
+  outlined?: Box,
 ): Promise<NonNullable<Reply['image']>> {
   const captured = await createImageBitmap(new Blob([base64.decode(capture) as BlobPart]));
   const [across, down] = [crop.right - crop.left, crop.bottom - crop.top];
@@ -36,6 +42,7 @@ export async function paint(
   captured.close();
   Object.assign(canvas, { font: '11px sans-serif', textBaseline: 'middle' });
   for (const mask of masks) cover(canvas, mask);
+  if (outlined) outline(canvas, outlined);
   const png = await picture.convertToBlob({ type: 'image/png' });
   if (png.size <= LARGEST_PNG_BYTES) return { mimeType: 'image/png', bytes: new Uint8Array(await png.arrayBuffer()) };
   const jpeg = await picture.convertToBlob({ type: 'image/jpeg', quality: 0.8 });

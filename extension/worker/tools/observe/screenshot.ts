@@ -1,9 +1,11 @@
 // The `screenshot` tool.
+import { base64 } from '@scure/base';
 import type { Args } from '../../../../actions/catalog.ts';
 import { PosternError } from '../../../../actions/errors.ts';
-import type { ReplyTo } from '../../../../actions/reply.ts';
+import type { Reply, ReplyTo } from '../../../../actions/reply.ts';
 import { type Box, intersect, overlaps } from '../../../shared/geometry.ts';
 import type { Mask, Survey } from '../../../shared/page-calls/snapshot.ts';
+import type { ActionCard } from '../../../shared/view.ts';
 import type { TabContext } from '../../core/context.ts';
 import { readyDebugger } from '../../core/debugger.ts';
 import { unlessBlocked } from '../../core/dialogs.ts';
@@ -22,7 +24,12 @@ interface Scene {
   documents: string[];
 }
 
+type Framing = (subject: Box, viewport: Box) => Box;
+type Painted = { box: Box; image: NonNullable<Reply['image']> };
+
 const ATTEMPTS = 4;
+/** Of a card's picture. */
+const [WIDTH, HEIGHT] = [640, 150];
 
 function placed(box: Box, content: Survey['frames'][number]['content']): Box {
   const { left, top, scaleX, scaleY } = content;
@@ -66,10 +73,11 @@ async function cropFor(context: TabContext, ref: string): Promise<Box> {
   return boxInTab(frame, await frame.call('boxInView', ref));
 }
 
-export async function screenshot(context: TabContext, { ref }: Args<'screenshot'>): Promise<ReplyTo<'screenshot'>> {
+/** `frameOf` chooses the part of the viewport to keep, given the box of `ref`. */
+async function capture(context: TabContext, ref: string | undefined, frameOf?: Framing): Promise<Painted> {
   await readyDebugger(context);
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const crop = ref ? await cropFor(context, ref) : undefined;
+    const subject = ref ? await cropFor(context, ref) : undefined;
     const before = await sceneOf(await topFrame(context));
     const { data } = await unlessBlocked(
       context,
@@ -82,11 +90,31 @@ export async function screenshot(context: TabContext, { ref }: Args<'screenshot'
     // The masks are painted on afterwards, where the page cannot undo them, so nothing may have moved in between.
     if (JSON.stringify(before) !== JSON.stringify(after)) continue;
     const whole = { left: 0, top: 0, right: after.width, bottom: after.height };
-    const box = intersect(crop ?? whole, whole);
+    const box = intersect(subject ? (frameOf?.(subject, whole) ?? subject) : whole, whole);
     if (!overlaps(box, box)) throw new PosternError('not_reachable', 'It cannot be brought into view.');
-    return { head: { tab: context.tab.id }, image: await paint(data, after.width, after.masks, box) };
+    return { box, image: await paint(data, after.width, after.masks, box, frameOf && subject) };
   }
   throw new PosternError('not_reachable', 'A secret field or a frame keeps moving, so it cannot be masked.', {
     next: 'Use `snapshot` or `read`, or call again when the page is at rest.',
   });
+}
+
+export async function screenshot(context: TabContext, { ref }: Args<'screenshot'>): Promise<ReplyTo<'screenshot'>> {
+  return { head: { tab: context.tab.id }, image: (await capture(context, ref)).image };
+}
+
+/** Around the subject's middle, or from its corner if it is larger than that. */
+function surroundings(subject: Box, viewport: Box): Box {
+  const start = (from: number, to: number, size: number, end: number): number =>
+    Math.max(0, Math.min(from - 16, (from + to - size) / 2, end - size));
+  const left = start(subject.left, subject.right, WIDTH, viewport.right);
+  const top = start(subject.top, subject.bottom, HEIGHT, viewport.bottom);
+  return { left, top, right: left + WIDTH, bottom: top + HEIGHT };
+}
+
+/** A small picture for the owner, masked as an agent's would be, with the control outlined. */
+export async function pictureAround(context: TabContext, ref: string): Promise<ActionCard['picture']> {
+  const { box, image } = await capture(context, ref, surroundings);
+  const [width, height] = [Math.round(box.right - box.left), Math.round(box.bottom - box.top)];
+  return { source: `data:${image.mimeType};base64,${base64.encode(image.bytes)}`, width, height };
 }

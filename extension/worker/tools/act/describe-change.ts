@@ -1,9 +1,10 @@
 // Asks the page what an action would do, and puts that to `authorize` as one change.
-import { strictest } from '../../../authz/controls.ts';
-import { mayAskOwner } from '../../../authz/sites.ts';
-import type { ActionFacts, ActionRequest, AllowedAction, SitePolicy } from '../../shared/page-calls/input.ts';
-import type { Change, TabContext } from './context.ts';
-import type { Frame } from './frame.ts';
+import { strictest } from '../../../../authz/controls.ts';
+import { mayAskOwner } from '../../../../authz/sites.ts';
+import type { ActionFacts, ActionRequest, AllowedAction, SitePolicy } from '../../../shared/page-calls/input.ts';
+import type { Change, TabContext } from '../../core/context.ts';
+import type { Frame } from '../../core/frame.ts';
+import { previewOf } from './preview.ts';
 
 function sitePolicyOf(context: TabContext, frame: Frame, profile: SitePolicy['profile']): SitePolicy {
   const site = context.site(frame.origin);
@@ -60,8 +61,9 @@ export async function allow<Given extends Omit<ActionRequest, 'sitePolicy'>>(
     const described = await Promise.all(actions.map(describe));
     const parts = described.map(([, facts]) => facts);
     allowed = described.map(([action]) => action);
-    const summary = phrase(...parts.map(({ subject }) => `the ${subject}`));
-    return changeOf(actions[0]?.[0].origin ?? '', parts, { summary, values });
+    const summary = phrase(...parts.map(({ subject }) => subject));
+    const [[frame], action] = [actions[0] as [Frame, Given], allowed[0] as AllowedAction];
+    return { ...changeOf(frame.origin, parts, { summary, values }), preview: () => previewOf(context, frame, action) };
   });
   return allowed as [AllowedAction & Given];
 }

@@ -1,0 +1,46 @@
+// Readies a card for the owner: refuses what no answer could make possible, and says what the control would act on.
+import type { ActionPreview, FieldEntry } from '../../../shared/page-calls/input.ts';
+import type { ParamsOf } from '../../../shared/page-protocol.ts';
+import { withDomCache } from '../../dom/dom-cache.ts';
+import { handleOf, resolveHandle } from '../../dom/handles.ts';
+import { activeElement } from '../../dom/tree.ts';
+import { surfaceOf } from '../../elements/hit-test.ts';
+import { asState, editableKind, fieldFor, optionsNamed, refuseFormat } from '../../input/fields.ts';
+import { refuseInert } from '../../input/gestures.ts';
+import { scrollIntoReach } from '../../input/scroll-into-view.ts';
+import { waitForStable } from '../../input/stability.ts';
+import { resolveRef } from '../../refs/refs.ts';
+import { stakeOf } from './stake.ts';
+
+const OUTLINE = { outline: '3px solid #e8590c', outlineOffset: '3px' };
+const OUTLINE_MS = 4000;
+
+function refuseValue(field: Element, entry: FieldEntry): void {
+  const kind = editableKind(field);
+  if (kind !== 'editor') refuseFormat(field, entry);
+  if (kind === 'toggle') asState(field, entry.value);
+  if (field instanceof HTMLSelectElement) optionsNamed(field, entry.value);
+}
+
+/** It scrolls to the control, as the action itself would. */
+export async function previewAction({ entry, ...action }: ParamsOf<'previewAction'>): Promise<ActionPreview> {
+  const { ref, interaction } = action;
+  const element = entry ? fieldFor(resolveRef(ref)) : resolveRef(ref);
+  if (entry) refuseValue(element, entry);
+  else if (interaction !== 'upload') refuseInert(element, interaction);
+  // Keys reach a focused field under its own suggestions, and a cover may be on its way out.
+  if (activeElement() !== element || (!entry && typeof interaction !== 'object')) {
+    await scrollIntoReach(element).catch(() => waitForStable(element).then(() => scrollIntoReach(element, true)));
+  }
+  resolveRef(ref);
+  return { handle: handleOf(element), ...withDomCache(() => stakeOf(element, interaction)) };
+}
+
+/** An animation leaves the document as it is, so no seal or ref is disturbed. */
+export function pointAt(handle: string): void {
+  const element = resolveHandle(handle);
+  if (!element) return;
+  const surface = surfaceOf(element);
+  surface.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+  surface.animate([OUTLINE, OUTLINE], OUTLINE_MS);
+}
