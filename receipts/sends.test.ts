@@ -55,7 +55,7 @@ test('the schema refuses a send that does not start as pending', () => {
   const { database } = storeWith('sent');
   const copy = `INSERT INTO sends SELECT 2, 'two', 'two', 's2', digest, intent, audience, browser, agent, tab, site,
     summary, requested_at, state, reason, appeared, dispatched_at, settled_at, evidence, request_method, request_path,
-    request_status FROM sends`;
+    request_status, note, edits FROM sends`;
   expect(() => database.exec(copy)).toThrow('starts as pending');
 });
 
@@ -99,9 +99,12 @@ test('no look-up on the path of a send reads the settled receipts', () => {
 
 test('a send of the first format keeps its words until it is settled, and no new words are stored', () => {
   const database = new Sqlite(':memory:').exec(MIGRATIONS[0]);
-  const old = new SendStore(database);
-  old.add(request);
-  old.dispatch('one', 1);
+  database
+    .prepare(`INSERT INTO sends (id, idempotency_key, snapshot_id, digest, intent, audience, browser, agent, tab, site,
+      summary, requested_at, state) VALUES (:id, :key, :snapshotId, :digest, :intent, :audience, :browser, :agent, :tab,
+      :site, :summary, :requestedAt, 'pending')`)
+    .run(request);
+  database.exec("UPDATE sends SET state = 'dispatched', dispatched_at = 1");
   database.exec("UPDATE sends SET state = 'unknown', reason = 'page_left', appeared = 'Bad gateway'");
   const store = new SendStore(database.exec(MIGRATIONS.slice(1).join(';')));
   expect(store.byKey('one')).toMatchObject({ ...request, state: 'unknown', appeared: 'Bad gateway', method: null });
@@ -110,4 +113,27 @@ test('a send of the first format keeps its words until it is settled, and no new
   store.settle('one', { outcome: 'sent', evidence: 'owner' }, 3);
   expect(store.byKey('one')).toMatchObject({ ...facts, state: 'sent', evidence: 'owner', appeared: null });
   expect(database.serialize().includes('Card declined')).toBe(false);
+});
+
+test('the schema blocks each intent of an edited send until its last edit is settled', () => {
+  const { store } = storeWith('pending');
+  const version = (name, intent = name) => ({ ...request, id: name, key: name, snapshotId: name, intent });
+  store.replace(store.byId('one'), version('two'));
+  store.replace(store.byId('two'), version('three'));
+  expect(store.lastOf(store.byId('one'))).toMatchObject({ id: 'three', edits: 'one', state: 'pending' });
+  store.dispatch('three', 1);
+  store.settle('three', { outcome: 'unknown', reason: 'page_left' }, 2);
+  for (const intent of [request.intent, 'two', 'three']) expect(() => store.add(version('twin', intent))).toThrow();
+  store.settle('three', { outcome: 'sent' }, 3);
+  expect(store.lastSentAt(request.intent)).toBe(3);
+  store.add(version('twin', request.intent));
+  expect(store.list(9).map(({ id }) => id)).toEqual(['twin', 'one']);
+});
+
+test('an edit that cannot be stored leaves its send pending', () => {
+  const { store } = storeWith('pending');
+  const other = { ...request, id: 'other', key: 'other', snapshotId: 'other', intent: 'other' };
+  store.add(other);
+  expect(() => store.replace(store.byId('one'), { ...other, id: 'edit', key: 'edit' })).toThrow();
+  expect(store.byId('one').state).toBe('pending');
 });

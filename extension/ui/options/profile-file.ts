@@ -1,7 +1,7 @@
 // Reads the profile file that the owner picks.
 import { detect } from 'encoding-japanese';
 import { LIMITS } from '../../../actions/limits.ts';
-import type { ImportVerdict } from '../../../actions/ui.ts';
+import type { ImportVerdict } from '../../../actions/profile-summary.ts';
 import { readProfileFile, TOO_LARGE } from '../../shared/profile-file/read.ts';
 import { request } from '../common/worker.ts';
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { ImportVerdict, ProfileSummary } from '../../../actions/ui.ts';
+import type { ImportVerdict, ProfileSummary } from '../../../actions/profile-summary.ts';
 import { oneLine } from '../common/reveal.ts';
 import { Exact, Name, Notice } from '../common/text.tsx';
 import { attempt } from '../common/toast.tsx';

@@ -1,7 +1,8 @@
 // Importing, exporting and removing site profiles.
 import { PosternError } from '../../../actions/errors.ts';
 import { LIMITS } from '../../../actions/limits.ts';
-import type { ImportVerdict, UiRequests } from '../../../actions/ui.ts';
+import type { ImportVerdict } from '../../../actions/profile-summary.ts';
+import type { UiRequests } from '../../../actions/ui.ts';
 import type { Handlers } from '../../../actions/wire/method.ts';
 import { siteAfterImport } from '../../../authz/sites.ts';
 import { type ProfileFile, readProfileFile } from '../../shared/profile-file/read.ts';

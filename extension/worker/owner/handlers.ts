@@ -1,10 +1,9 @@
-// What each of the owner's clicks does. Nothing else in the extension approves or widens anything.
+// What each of the owner's clicks does. Nothing outside this folder approves or widens anything.
 import { base64 } from '@scure/base';
 import { PosternError } from '../../../actions/errors.ts';
 import type { UiRequests } from '../../../actions/ui.ts';
 import type { Handlers } from '../../../actions/wire/method.ts';
 import { isLoopback } from '../../../authz/origins.ts';
-import { answerSend, ownersVerdict, settleByOwner } from '../../../authz/send.ts';
 import { frameById } from '../core/frames.ts';
 import { removeSite } from '../core/revoke-sites.ts';
 import type { Copilot } from '../features/copilot.ts';
@@ -13,21 +12,17 @@ import { profileHandlers } from '../features/profile-import.ts';
 import { sendPage } from '../features/send-page.ts';
 import { checkTab } from '../features/site-check.ts';
 import type { Link } from '../link/link.ts';
-import { takeEdit } from '../send/take-edit.ts';
 import type { Connection } from '../state/bridge.ts';
 import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
 import { forgetTakenTabs, shareAgain } from '../tab-strip/banner.ts';
 import { createAllowSites } from './allow-sites.ts';
+import { sendHandlers } from './send-handlers.ts';
 
 const POINT_MS = 2000;
 
-function ended(): PosternError {
-  return new PosternError('invalid_request', 'This request has already ended.', { next: 'Nothing was changed.' });
-}
-
 export function ownerHandlers(state: State, link: Link, copilot: Copilot): Handlers<UiRequests> {
-  const { bridge, policy, tabs, ledger, outbox, deeds, requests, siteRequests, notices } = state;
+  const { bridge, policy, tabs, outbox, deeds, requests, siteRequests, notices } = state;
 
   function remote(): Connection['remote'] {
     if (bridge.connection) return bridge.connection.remote;
@@ -49,18 +44,10 @@ export function ownerHandlers(state: State, link: Link, copilot: Copilot): Handl
 
   const allowSites = createAllowSites(state);
   return {
-    async answerSend(answer) {
-      if (!(await ledger.update((draft, now) => answerSend(draft, answer, now)))) throw ended();
-    },
-    takeEdit: ({ id }) => takeEdit(state, id),
+    ...sendHandlers(state),
     outbox: (query) => searchOutbox(state, query),
     markSeen: ({ id }) => outbox.markSeen(id),
     clearOutbox: () => clearOutbox(state),
-    async settleSend({ id, sent }) {
-      if (await ledger.update((draft, now) => settleByOwner(draft, id, sent, now))) return;
-      if (!bridge.orphans.some((orphan) => orphan.id === id)) throw ended();
-      await remote().request('sendSettled', { id, settlement: ownersVerdict(sent) });
-    },
     answer: ({ id, answer, note }) => requests.answer(id, answer, { note }),
     dismiss: ({ id }) => notices.drop(id),
     shareAgain: () => shareAgain(state),
