@@ -1,10 +1,10 @@
 // Finds the lists, emphasis and quotes of a message's markup, as ranges of its plain text. What is drawn is always that
 // text: the markup is parsed where nothing loads or runs, and none of it is shown.
 
-export type Emphasis = 'strong' | 'em' | 'u' | 's' | 'code';
+type Emphasis = 'strong' | 'em' | 'u' | 's' | 'code';
 
 /** Compared by identity. */
-export interface Container {
+interface Container {
   tag: 'blockquote' | 'ul' | 'ol' | 'li';
   start?: number;
 }
@@ -14,7 +14,7 @@ export interface Range {
   end: number;
 }
 
-export interface Span extends Range {
+interface Span extends Range {
   emphasis: Emphasis[];
   /** Outermost first. */
   path: Container[];
