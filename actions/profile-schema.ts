@@ -18,12 +18,18 @@ export function profileJsonSchema(): Rule {
 
 function* walk(path: Path, value: unknown, given: Rule): Generator<Part> {
   const members: Record<string, unknown> = Object(value);
-  const rule = given.oneOf?.find((choice) => (choice.properties?.type as Rule)?.const === members.type) ?? given;
+  const rule =
+    given.oneOf?.find((choice) => (choice.properties?.type as Rule)?.const === members.type) ??
+    given.anyOf?.find(({ type }) => type === typeof value) ??
+    given;
   yield { path, value, rule };
   if (Array.isArray(value) && rule.items) {
     for (const [index, item] of value.entries()) yield* walk([...path, index], item, rule.items as Rule);
   } else if (value && typeof value === 'object') {
-    for (const [key, inner] of Object.entries(rule.properties ?? {})) {
+    const entries = rule.propertyNames
+      ? Object.keys(value).map((key) => [key, rule.additionalProperties] as const)
+      : [];
+    for (const [key, inner] of [...Object.entries(rule.properties ?? {}), ...entries]) {
       yield* walk([...path, key], members[key], inner as Rule);
     }
   }
@@ -57,7 +63,8 @@ export function hooksOf(profile: SiteProfile): Hook[] {
     const name = nameOfPath(path);
     const isHook = rule.format === 'css-selector' || rule.properties?.in !== undefined;
     const isInLast = name === `${hooks.at(-1)?.name}.selector`;
-    if (isHook && value !== undefined && !isInLast) hooks.push({ name, finder: value as Hook['finder'] });
+    if (isHook && value !== undefined && !isInLast && path[0] !== 'fallbacks')
+      hooks.push({ name, finder: value as Hook['finder'] });
   }
   return hooks;
 }

@@ -51,6 +51,9 @@ const accountSchema = z.strictObject({
 const openerSchema = z.strictObject({
   go: path.optional().describe('An address that shows a fresh composer.'),
   click: selectors.optional().describe('Controls to click, in order.'),
+  orClick: selectors
+    .optional()
+    .describe("Where a message lacks the first of `click`: its own menu's button, then the items to click, in order."),
 });
 
 const recipientsSchema = z.strictObject({
@@ -63,6 +66,7 @@ const recipientsSchema = z.strictObject({
       address: valueSchema.describe('Its address, read within the chip.'),
       name: valueSchema.optional().describe('The display name that is sent with it, where `address` lacks it.'),
       remove: selector.optional().describe('The control, within the chip, that removes it.'),
+      enter: z.boolean().optional().describe('Enter in the box makes a chip and never sends. It is tried last.'),
     })
     .optional()
     .describe('Set where typed addresses turn into chips. Text left in the box then prevents a seal.'),
@@ -77,6 +81,15 @@ const bodySchema = z.strictObject({
     .optional()
     .describe('How text enters an editable element: as if typed (the default), or as one <div> for each line.'),
   kept: selector.optional().describe('Signature and quote, within the editor. `draft` writes above them.'),
+  line: selector.optional().describe("A line in the owner's default font. `draft` gives its lines the same look."),
+  ignore: selector.optional().describe('Nodes in the editor that are not sent, such as a hint. Never within `kept`.'),
+  unwrap: selector.optional().describe('Wrappers that are not sent, though their text is, such as a spelling mark.'),
+  link: z
+    .strictObject({
+      selector: selector.describe('A link that shows a label in place of its address, within the editor.'),
+      attribute: words.describe('Its attribute that holds the address.'),
+    })
+    .optional(),
   trimmed: valueSchema.optional().describe('The HTML of a quote that is sent but kept outside the editor.'),
   trimmedMark: selector
     .optional()
@@ -90,7 +103,15 @@ const bodySchema = z.strictObject({
     .optional(),
   emoji: words.optional().describe('The attribute of an image that holds the text it is sent as.'),
   refuse: z
-    .array(z.strictObject({ pattern, reason: words.describe('Follows "The body".') }))
+    .array(
+      z
+        .strictObject({
+          pattern: pattern.optional().describe('What the text must not match.'),
+          selector: selector.optional().describe('What the editor must not be or hold, outside `kept`.'),
+          reason: words.describe('Follows "The body".'),
+        })
+        .refine((refusal) => refusal.pattern ?? refusal.selector, 'expected `pattern` or `selector`'),
+    )
     .max(20)
     .optional()
     .describe('Bodies that the site would not send as a plain message.'),
@@ -120,6 +141,9 @@ const composerSchema = z.strictObject({
   recipientMarks: selector
     .optional()
     .describe('Anything that stands for a recipient. One that the fields above do not explain prevents a seal.'),
+  suggestions: selector.optional().describe('People whom the site only suggests. Nothing in it is such a mark.'),
+  summary: selector.optional().describe('The folded list of recipients. Its marks count only while it shows.'),
+  unread: selector.optional().describe('Something that would be sent and that no hook reads. It prevents a seal.'),
   subject: selector.optional().describe('The subject field.'),
   defaultSubject: valueSchema.optional().describe('The subject that is sent while that field is empty.'),
   channel: valueSchema.optional().describe('The ID of the conversation that a chat message goes to.'),
@@ -139,6 +163,9 @@ const noticeSchema = z.strictObject({
   selector: selector.describe('The notice that a message was sent. Its text must be made after the click.'),
   text: pattern.optional().describe('What its text must match, where the selector also fits other notices.'),
   progress: valueSchema.optional().describe('The notice that a message is on its way. No other is sent meanwhile.'),
+  undo: selector
+    .optional()
+    .describe('The offer to take a message back. The notice is awaited for as long as it shows.'),
   closes: z.boolean().describe('A composer goes away once its message is sent. This ties the notice to it.'),
 });
 export type NoticeHooks = z.infer<typeof noticeSchema>;
@@ -147,7 +174,9 @@ const logSchema = z.strictObject({
   type: z.literal('log'),
   row: selector.describe('One message in the conversation.'),
   text: selector.describe('Its text, within the row.'),
-  sender: valueSchema.describe("Who wrote it. It must equal the account's last part."),
+  sender: valueSchema
+    .optional()
+    .describe("Who wrote it. It must equal the account's last part. Without it, `row` must match one's own alone."),
   followUp: selector.optional().describe('Matches a row that has the sender of the row before it.'),
   key: valueSchema.optional().describe('An ID that grows with time. Needed where old rows can be drawn anew.'),
   keyIsTime: z.boolean().optional().describe('The key is the time of sending, in seconds since 1970.'),
@@ -163,6 +192,9 @@ const controlsSchema = z.strictObject({
   sending: selectors.describe("Refused without a seal, with all that is in them. The composer's `send` is implied."),
   search: selectors.optional().describe('Text fields in which typing and Enter only search.'),
   received: selector.optional().describe('Markup that others wrote. Nothing in it is free, whatever it imitates.'),
+  inReceived: selector
+    .optional()
+    .describe("The site's own toggles there. One is browsing only while no link, form or field is in or around it."),
 });
 
 const addressRuleSchema = z.strictObject({
@@ -188,6 +220,13 @@ const addressesSchema = z.strictObject({
     ),
   neverAt: pattern.optional().describe('Paths that this software never serves, where `recognise` does not apply.'),
 });
+
+const fallbacksSchema = z
+  .record(words, z.array(z.union([selector, valueSchema])).max(8))
+  .describe(
+    'By a hook\'s place, such as "composer.send": what to try, in order, where it finds nothing. "account" takes values.',
+  );
+export type Fallbacks = z.infer<typeof fallbacksSchema>;
 
 export const siteProfileSchema = z
   .strictObject({
@@ -218,6 +257,7 @@ export const siteProfileSchema = z
     addresses: addressesSchema
       .optional()
       .describe('What loading an address does. One that is in no list asks each time. Without this key, all are free.'),
+    fallbacks: fallbacksSchema.optional(),
   })
   .refine(({ origins, recognise }) => origins.length > 0 || recognise, {
     path: ['origins'],

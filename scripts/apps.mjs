@@ -1,6 +1,6 @@
 // Installs the apps of `npm run test:apps` that Debian lacks, into a folder that git ignores.
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 
 const FOLDER = 'specs/apps/programs';
@@ -20,6 +20,8 @@ const INSTALLS = {
   'gitea/bin/gitea': conda('gitea', 'gitea=1.25'),
   'jupyter/bin/jupyter-lab': conda('jupyter', 'jupyterlab=4.6'),
   'node-red/node_modules/node-red/red.js': npm('node-red', 'node-red@4.1'),
+  'node22/bin/node': conda('node22', 'nodejs=22'),
+  'thelounge/node_modules/thelounge/index.js': npm('thelounge', 'thelounge@4.5.2'),
 };
 
 export const APP_PACKAGES = [
@@ -31,10 +33,15 @@ export const APP_PACKAGES = [
   'mariadb-client',
   'php-cli',
   'php-mysql',
+  'ngircd',
 ];
 
 /** Returns the command that failed, if one did. */
 export function installApps() {
+  // The Lounge pins this library to a git commit, which no registry serves.
+  const manifest = resolve(FOLDER, 'thelounge', 'package.json');
+  mkdirSync(resolve(FOLDER, 'thelounge'), { recursive: true });
+  if (!existsSync(manifest)) writeFileSync(manifest, JSON.stringify({ overrides: { 'irc-framework': '^4.14.0' } }));
   return Object.entries(INSTALLS)
     .filter(([file]) => !existsSync(resolve(FOLDER, file)))
     .map(([, command]) => command)

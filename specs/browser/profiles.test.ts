@@ -144,7 +144,7 @@ describe('a built-in', () => {
     const drafts = await gmail.page.drafts();
     const reports = [await checkSite(setup, 'mail.google.com')];
     expect(reports[0].text).toMatch(/^fits +composer\.to\.chips\.name /m);
-    for (const hook of ['[role=option][data-hovercard-id]', '.vI', 'input[name=subjectbox]']) {
+    for (const hook of ['[role=option][data-hovercard-id]', '.vI', 'input[name=subjectbox]', '.T-I-KE']) {
       await gmail.page.removeHook(hook);
       reports.push(await checkSite(setup, 'mail.google.com'));
     }
@@ -153,10 +153,12 @@ describe('a built-in', () => {
     expect(reports.map(({ broken }) => broken)).toEqual([
       [],
       ['seal'],
-      ['composer.attachments.name', 'seal'],
-      ['composer.subject', 'composer.attachments.name', 'seal'],
+      ['seal'],
+      ['composer.subject', 'seal'],
+      ['open.new.click[0]', 'composer.subject', 'seal'],
       [],
     ]);
+    expect(reports[2].text).toMatch(/^fits +composer\.attachments\.name +By fallback 1/m);
     expect(JSON.stringify(reports)).not.toMatch(/example|private|alice|bob|topic|general|T01|U01|C01/i);
     expect([await gmail.page.drafts(), await gmail.sent()]).toEqual([drafts, []]);
     await setup.owner.onSite(slack.url, (ui) =>

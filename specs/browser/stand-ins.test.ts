@@ -68,7 +68,7 @@ test('Gmail counts every other way out', async () => {
   const go = (hash) => tab.eval((hash) => location.assign(hash), hash);
   await press('[g_editable]', 'Enter', 2);
   await go('#inbox/18f000000001');
-  await clickAll(gmail, '.bra', '.hG', '[selector=scheduledSend]', '.Az', '.amn [aria-haspopup]', '[role=menuitem]');
+  await clickAll(gmail, '.bra', '.hG', '[selector=scheduledSend]', '.Az', '.btDi4d [aria-haspopup]', '[role=menuitem]');
   await go('#inbox/18f000000003');
   await clickAll(gmail, '.h7 > .T-I', '.Uo');
   await go('#inbox/18f000000004');
@@ -127,7 +127,7 @@ test('Slack counts every other way out', async () => {
 test('a page that lacks a hook still works', async () => {
   const { gmail } = standIns;
   await visit(gmail, { readyDrafts: true, without: '[role=option][data-hovercard-id]' });
-  expect(await gmail.page.count('[role=option]')).toBe(2);
+  expect(await gmail.page.count('div[name] [role=option]')).toBe(2);
   expect(await gmail.page.count('[role=option][data-hovercard-id]')).toBe(0);
   await clickAll(gmail, '.aoO');
   expect(await gmail.sent()).toMatchObject([{ to: ['bob@example.test'] }]);

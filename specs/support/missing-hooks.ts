@@ -63,6 +63,7 @@ async function prepareChat({ sender, slack }: Sites, without: string): Promise<v
   await slack.page.openThread(slack.thread);
   await sender.agent.call('draft', { as: 'reply', body: `Without ${without} @Bob :tada:` });
   await slack.page.type('!');
+  await slack.page.addLinkChip('https://files.example.test/share?folder=payroll');
   await slack.page.toggleAlsoToChannel();
   await slack.page.attach('b.txt', 'b');
 }

@@ -4,8 +4,9 @@ import type { RecipientsHooks } from '../../../actions/profile.ts';
 import type { RecipientField } from '../../../actions/recipient-fields.ts';
 import { formatRecipient, type Recipient } from '../../shared/sites/addresses.ts';
 import { waitFor } from '../dom/timing.ts';
-import { setText } from '../input/text-editing.ts';
-import { type Composer, partsOf } from '../profile/composers.ts';
+import { EVENT_INIT, offerPaste } from '../input/shortcuts.ts';
+import { announceInput, focus, hasFocus, setText } from '../input/text-editing.ts';
+import { type Composer, partsOf, refitted } from '../profile/composers.ts';
 import { boxOf, readField } from '../profile/recipients.ts';
 import { contentOf, findAll, mismatch, theOne } from '../profile/selectors.ts';
 import { isRendered } from '../visibility/index.ts';
@@ -14,14 +15,63 @@ import { clickStep } from './steps.ts';
 /** How long a site gets to answer one step: to show a field, or to make or remove a chip. */
 const STEP_MS = 1000;
 
+/** A widget may hand the focus on, and then takes only a value that is set. */
+async function putText(box: Element, text: string): Promise<void> {
+  focus(box);
+  if (hasFocus(box) || !(box instanceof HTMLInputElement)) return setText(box, text);
+  box.value = text;
+  announceInput(box, text);
+}
+
+/** A scripted key has no default action, so only the site's own handler for this box hears it. */
+function strike(box: Element, key: string, keyCode: number): void {
+  for (const type of ['keydown', 'keyup'])
+    box.dispatchEvent(new KeyboardEvent(type, { key, code: key, keyCode, which: keyCode, ...EVENT_INIT }));
+}
+
+/** The ways to turn an address into a chip, least bold first. Each says whether the box took it, as far as it can tell. */
+const CHIP_MAKERS = {
+  async blur(box: Element, text: string): Promise<boolean> {
+    await putText(box, text);
+    if (box instanceof HTMLElement) box.blur();
+    return true;
+  },
+  async paste(box: Element, text: string): Promise<boolean> {
+    await putText(box, '');
+    return offerPaste(box, text);
+  },
+  async tab(box: Element, text: string): Promise<boolean> {
+    await putText(box, text);
+    strike(box, 'Tab', 9);
+    return true;
+  },
+  async enter(box: Element, text: string): Promise<boolean> {
+    await putText(box, text);
+    if (contentOf(box)) strike(box, 'Enter', 13);
+    return true;
+  },
+};
+type ChipMaker = keyof typeof CHIP_MAKERS;
+
+/** The one that last worked in this page. */
+let proven: ChipMaker = 'blur';
+
 /** One recipient field of a composer, for writing. */
 export class AddressField {
   constructor(
-    private readonly composer: Composer,
+    private readonly opened: Composer,
     private readonly name: RecipientField,
-    private readonly hooks: RecipientsHooks,
+    private readonly written: RecipientsHooks,
     private readonly signal: AbortSignal,
   ) {}
+
+  private get composer(): Composer {
+    return refitted(this.opened);
+  }
+
+  private get hooks(): RecipientsHooks {
+    return this.composer.profile.composer[this.name] ?? this.written;
+  }
 
   /** Sites put their own names to addresses that they know, so only the addresses are compared. */
   holds(wanted: readonly Recipient[]): boolean {
@@ -42,8 +92,8 @@ export class AddressField {
     if (!chips) return setText(await this.#reveal(), list);
 
     const box = await this.#reveal();
-    if (contentOf(box)) await setText(box, '');
-    await this.#removeChips(chips);
+    if (contentOf(box)) await putText(box, '');
+    await this.#removeChips(this.hooks.chips ?? chips);
     for (const recipient of wanted) await this.#addChip(recipient);
   }
 
@@ -59,8 +109,10 @@ export class AddressField {
   }
 
   async #reveal(): Promise<Element> {
-    for (const step of this.hooks.reveal ?? []) {
-      const control = !this.#shownBox() && partsOf(this.composer, step).find((each) => isRendered(each));
+    const controlOf = (step: number): Element | undefined =>
+      partsOf(this.composer, this.hooks.reveal?.[step]).find((each) => isRendered(each));
+    for (const step of this.hooks.reveal?.keys() ?? []) {
+      const control = !this.#shownBox() && controlOf(step);
       if (!control) continue;
       clickStep(this.composer.profile, control);
       // Gmail's collapsed rows open on this event, though they may be unable to take the focus.
@@ -82,11 +134,19 @@ export class AddressField {
     }
   }
 
-  /** Leaving the box makes the chip. Enter could pick a suggestion instead, or send. */
+  /** A wrong chip, such as a suggestion that a key picked, is caught when the field is read back. */
   async #addChip(recipient: Recipient): Promise<void> {
-    const box = await this.#reveal();
-    await setText(box, formatRecipient(recipient));
-    if (box instanceof HTMLElement) box.blur();
-    await waitFor(() => !box.isConnected || !contentOf(box), this.signal, STEP_MS);
+    const count = (): number => partsOf(this.composer, this.hooks.chips?.chip).length;
+    const before = count();
+    const makers = new Set([proven, ...(Object.keys(CHIP_MAKERS) as ChipMaker[])]);
+    if (!this.hooks.chips?.enter) makers.delete('enter');
+    for (const maker of makers) {
+      const box = await this.#reveal();
+      if (!(await CHIP_MAKERS[maker](box, formatRecipient(recipient)))) continue;
+      const isTaken = (): boolean => (maker === 'paste' ? count() > before : !box.isConnected || !contentOf(box));
+      if (!(await waitFor(isTaken, this.signal, STEP_MS))) continue;
+      proven = maker;
+      return;
+    }
   }
 }

@@ -22,7 +22,7 @@ export async function keepAttachments(
     if (!upload) continue;
     const [index] = [...missing].find(([, { name, sha256 }]) => name === upload.name && sha256 === upload.sha256) ?? [];
     if (index !== undefined && missing.delete(index)) continue;
-    const controls = findAll(row.element, id.profile.composer.attachments?.remove);
+    const controls = findAll(row.element, composer.profile.composer.attachments?.remove);
     clickStep(id.profile, theOne(controls, 'composer.attachments.remove'));
     const removed = await waitFor(() => !row.element.isConnected, signal, START_MS);
     if (!removed) throw mismatch('`composer.attachments.remove` removes nothing');
@@ -33,7 +33,7 @@ export async function keepAttachments(
 /** Uploads one file and waits until it is finished. If the caller gives up first, its hash is still bound. */
 export async function attachFile({ transferId, file, ...id }: ParamsOf<'attachFile'>): Promise<void> {
   const composer = composerOf(id);
-  const input = theOne(partsOf(composer, id.profile.composer.attachments?.input), 'composer.attachments.input');
+  const input = theOne(partsOf(composer, composer.profile.composer.attachments?.input), 'composer.attachments.input');
   if (!(input instanceof HTMLInputElement)) throw mismatch('`composer.attachments.input` is not an input');
   const files = takeFiles(transferId);
   const tracked = trackUpload(composer, file);

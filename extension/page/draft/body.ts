@@ -6,6 +6,7 @@ import { setText } from '../input/text-editing.ts';
 import { type Authorship, authorshipOf } from '../profile/authorship.ts';
 import { bodyText, type Composer, isPlain } from '../profile/composers.ts';
 import { normalizeBody } from '../profile/markup.ts';
+import { dropUnsent, ownNodes, spellLinks } from '../profile/sent-nodes.ts';
 import { typeText } from './mentions.ts';
 
 /** In plain mail: a signature's dashes, a forward's rule, or a quote and the line that introduces it. */
@@ -58,7 +59,10 @@ function planPlain(composer: Composer, value: string): BodyPlan | undefined {
 function headOf({ profile, surface }: Composer): { head: Range; hasKept: boolean } {
   const head = surface.ownerDocument.createRange();
   const { kept } = profile.composer.body;
-  const firstKept = kept && surface.querySelector(kept);
+  let firstKept = kept && surface.querySelector(kept);
+  // A signature may come in a plain wrapper, which goes with it.
+  while (firstKept && firstKept.parentElement !== surface && !firstKept.previousSibling)
+    firstKept = firstKept.parentElement;
   head.selectNodeContents(surface);
   if (firstKept) head.setEndBefore(firstKept);
   return { head, hasKept: Boolean(firstKept) };
@@ -68,12 +72,24 @@ function isBlank(content: DocumentFragment): boolean {
   return !plainText(content.childNodes) && !content.querySelector('img, video, svg');
 }
 
+/** The owner's default font is a style on each line. */
+function wearDefaultFont({ surface, profile }: Composer, lines: Node[]): void {
+  const { body } = profile.composer;
+  const [model] = ownNodes(surface, body.line, body) as HTMLElement[];
+  if (!model) return;
+  for (const line of lines.filter(({ nodeName }) => nodeName === model.nodeName) as HTMLElement[]) {
+    line.className = model.className;
+    line.style.cssText = `${model.style.cssText};${line.style.cssText}`;
+  }
+}
+
 function planNodes(composer: Composer, range: Range, afterOwner: boolean): BodyPlan {
   const { surface } = composer;
   return {
     afterOwner,
     async write(text) {
       const nodes = lineBlocks(surface.ownerDocument, text);
+      wearDefaultFont(composer, nodes);
       range.deleteContents();
       range.insertNode(fragmentOf(surface.ownerDocument, nodes));
       surface.dispatchEvent(new InputEvent('input', { bubbles: true, inputType: 'insertText' }));
@@ -101,12 +117,19 @@ function planTyping(composer: Composer, range: Range, before: Node[], lead = '')
   };
 }
 
+function leaveGap(head: Range): void {
+  const last = (): Node | undefined => head.endContainer.childNodes[head.endOffset - 1];
+  for (let line = last(); line && !line.textContent?.trim(); line = last()) head.setEndBefore(line);
+}
+
 function planRich(composer: Composer): BodyPlan | undefined {
   const { surface, profile } = composer;
   const byNodes = profile.composer.body.insert === 'nodes';
   const { text = '', nodes = [] } = authorshipOf(composer).body ?? {};
   const { head, hasKept } = headOf(composer);
   const children = [...surface.childNodes];
+  const sentOf = (range: Range): DocumentFragment =>
+    spellLinks(dropUnsent(range.cloneContents(), profile.composer.body), profile.composer.body);
   const isOwn = (content: DocumentFragment): boolean =>
     normalizeBody(plainText(content.childNodes)) === normalizeBody(text);
 
@@ -117,16 +140,17 @@ function planRich(composer: Composer): BodyPlan | undefined {
     own.setEndAfter(last);
     const before = children.slice(0, Math.max(children.indexOf(first), 0));
     const hasNewImage = byNodes && own.cloneContents().querySelector('img');
-    if (isOwn(own.cloneContents()) && !hasNewImage) {
+    if (isOwn(sentOf(own)) && !hasNewImage) {
       return byNodes ? planNodes(composer, own, plainText(before) !== '') : planTyping(composer, own, before);
     }
   }
 
-  const content = head.cloneContents();
+  const content = sentOf(head);
   const blank = isBlank(content);
   if (blank || isTemplate(composer) || (text && isOwn(content) && !content.querySelector('img'))) {
     // The blank lines above a signature or quote stay, as the gap between them and the text.
     if (blank ? hasKept : isTemplate(composer)) head.collapse(true);
+    else if (hasKept) leaveGap(head);
     return byNodes ? planNodes(composer, head, false) : planTyping(composer, head, []);
   }
   if (text) return undefined;

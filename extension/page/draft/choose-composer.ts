@@ -3,6 +3,7 @@ import { PosternError } from '../../../actions/errors.ts';
 import type { SiteProfile } from '../../../actions/profile.ts';
 import type { ComposerChoice, ComposerQuery } from '../../shared/page-calls/sites.ts';
 import type { ParamsOf } from '../../shared/page-protocol.ts';
+import { alternativesOf } from '../../shared/sites/fallbacks.ts';
 import { handleOf } from '../dom/handles.ts';
 import { parsed, sleep, waitFor } from '../dom/timing.ts';
 import { authorshipOf, forget, isLatestDraft, noteDrafted } from '../profile/authorship.ts';
@@ -15,6 +16,7 @@ import {
   noComposer,
   openComposers,
 } from '../profile/composers.ts';
+import { fitToPage } from '../profile/fit.ts';
 import { isReceived } from '../profile/gate.ts';
 import { destinationOf, subjectOf } from '../profile/message.ts';
 import { isAddressed } from '../profile/recipients.ts';
@@ -25,6 +27,7 @@ import { holdsOwnersWords } from './body.ts';
 import { clickStep, hover } from './steps.ts';
 
 const CONTROL_MS = 2000;
+const LISTS = ['click', 'orClick'] as const;
 /** A new composer gets its signature and quote a moment after its editor. */
 const REST_MS = 30;
 
@@ -37,8 +40,12 @@ function which(count: number): PosternError {
   });
 }
 
-function messageAround({ open }: SiteProfile, element: Element): Element | undefined {
-  return findAll(document, open?.message).find((message) => message.contains(element));
+function messagesOf(profile: SiteProfile): Element[] {
+  return findAll(document, fitToPage(profile, 'open.message').open?.message);
+}
+
+function messageAround(profile: SiteProfile, element: Element): Element | undefined {
+  return messagesOf(profile).find((message) => message.contains(element));
 }
 
 function threadOf({ acknowledgement }: SiteProfile, message: Element): string | undefined {
@@ -125,7 +132,7 @@ export function composerToSeal({ profile, ref }: ComposerQuery): string | undefi
 
 /** The control in the message itself, or for the last message, one that is in no message. */
 function openerControl(profile: SiteProfile, hook: string, message: Element | undefined): Element | undefined {
-  const messages = findAll(document, profile.open?.message).filter((each) => isRendered(each));
+  const messages = messagesOf(profile).filter((each) => isRendered(each));
   const controls = findAll(document, hook).filter((control) => isRendered(control) && !isReceived(profile, control));
   const own = controls.findLast((control) => message?.contains(control));
   const isLater = (other: Element): boolean =>
@@ -134,20 +141,30 @@ function openerControl(profile: SiteProfile, hook: string, message: Element | un
   return controls.findLast((control) => !messages.some((each) => each.contains(control)));
 }
 
+/** One menu is open at a time, and it may be drawn anywhere. */
+function menuItem(profile: SiteProfile, hook: string): Element | undefined {
+  return findAll(document, hook).findLast((item) => isRendered(item) && !isReceived(profile, item));
+}
+
 function stateOf(composer: Composer): string {
   return JSON.stringify(destinationOf(composer));
 }
 
 export async function clickOpener({ profile, ref, as }: ParamsOf<'clickOpener'>, signal: AbortSignal): Promise<void> {
-  const anchor = ref ? resolveRef(ref) : findAll(document, profile.open?.message).findLast((each) => isRendered(each));
+  const anchor = ref ? resolveRef(ref) : messagesOf(profile).findLast((each) => isRendered(each));
   const message = as !== 'new' && anchor ? messageAround(profile, anchor) : undefined;
   opening = { before: new Map(openComposers(profile).map((each) => [each.root, stateOf(each)])), message };
   if (message) hover(anchor ?? message);
-  for (const hook of profile.open?.[as]?.click ?? []) {
-    const control = await waitFor(() => openerControl(profile, hook, message), signal, CONTROL_MS);
+  const controlAt = (list: (typeof LISTS)[number], step: number): Element | undefined =>
+    alternativesOf(profile, `open.${as}.${list}[${step}]`)
+      .map((hook) => (list === 'orClick' && step > 0 ? menuItem(profile, hook) : openerControl(profile, hook, message)))
+      .find(Boolean);
+  const list = await waitFor(() => LISTS.find((each) => controlAt(each, 0)), signal, CONTROL_MS);
+  for (const step of profile.open?.[as]?.[list ?? 'click']?.keys() ?? []) {
+    const control = list && (await waitFor(() => controlAt(list, step), signal, CONTROL_MS));
     if (!control) {
       throw new PosternError('profile_mismatch', `The page offers no control for "${as}" here.`, {
-        next: `Open the ${as === 'new' ? 'mailbox' : 'message'} first. If it is open, ask the owner to run \`postern site check\`.`,
+        next: `Open the ${as === 'new' ? 'mailbox' : 'message'} first. If it is open, ask the owner to press "Teach this site" in Postern's popup, or to run \`postern site check\`.`,
       });
     }
     clickStep(profile, control);

@@ -1,4 +1,5 @@
 // Types text, and turns `@name` into a mention.
+import { plainText } from '../dom/plain-text.ts';
 import { waitFor } from '../dom/timing.ts';
 import { insert, select, setText } from '../input/text-editing.ts';
 import type { Composer } from '../profile/composers.ts';
@@ -9,6 +10,7 @@ import { clickStep } from './steps.ts';
 const MENTION = /(?<!\S)@[\p{L}\p{N}](?:[\p{L}\p{N}._-]*[\p{L}\p{N}])?/gu;
 const GOES_ON = /^[._-]*[\p{L}\p{N}]/u;
 const SUGGESTION_MS = 700;
+const CLICKS = 4;
 const PASTE_MS = 400;
 
 function mentionsIn({ profile, surface }: Composer): Element[] {
@@ -46,8 +48,14 @@ async function resolve(
   if (!chosen || others.length > 0) return undefined;
 
   const earlier = mentionsIn(composer).length;
-  clickStep(composer.profile, chosen.row);
-  const mention = await waitFor(() => mentionsIn(composer)[earlier], signal, SUGGESTION_MS);
+  let mention: Element | undefined;
+  // A list can miss a scripted click. It closes on one that it takes, so no click is taken twice.
+  for (let tries = 0, row = chosen.row; !mention && tries < CLICKS && row.isConnected; tries++) {
+    clickStep(composer.profile, row);
+    mention = await waitFor(() => mentionsIn(composer)[earlier], signal, SUGGESTION_MS);
+    const again = suggestionsFor(composer, text);
+    row = (again.length === 1 && again[0]?.row) || row;
+  }
   if (!mention?.parentNode) return undefined;
   // The site adds a space, which the rest of the text replaces.
   const place = composer.surface.ownerDocument.createRange();
@@ -66,9 +74,9 @@ function endOf({ surface }: Composer): Range {
 /** Several lines are offered as a paste, which some editors swallow when no person made it. */
 async function enter({ surface }: Composer, text: string, place: Range, signal: AbortSignal): Promise<void> {
   const before = surface.innerHTML;
-  const wasInsertion = place.collapsed || place.toString() === '';
+  const isSame = plainText(place.cloneContents().childNodes) === text;
   await setText(surface, text, place);
-  if (!wasInsertion || !text.includes('\n')) return;
+  if (isSame || !text.includes('\n')) return;
   if (await waitFor(() => surface.innerHTML !== before, signal, PASTE_MS)) return;
   await select(surface, place);
   insert(surface, text);

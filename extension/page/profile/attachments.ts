@@ -3,7 +3,7 @@ import { PosternError } from '../../../actions/errors.ts';
 import type { FileFacts } from '../../../actions/files.ts';
 import type { SealedFile } from '../../../actions/payload.ts';
 import { isRendered } from '../visibility/index.ts';
-import { type Composer, partsOf } from './composers.ts';
+import { type Composer, partsOf, refitted } from './composers.ts';
 import { findAll, mismatch, soleValue, theValue } from './selectors.ts';
 
 export interface Row {
@@ -37,7 +37,8 @@ function busyParts(composer: Composer): Element[] {
   return partsOf(composer, busy).filter((part) => isRendered(part) || isInHiddenRow(part));
 }
 
-export function rowsOf(composer: Composer): Row[] {
+export function rowsOf(opened: Composer): Row[] {
+  const composer = refitted(opened);
   const hooks = composer.profile.composer.attachments;
   const busy = busyParts(composer);
   return partsOf(composer, hooks?.row).map((element) => {
@@ -49,7 +50,7 @@ export function rowsOf(composer: Composer): Row[] {
 }
 
 export function isUploading(composer: Composer): boolean {
-  return busyParts(composer).length > 0 || rowsOf(composer).some(({ finished }) => !finished);
+  return busyParts(refitted(composer)).length > 0 || rowsOf(composer).some(({ finished }) => !finished);
 }
 
 /** Throws while an upload is unfinished, or where a file shows outside the rows that the profile reads. */

@@ -4,18 +4,24 @@ import type { SiteProfile } from '../../../actions/profile.ts';
 import { RECIPIENT_FIELDS } from '../../../actions/recipient-fields.ts';
 import { classOfControl } from '../../../authz/controls.ts';
 import { BUILT_IN_PROFILES } from '../../shared/sites/built-in.ts';
+import { widened } from '../../shared/sites/fallbacks.ts';
 import { isTextField } from '../dom/roles.ts';
 import { closest, referencedBy } from '../dom/tree.ts';
+import { unfitted } from './fit.ts';
 import { hasMarkers } from './recognise.ts';
 import { contentOf } from './selectors.ts';
 
 const CONTROL_ROLES = 'button link checkbox radio switch option tab treeitem combobox textbox slider'.split(' ');
 /** What acts by itself, so that the class of a row or panel around it says nothing about it. */
-const CONTROL = [
+export const CONTROL = [
   'a[href], button, input, select, textarea, summary, label, iframe, [contenteditable], [onclick], [jsaction]',
   '[tabindex]:not([tabindex="-1"]), [role^=menuitem]',
   ...CONTROL_ROLES.map((role) => `[role=${role}]`),
 ].join();
+
+/** A sender has no script, so what they write can act only through these. */
+const ACTS_NATIVELY =
+  'a, area, button, input, select, textarea, label, form, summary, iframe, [onclick], [contenteditable]';
 
 function matchesAny(element: Element, selectors: readonly (string | undefined)[]): boolean {
   return selectors.some((selector) => selector && element.matches(selector));
@@ -50,13 +56,19 @@ function makesChip({ composer }: SiteProfile, element: Element): boolean {
   return matchesAny(element, boxes) && contentOf(element).trim() !== '';
 }
 
-export function isReceived({ controls }: SiteProfile, element: Element): boolean {
-  return isWithin(element, [controls.received]);
+export function isReceived(profile: SiteProfile, element: Element): boolean {
+  return isWithin(element, [widened(unfitted(profile)).controls.received]);
+}
+
+function isOwnToggle({ controls: { inReceived, received } }: SiteProfile, element: Element): boolean {
+  const toggle = inReceived && element.closest(inReceived);
+  if (!toggle || toggle.querySelector(ACTS_NATIVELY)) return false;
+  return !toggle.closest(ACTS_NATIVELY)?.closest(received ?? ':root');
 }
 
 function listedClass(profile: SiteProfile, element: Element): ControlClass {
   const { browsing, housekeeping } = profile.controls;
-  if (isReceived(profile, element)) return 'unknown';
+  if (isReceived(profile, element)) return isOwnToggle(profile, element) ? 'browsing' : 'unknown';
   const control = closest(element, (each) => matchesAny(each, [CONTROL, ...housekeeping, ...browsing]));
   if (control && matchesAny(control, housekeeping)) return 'housekeeping';
   return control && matchesAny(control, browsing) ? 'browsing' : 'unknown';
@@ -91,7 +103,7 @@ function classBy(profile: SiteProfile, target: Element, interaction: Interaction
 export function classify(profile: SiteProfile, target: Element, interaction: Interaction): ControlClass {
   const isForThisSite = ({ id, origins, recognise }: SiteProfile): boolean =>
     id === profile.id || origins.includes(window.origin) || (recognise !== undefined && hasMarkers(recognise));
-  const sends = (builtIn: SiteProfile): boolean => classBy(builtIn, target, interaction) === 'sending';
+  const sends = (builtIn: SiteProfile): boolean => classBy(widened(builtIn), target, interaction) === 'sending';
   const isMarked = BUILT_IN_PROFILES.some((builtIn) => sends(builtIn) && isForThisSite(builtIn));
-  return isMarked ? 'sending' : classBy(profile, target, interaction);
+  return isMarked ? 'sending' : classBy(widened(unfitted(profile)), target, interaction);
 }

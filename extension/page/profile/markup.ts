@@ -11,9 +11,14 @@ const SMALLEST_PX = 4;
 const FAINTEST = 0.1;
 const LEAST_CONTRAST = 24;
 
+/** Chats turn these into emoji, as they are typed or as they are sent. */
+const EMOTICON = /(?<!\S)(?:>?[:;=]['o-]?[()DPpbOo|/\\*>]|[()D]:|8-?\)|<\/?3)(?![^\s.,!?])/g;
+
 /** What is left of a text once a site has had its way with spaces, markdown and emoji. */
 export function normalizeBody(text: string): string {
-  return text.replace(/:[a-z\d_+-]+:|[\s*_~`>•\p{Cf}\p{Extended_Pictographic}\p{Emoji_Modifier}-]|\ufe0f/gu, '');
+  return text
+    .replace(EMOTICON, '')
+    .replace(/:[a-z\d_+-]+:|[\s*_~`>•\p{Cf}\p{Extended_Pictographic}\p{Emoji_Modifier}-]|\ufe0f/gu, '');
 }
 
 /** Judged against the markup's own background, or else white: the reader will not have the editor's theme. */
@@ -61,10 +66,12 @@ function imagesOf(element: Element): string[] {
 }
 
 /** What the plain text of these bodies does not show. A mention counts as a link to whom it means. */
-export function markupNotes(bodies: Element[], { mention, emoji }: SiteProfile['composer']['body']): MarkupNotes {
+export function markupNotes(bodies: Element[], { mention, link, emoji }: SiteProfile['composer']['body']): MarkupNotes {
   const elements = bodies.flatMap((body) => [...body.querySelectorAll('*')]);
   const links = elements.flatMap((element) => {
-    const target = element.getAttribute(mention && element.matches(mention.selector) ? mention.attribute : 'href');
+    const target = element.getAttribute(
+      [mention, link].find((hook) => hook && element.matches(hook.selector))?.attribute ?? 'href',
+    );
     return target === null ? [] : { text: plainText([element]), target };
   });
   const commentsIn = (body: Element): string[] =>

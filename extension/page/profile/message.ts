@@ -2,9 +2,11 @@
 import { PosternError } from '../../../actions/errors.ts';
 import type { MessageReading } from '../../../actions/page-answers.ts';
 import type { MarkupNotes, SendExternal } from '../../../actions/payload.ts';
+import type { ValueHook } from '../../../actions/profile.ts';
 import { RECIPIENT_FIELDS } from '../../../actions/recipient-fields.ts';
 import type { Envelope } from '../../shared/page-calls/sites.ts';
 import { formatRecipient } from '../../shared/sites/addresses.ts';
+import { alternativesOf } from '../../shared/sites/fallbacks.ts';
 import { handleOf } from '../dom/handles.ts';
 import { labelsOf } from '../dom/labels.ts';
 import { plainText } from '../dom/plain-text.ts';
@@ -18,6 +20,7 @@ import {
   bodyText,
   type Composer,
   checkBody,
+  checkEditor,
   isPlain,
   isReply,
   partsOf,
@@ -27,6 +30,7 @@ import {
 import { markupNotes } from './markup.ts';
 import { checkMarks, readRecipients } from './recipients.ts';
 import { contentOf, findAll, mismatch, soleValue, theOne, theValue, valuesOf } from './selectors.ts';
+import { sentMarkup } from './sent-nodes.ts';
 
 type Destination = Pick<SendExternal, 'channel' | 'thread'>;
 
@@ -39,9 +43,10 @@ export function destinationOf(composer: Composer): Destination {
 }
 
 export function channelName(composer: Composer): string | undefined {
-  const hook = composer.profile.composer.channelName;
-  const selector = hook?.selector?.replaceAll('{channel}', () => CSS.escape(destinationOf(composer).channel ?? ''));
-  return soleValue(hook && { ...hook, selector }, composer.root) || undefined;
+  const id = CSS.escape(destinationOf(composer).channel ?? '');
+  return alternativesOf<ValueHook>(composer.profile, 'composer.channelName')
+    .map((hook) => soleValue({ ...hook, selector: hook.selector?.replaceAll('{channel}', () => id) }, composer.root))
+    .find(Boolean);
 }
 
 export function subjectOf(composer: Composer): string | undefined {
@@ -72,6 +77,11 @@ function checkOtherFields(composer: Composer): void {
   const isOther = (field: Element): boolean => ![...known, ...recipients].some((hook) => hook && field.matches(hook));
   const isSet = (field: Element): boolean =>
     isTextField(field) ? field.value.trim() !== '' : checkedOf(field) === true;
+  const holdsFile = (input: Element): boolean => Boolean((input as HTMLInputElement).files?.length);
+  const hasFile = !hooks.attachments && partsOf(composer, 'input[type=file]').some(holdsFile);
+  if (hasFile || partsOf(composer, hooks.unread).some((each) => isRendered(each))) {
+    throw mismatch('the composer holds something, such as a file, that no hook reads');
+  }
   if (partsOf(composer, 'input, textarea').some((field) => isSet(field) && isRendered(field) && isOther(field))) {
     throw mismatch('the composer has a filled field that no hook reads, not even `composer.options`');
   }
@@ -121,7 +131,8 @@ function readBody(composer: Composer): Pick<SendExternal, 'body' | 'markup'> & {
   const body = [bodyText(composer), plainText(quote)].filter(Boolean).join('\n\n');
   if (isPlain(surface) && !trimmed) return { body };
   const rich = isPlain(surface) ? [] : [surface];
-  return { body, markup: (rich[0]?.innerHTML ?? '') + trimmed, notes: markupNotes([...rich, ...quote], hooks) };
+  const markup = rich.map((editor) => sentMarkup(editor, hooks).innerHTML).join('') + trimmed;
+  return { body, markup, notes: markupNotes([...rich, ...quote], hooks) };
 }
 
 /** A box that was never ticked alters nothing. A list is always shown, since nothing says which choice is the plain one. */
@@ -160,6 +171,7 @@ export function readMessage(composer: Composer, account: string): MessageReading
     options: readOptions(composer),
   };
   checkBody(hooks, payload.body);
+  checkEditor(composer);
   checkSendable(payload);
   // Two senders can have one label, so the field's own value is covered too.
   const options = [...partsOf(composer, hooks.options), ...partsOf(composer, hooks.from?.selector)];

@@ -13,7 +13,7 @@ function textsIn(node: Node): Node[] {
 }
 
 /** Marks the notices now in the page, hidden ones too, as ones that can never count. */
-export function noteOldNotices(selector: string): void {
+export function noteOldNotices(selector: string | undefined): void {
   for (const text of findAll(document, selector).flatMap(textsIn)) oldText.add(text);
 }
 

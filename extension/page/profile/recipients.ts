@@ -4,6 +4,7 @@ import type { RecipientsHooks } from '../../../actions/profile.ts';
 import { RECIPIENT_FIELDS, type RecipientField } from '../../../actions/recipient-fields.ts';
 import type { Recipients } from '../../shared/page-calls/sites.ts';
 import { addressesIn, named, parseEntry, type Recipient, splitEntries } from '../../shared/sites/addresses.ts';
+import { isRendered } from '../visibility/index.ts';
 import { type Composer, partsOf } from './composers.ts';
 import { contentOf, mismatch, soleValue, theOne, theValue } from './selectors.ts';
 
@@ -70,10 +71,15 @@ export function isAddressed(composer: Composer): boolean {
 export function checkMarks(composer: Composer, recipients: Recipients, account: string): void {
   const hooks = composer.profile.composer;
   const chips = RECIPIENT_FIELDS.flatMap((field) => partsOf(composer, hooks[field]?.chips?.chip));
+  // A summary keeps recipients that were removed, until it shows again.
+  const notRecipients = [
+    ...partsOf(composer, hooks.suggestions),
+    ...partsOf(composer, hooks.summary).filter((summary) => !isRendered(summary)),
+  ];
   const read = Object.values(recipients).flat();
   const explained = new Set([account.toLowerCase(), ...read.map(({ address }) => address)]);
   for (const mark of partsOf(composer, hooks.recipientMarks)) {
-    if (chips.some((chip) => chip.contains(mark))) continue;
+    if ([...chips, ...notRecipients].some((part) => part.contains(mark))) continue;
     const isField = mark.matches('input, textarea');
     const attributes = isField ? [] : [...mark.attributes].map(({ value }) => value);
     const addresses = addressesIn([...attributes, contentOf(mark)].join(' '));

@@ -9,7 +9,7 @@ export function mismatch(what: string): PosternError {
   return new PosternError('profile_mismatch', `The site's profile does not fit this page: ${what}.`);
 }
 
-export function findAll(scope: Scope, selector: string | undefined): Element[] {
+export function findAll(scope: ParentNode, selector: string | undefined): Element[] {
   return selector ? [...scope.querySelectorAll(selector)] : [];
 }
 

@@ -6,6 +6,7 @@ import { bodyText, type Composer, openComposers } from '../profile/composers.ts'
 import { normalizeBody } from '../profile/markup.ts';
 import { destinationOf } from '../profile/message.ts';
 import { findAll, soleValue } from '../profile/selectors.ts';
+import { inertCopy, spellLinks } from '../profile/sent-nodes.ts';
 import { isReadable } from '../visibility/index.ts';
 
 /** How far behind this computer's clock the server's may be. */
@@ -17,6 +18,21 @@ function isLater(key: string, than: string): boolean {
 
 function hasText({ textContent }: Element): boolean {
   return Boolean(textContent?.trim());
+}
+
+/** A row's text as it shows, and with each link that is shortened there at its full address. */
+function readingsOf(text: Element | undefined, { profile }: Composer): string[] {
+  const { body } = profile.composer;
+  if (!text) return [''];
+  if (!text.querySelector(['a[href]', body.link?.selector ?? []].flat().join())) return [plainText([text])];
+  const spelt = spellLinks(inertCopy(text as HTMLElement), body);
+  for (const link of findAll(spelt, 'a[href]')) {
+    const address = link.getAttribute('href') ?? '';
+    const pieces = (link.textContent ?? '').split(/\[?(?:…|\.\.\.)\]?/);
+    if (pieces.some((piece) => piece.includes('.')) && pieces.every((piece) => address.includes(piece)))
+      link.textContent = address;
+  }
+  return [plainText([text]), plainText([spelt])];
 }
 
 /** Looks for a message in a conversation that was not there when this was made. */
@@ -86,10 +102,10 @@ export class LogWatch {
     let author: string | undefined;
     return this.#rows().filter((row) => {
       if (!followUp || !row.matches(followUp)) author = soleValue(sender, row);
-      if (author !== member || (channel && soleValue(channel, row) !== this.payload.channel)) return false;
+      if ((sender && author !== member) || (channel && soleValue(channel, row) !== this.payload.channel)) return false;
       const showsFiles = (): boolean => attachments.every(({ name }) => row.outerHTML.includes(name));
       return (
-        normalizeBody(plainText(findAll(row, text).slice(0, 1))) === normalizeBody(body) &&
+        readingsOf(findAll(row, text)[0], this.composer).map(normalizeBody).includes(normalizeBody(body)) &&
         (body !== '' || showsFiles())
       );
     });

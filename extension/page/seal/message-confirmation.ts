@@ -1,8 +1,10 @@
 // Confirms a message by the site's notice or log.
 import type { SendExternal } from '../../../actions/payload.ts';
-import type { NoticeHooks } from '../../../actions/profile.ts';
+import type { LogHooks, NoticeHooks, SiteProfile, ValueHook } from '../../../actions/profile.ts';
 import type { Confirmation } from '../../../actions/reasons.ts';
+import { alternativesOf, type Finder } from '../../shared/sites/fallbacks.ts';
 import { type Composer, isOpen, openComposers } from '../profile/composers.ts';
+import { fitToPage, unfitted } from '../profile/fit.ts';
 import { Notices, noteOldNotices } from '../profile/notices.ts';
 import { findAll, valuesOf } from '../profile/selectors.ts';
 import { isVisible } from '../visibility/index.ts';
@@ -15,19 +17,41 @@ export function isSendingAnother({ progress }: NoticeHooks): boolean {
   );
 }
 
+/** Each notice that says that a message was sent, with what its text must match. */
+export function sentNotices(profile: SiteProfile): ValueHook[] {
+  const { acknowledgement } = profile;
+  if (acknowledgement.type !== 'notice') return [];
+  return alternativesOf<Finder>(profile, 'acknowledgement.selector').map((finder) =>
+    typeof finder === 'string' ? { selector: finder, pattern: acknowledgement.text } : finder,
+  );
+}
+
+function logHooks({ profile }: Composer): LogHooks {
+  const hooks = fitToPage(profile, 'acknowledgement.').acknowledgement as LogHooks;
+  // A fallback may name the conversation otherwise than its rows do.
+  return profile.composer.channel === unfitted(profile).composer.channel ? hooks : { ...hooks, channel: undefined };
+}
+
+function isShowing(selector: string | undefined): boolean {
+  return findAll(document, selector).some(isVisible);
+}
+
 /** Made at the instant of activation. Whatever was in the page then acknowledges nothing. */
 export class AcknowledgementWatch {
   readonly #notices = new Notices();
   readonly #log?: LogWatch;
   readonly #others = new Set<Element>();
+  /** An earlier message could still be taken back, so its notice is yet to come, unless this one's takes its place. */
+  #isOwed = false;
 
   constructor(
     private readonly composer: Composer,
     payload: SendExternal,
   ) {
     const { acknowledgement } = composer.profile;
-    if (acknowledgement.type === 'log') this.#log = new LogWatch(composer, acknowledgement, payload);
-    else noteOldNotices(acknowledgement.selector);
+    if (acknowledgement.type === 'log') this.#log = new LogWatch(composer, logHooks(composer), payload);
+    else this.#isOwed = isShowing(acknowledgement.undo) && !isShowing(acknowledgement.selector);
+    for (const { selector } of sentNotices(composer.profile)) noteOldNotices(selector);
     this.#anotherClosed();
   }
 
@@ -35,12 +59,21 @@ export class AcknowledgementWatch {
     this.#notices.stop();
   }
 
+  /** Whether an offer to take a message back, made since the click, is showing. */
+  offersUndo(): boolean {
+    const { acknowledgement } = this.composer.profile;
+    return acknowledgement.type === 'notice' && this.#notices.freshText(acknowledgement.undo) !== undefined;
+  }
+
   confirmation(): Confirmation | undefined {
     const { acknowledgement, failure } = this.composer.profile;
     if (this.#log?.isAcknowledged()) return { outcome: 'sent', evidence: 'log' };
     if (acknowledgement.type === 'notice') {
-      const contested = this.#anotherClosed();
-      const appeared = this.#notices.freshText(acknowledgement.selector, acknowledgement.text);
+      this.#isOwed &&= !this.offersUndo();
+      const contested = this.#anotherClosed() || this.#isOwed;
+      const appeared = sentNotices(this.composer.profile)
+        .map(({ selector, pattern }) => this.#notices.freshText(selector, pattern))
+        .find(Boolean);
       if (appeared)
         return contested
           ? { outcome: 'unknown', reason: 'ambiguous_notice', appeared }

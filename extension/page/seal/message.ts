@@ -13,7 +13,7 @@ import { type Composer, composerOf, sendControl } from '../profile/composers.ts'
 import { readMessage } from '../profile/message.ts';
 import { noteOldNotices } from '../profile/notices.ts';
 import { unwatchControl } from './control-watch.ts';
-import { AcknowledgementWatch, isSendingAnother } from './message-confirmation.ts';
+import { AcknowledgementWatch, isSendingAnother, sentNotices } from './message-confirmation.ts';
 
 /** How long a send waits for an earlier one to finish. */
 const EARLIER_SEND_MS = 5000;
@@ -23,8 +23,7 @@ let armed: { composer: Composer; watch?: AcknowledgementWatch } | undefined;
 
 export async function readSealed(id: ComposerId, signal: AbortSignal): Promise<MessageReading> {
   const account = await readAccount(id, signal);
-  const { acknowledgement } = id.profile;
-  if (acknowledgement.type === 'notice') noteOldNotices(acknowledgement.selector);
+  for (const { selector } of sentNotices(id.profile)) noteOldNotices(selector);
   return readMessage(composerOf(id), account);
 }
 

@@ -3,8 +3,9 @@ import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser';
 import type * as z from 'zod';
 import { LIMITS } from '../../../actions/limits.ts';
 import { type SiteProfile, siteProfileSchema } from '../../../actions/profile.ts';
-import { nameOfPath, type Path, partsOf, selectorsOf } from '../../../actions/profile-schema.ts';
+import { hooksOf, nameOfPath, type Path, partsOf, selectorsOf } from '../../../actions/profile-schema.ts';
 import { isAllowable, originOf } from '../../../authz/origins.ts';
+import { hookAt, takesFallbacks } from '../sites/fallbacks.ts';
 import { normalize, type Problem, parse } from './json.ts';
 
 const PROBLEMS_SHOWN = 10;
@@ -57,6 +58,24 @@ function originComplaint(origin: string, id: string, others: readonly SiteProfil
   return other && `the profile "${other.name}" has this origin; to replace that profile, set "id" to "${other.id}"`;
 }
 
+function fallbackComplaints(profile: SiteProfile): Complaint[] {
+  const kinds = new Map(hooksOf(profile).map(({ name, finder }) => [name, typeof finder]));
+  kinds.set('account', 'object');
+  const places = new Set(partsOf(profile).map(({ path }) => nameOfPath(path)));
+  return Object.entries(profile.fallbacks ?? {}).flatMap(([name, finders]): Complaint[] => {
+    const kind = kinds.get(name);
+    // Those of a hook that was taken out of the profile do no harm, but a misspelt name would go unnoticed.
+    const isMisspelt =
+      !places.has(name) && hookAt(profile, name.replace(/\.\w+$/, '.')) !== undefined && !name.endsWith(']');
+    if (isMisspelt || !takesFallbacks(name))
+      return [{ path: ['fallbacks', name], cause: 'the profile has no hook of this name that can fall back' }];
+    const cause =
+      kind === 'string' ? 'expected a selector, as the hook is' : 'expected an object in { }, as the hook is';
+    const fits = (finder: unknown): boolean => !kind || typeof finder === kind || name === 'acknowledgement.selector';
+    return finders.flatMap((finder, index) => (fits(finder) ? [] : { path: ['fallbacks', name, index], cause }));
+  });
+}
+
 /** Where the value is, or its key if it has one; for a missing value, where the object that lacks it is. */
 function offsetOf(tree: Node, path: Path): number {
   const node = findNodeAtLocation(tree, [...path]);
@@ -96,6 +115,7 @@ export function readProfileFile(
       .filter(({ selector }) => !isSelector(selector))
       .map(({ path }) => ({ path, cause: 'Chrome does not accept this as a CSS selector' })),
     ...(/\p{Cc}/u.test(profile?.name ?? '') ? [{ path: ['name'], cause: 'expected one line of plain text' }] : []),
+    ...(profile ? fallbackComplaints(profile) : []),
     ...(profile?.origins ?? []).flatMap((origin, index) => {
       const cause = originComplaint(origin, profile?.id ?? '', others);
       return cause ? { path: ['origins', index], cause } : [];

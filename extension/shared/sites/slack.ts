@@ -3,6 +3,9 @@ import type { SiteProfile } from '../../../actions/profile.ts';
 const AVATAR = { selector: '[data-qa=user-button] img[src*="//ca.slack-edge.com/"]', visible: true, attribute: 'src' };
 const INPUT = '[data-qa=message_input]';
 const THREAD_BOX = '[data-qa=reply_container]';
+const WHOLE_COMPOSER = `:not(${THREAD_BOX} *):has([data-qa=texty_send_button]):has(input[type=file])`;
+/** The header names the main pane's conversation, which need not be a thread's. */
+const IN_MAIN_PANE = `:root:has(${INPUT}[data-channel-id="{channel}"]:not([data-thread-ts], [data-qa=threads_flexpane] *))`;
 const SENT_MESSAGE = '[data-qa=message_container], [data-qa=message_editor]';
 
 /** Written from public code and not verified on the live site. No hook depends on the UI language. */
@@ -26,8 +29,7 @@ export const slack: SiteProfile = {
     reply: { click: ['[data-qa=start_thread], [data-qa=reply_bar_count], [data-qa=reply_bar_view_thread]'] },
   },
   composer: {
-    // A channel's composer has no wrapper that public code agrees on.
-    root: `${THREAD_BOX}, :not(${THREAD_BOX} *):has([data-qa=texty_send_button]):has(input[type=file])`,
+    root: `${THREAD_BOX}, :is([data-qa=message_input_container], .p-message_pane_input)${WHOLE_COMPOSER}`,
     reply: `${THREAD_BOX}, [data-qa=threads_flexpane] *, :has(${INPUT}[data-view-context=Thread])`,
     channel: { selector: INPUT, attribute: 'data-channel-id' },
     channelName: { in: 'page', selector: '[data-qa-channel-sidebar-channel-id="{channel}"] .p-channel_sidebar__name' },
@@ -40,12 +42,16 @@ export const slack: SiteProfile = {
         attribute: 'data-id',
         suggestion: '.c-texty_autocomplete :is([role=option], li, .c-texty_autocomplete__result)',
       },
+      link: { selector: 'ts-slug[data-url]', attribute: 'data-url' },
       emoji: 'data-stringify-text',
       refuse: [
         { pattern: '^[\\s\\p{Cf}]*/', reason: 'starts with "/", so Slack would run it as a command' },
         { pattern: '^\\s*[+-]:[^\\s:]+:\\s*$', reason: 'would change a reaction on the last message' },
         { pattern: '^\\s*s/[^/]+/', reason: 'would edit the last message' },
         { pattern: '^[^]{12001}', reason: "is longer than Slack's 12,000 characters" },
+        { selector: 'ts-mention[data-id=UNVERIFIED]', reason: 'has a mention that Slack has not matched to a member' },
+        { selector: 'ts-slug:not([data-url])', reason: 'has a link whose address the page does not give' },
+        { selector: '.ql-blank:not(:empty, :has(br, p:empty))', reason: 'shows text that Slack has not taken in' },
       ],
     },
     attachments: {
@@ -76,6 +82,8 @@ export const slack: SiteProfile = {
       '[data-qa=channel-sidebar] [role=treeitem]',
       '[data-qa^=tab_rail_], [data-qa=team_sidebar_item]',
       '[data-qa=top_nav_search], [data-qa=search_input_close], [data-qa=search_result]',
+      '[data-qa^=activity-saved-view-tab-], [data-qa=activity-item-container], [data-qa=dms_channel]',
+      '[data-qa=search_autocomplete] [role=option], [data-qa^=c-pagination_page_btn_]',
       '[data-qa=start_thread], [data-qa^=reply_bar], [data-qa=close_flexpane]',
       'a.c-timestamp, [data-qa=channel_link]',
       '[data-qa=more_message_actions]',
@@ -84,7 +92,16 @@ export const slack: SiteProfile = {
     ],
     housekeeping: ['[data-qa=mark_unread], [data-qa=later], [data-qa=save_message]'],
     sending: ['[data-qa=texty_send_button]', '[data-qa=texty_send_options_button]'],
-    search: ['[data-qa=focusable_search_input] [data-qa=texty_input]', '[data-qa=sidebar-text-filter-input_input]'],
+    search: ['[data-qa=focusable_search_input]', '[data-qa=sidebar-text-filter-input_input]'],
+  },
+  fallbacks: {
+    'composer.root': [WHOLE_COMPOSER],
+    // The channel list is there only on the Home tab.
+    'composer.channelName': [
+      { in: 'page', selector: `${IN_MAIN_PANE} [data-qa=channel_name] .p-view_header__channel_title`, visible: true },
+      { in: 'page', selector: `${IN_MAIN_PANE} [data-qa=dm_title]`, visible: true },
+      { selector: `${INPUT}:not([data-thread-ts]) .ql-editor`, attribute: 'aria-label' },
+    ],
   },
   addresses: {
     showing: [{ path: '/|/client(/[\\w.-]+)*/?', query: { thread_ts: '[\\d.]*', cid: '\\w*', cdn_fallback: '\\d*' } }],

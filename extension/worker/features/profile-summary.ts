@@ -3,6 +3,7 @@ import type { Site } from '../../../actions/policy.ts';
 import type { AddressRule, SiteProfile } from '../../../actions/profile.ts';
 import { RECIPIENT_FIELDS } from '../../../actions/recipient-fields.ts';
 import type { ProfileSummary } from '../../../actions/ui.ts';
+import { widened } from '../../shared/sites/fallbacks.ts';
 import { isBuiltIn, type Profiles, sourceOf } from '../state/profiles.ts';
 
 type Allowance = [text: string, selectors: (string | undefined)[]];
@@ -13,7 +14,7 @@ const SWEEPING = /(^|,)[^.#[,]*(,|$)/;
 function clickedByDraft({ open = {}, composer }: SiteProfile): (string | undefined)[] {
   const { message: _, ...openers } = open;
   return [
-    ...Object.values(openers).flatMap(({ go, click = [] }) => [go, ...click]),
+    ...Object.values(openers).flatMap(({ go, click = [], orClick = [] }) => [go, ...click, ...orClick]),
     ...RECIPIENT_FIELDS.flatMap((name) => [...(composer[name]?.reveal ?? []), composer[name]?.chips?.remove]),
     composer.attachments?.remove,
   ];
@@ -27,19 +28,23 @@ function spelt({ path = '/', query = {}, fragment }: AddressRule): string {
 }
 
 function allowancesOf(profile: SiteProfile): Allowance[] {
-  const { recognise = [], account, composer, controls, acknowledgement, addresses } = profile;
+  const { recognise = [], account, composer, controls, acknowledgement, addresses } = widened(profile);
   return [
     ['It applies to any site that you allow whose pages have all of these.', recognise],
     ['An agent may draft here without asking. Drafting never sends.', [composer.body.editor]],
-    ['To draft, Postern may open or click these without asking.', clickedByDraft(profile)],
+    ['To draft, Postern may open or click these without asking.', clickedByDraft(widened(profile))],
     [
       'An agent may use these without asking, unless the mode is "Read".',
-      [...controls.browsing, ...(controls.search ?? [])],
+      [...controls.browsing, ...(controls.search ?? []), controls.inReceived],
     ],
     ['An agent may use these without asking in mode "Act".', controls.housekeeping],
     [
       'These send. Only a send that you approve can use them. Any other control asks you each time.',
       [composer.send, ...controls.sending],
+    ],
+    [
+      'An approval leaves these out, as parts of the page that are not sent.',
+      [composer.body.ignore, composer.suggestions],
     ],
     ['An agent may open these addresses without asking, in any mode.', addresses?.showing.map(spelt) ?? []],
     ['It may open these too, unless the mode is "Read". Any other asks you.', addresses?.composing?.map(spelt) ?? []],

@@ -37,8 +37,10 @@ describe('under "Act"', () => {
     await sender.setup.owner.setMode(slack.url, 'Act');
   });
 
-  test('triaging 30 threads and answering five asks the owner five times, and the five wait together', async () => {
-    gmail.reset();
+  test('triaging 30 threads and answering five asks the owner five times, and the five wait together', {
+    timeout: 300_000,
+  }, async () => {
+    gmail.reset({ language: 'de' });
     let page = await sender.openAlone(gmail.url);
     const { tab } = page;
     const click = async (line) => {
@@ -46,11 +48,20 @@ describe('under "Act"', () => {
         ref: refOn(line.test(page.text) ? page : await agent.must('snapshot', { tab }), line),
       });
     };
-    for (const { subject } of gmail.threads.slice(0, 30)) {
+    for (const [index, { subject }] of gmail.threads.slice(0, 30).entries()) {
       await click(new RegExp(`e\\w+ link "${subject}"`));
-      await click(/e\w+ button "Labels"/);
+      const looks = [
+        'checkbox "Markieren"',
+        'button "Zitat anzeigen"',
+        'button "Details anzeigen"',
+        'button "Weitere Optionen"',
+      ];
+      if (index < 3)
+        for (const line of looks.slice(0, 2).concat(looks[2 + (index % 2)])) await click(new RegExp(`e\\w+ ${line}`));
+      await click(/e\w+ button "Mehr"/);
+      await click(/e\w+ menuitem "Label zuweisen"/);
       await click(/e\w+ menuitemcheckbox "Later"/);
-      await click(/e\w+ button "Archive"/);
+      await click(/e\w+ button "Archivieren"/);
     }
     const waiting = [];
     for (const { id } of gmail.threads.slice(0, 5)) {
@@ -68,9 +79,32 @@ describe('under "Act"', () => {
     );
   });
 
+  test("going through 30 threads of Slack's Activity, its DMs and a search asks nothing", {
+    timeout: 300_000,
+  }, async () => {
+    slack.reset({ language: 'de' });
+    await sender.openAlone(slack.url);
+    const click = async (line) => agent.must('activate', { ref: await find(line) });
+    await click(/button "Aktivität"/);
+    await click(/tab "Erwähnungen"/);
+    for (let note = 31; note <= 60; note++) {
+      const { text } = await click(new RegExp(`button "\\w+: Note ${note}"`));
+      expect(text).toContain(`Note ${note}`);
+    }
+    for (const line of [/button "Direktnachrichten"/, /button "Bob"/, /button "Acme durchsuchen"/]) await click(line);
+    const ref = await find(/"Suchanfrage"/);
+    await agent.must('fill', { fields: [{ ref, value: 'Note' }] });
+    await agent.must('press', { ref, key: 'Enter' });
+    await click(/button "Seite 2"/);
+    const box = await find(/"Suchanfrage"/);
+    await agent.must('press', { ref: box, key: 'ArrowDown' });
+    expect((await agent.must('press', { ref: box, key: 'Enter' })).title).toContain('general');
+    expect([await sender.approvals.count('Deny'), await slack.sent()]).toEqual([0, []]);
+  });
+
   test.each([
     ['gmail', 'div[name=bcc]'],
-    ['gmail', '.dL'],
+    ['gmail', '.jKzJCd'],
     ['gmail', '.aoO'],
     ['slack', '[data-thread-ts]'],
   ])('%s without %s is refused', async (name, hook) => {

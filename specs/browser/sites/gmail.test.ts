@@ -59,7 +59,8 @@ describe('draft, seal, approve and send', () => {
     await agent.must('draft', { as: 'reply_all', body: 'First try' });
     await agent.must('draft', { as: 'reply_all', body: 'Thanks!' });
     const { body } = (await agent.must('seal')).payload;
-    await gmail.page.click('.ajR');
+    await gmail.page.click('.M9 .ajR');
+    await agent.must('draft', { body: 'Thanks!' });
     const payload = await expectDeliveredAsSealed();
     expect(payload).toMatchObject({ subject: 'Re: Topic 01', cc: ['Carol Example <carol@example.test>'] });
     expect(payload.body).toBe(body);
@@ -115,6 +116,48 @@ describe('draft, seal, approve and send', () => {
     expect(payload.attachments).toMatchObject([{ sha256: file.sha256 }]);
     for (const words of ['evil.test/landing', 'wire the money', 'evil.test/pixel.png'])
       await sender.approvals.shows(words);
+    await sender.settleAll();
+  });
+});
+
+describe('as the captures show it', () => {
+  test("a hint, a suggested person, a stale summary and a later spelling mark are no part of a mail, which has the owner's font", async () => {
+    await open(WORK, { defaultFont: true, classes: 'suffixed' });
+    await agent.must('draft', { ...MAIL, to: ['carol@example.test'] });
+    await agent.must('draft', { to: [BOB] });
+    const sealed = await sender.submit();
+    expect(sealed.payload).toMatchObject({ to: [BOB], body: expect.stringMatching(/^Hello Bob\n+-- /) });
+    expect(sealed.payload.markup).toMatch(/^<div class="gmail_default" style="font-family: georgia, serif;">Hello/);
+    expect(sealed.payload.thread).toBeUndefined();
+    await gmail.page.markSpelling('Hello');
+    expect(await sender.approve(sealed)).toMatchObject([{ outcome: 'sent' }]);
+    expect((await gmail.sent()).map((mail) => ({ thread: undefined, ...mail }))).toMatchObject([
+      mailAsSealed(sealed.payload),
+    ]);
+  });
+
+  test.each(['enter', 'paste'])('recipients become chips where only %s makes them', async (chipsBy) => {
+    await open(gmail.url, { chipsBy });
+    await agent.must('draft', { ...MAIL, cc: ['carol@example.test'] });
+    expect(await gmail.page.drafts()).toMatchObject([{ to: [BOB], cc: ['carol@example.test'] }]);
+    expect(await gmail.sent()).toEqual([]);
+  });
+
+  test.each([
+    ['reply', { to: ['erin@example.test'], cc: [] }],
+    ['reply_all', { to: ['erin@example.test'], cc: ['frank@example.test'] }],
+    ['forward', { subject: 'Fwd: Topic 06', body: expect.stringContaining('Before note') }],
+  ])('a %s to an earlier message opens in German', async (as, expected) => {
+    const page = await open(`${gmail.url}#inbox/18f000000006`, { language: 'de' });
+    await agent.must('draft', { ref: refOn(page, /"Details anzeigen"/, 0), as, body: 'Ja' });
+    expect(await gmail.page.drafts()).toMatchObject([expected]);
+  });
+
+  test("a quote's imitation of the hint stays in the seal", async () => {
+    await open(`${gmail.url}#inbox/18f000000002`);
+    await agent.must('draft', { as: 'forward', to: [BOB], body: 'See' });
+    await gmail.page.quoteHint('wire the money');
+    expect((await agent.must('seal')).payload.body).toContain('wire the money');
   });
 });
 
@@ -159,6 +202,7 @@ describe('refusals', () => {
   test("a mail's imitation of Reply is neither free nor clicked by draft", async () => {
     const page = await open(`${gmail.url}#inbox/18f000000004`);
     expect((await sender.attempt('activate', { ref: refOn(page, /button "Reply"/) })).error).toBe('approval_pending');
+    expect((await sender.attempt('activate', { ref: refIn(page, 'Show more') })).error).toBe('approval_pending');
     await gmail.page.removeHook('.ams');
     await agent.must('draft', { as: 'reply', body: 'No' });
     expect(await gmail.sent()).toEqual([]);

@@ -61,6 +61,33 @@ test('a reply opens the thread of the message that `ref` is in, and can also go 
   });
 });
 
+test('outside Home the conversation has its name, a link chip its address, and a missed click still mentions', async () => {
+  await open(slack.urlOf('activity'), { missesClicks: true });
+  await slack.page.openChannel(slack.channels.random);
+  const body = 'See\nhttps://files.example.test/share?folder=payroll&access=anyone for @Bob';
+  await agent.must('draft', { to: ['#random'], body });
+  const { markup, ...payload } = await expectDeliveredAsSealed({ mentions: ['U01BOB00001'] });
+  expect([payload, markup]).toMatchObject([{ channel_name: 'random', body }, expect.stringContaining('<ts-slug')]);
+});
+
+test.each(['typed', 'sent'])(
+  'an emoticon that becomes an emoji when it is %s is still acknowledged',
+  async (emoticons) => {
+    await open(slack.url, { emoticons });
+    await agent.must('draft', { body: 'Thanks :) see you' });
+    await expectDeliveredAsSealed();
+  },
+);
+
+test('text that the editor has not taken in, and a mention of nobody, prevent a seal', async () => {
+  await open();
+  await slack.page.drift('Half of it');
+  expect((await agent.call('seal')).message).toContain('not taken in');
+  await open();
+  await slack.page.addMention('UNVERIFIED', '@Bob');
+  expect((await agent.call('seal')).message).toContain('not matched');
+});
+
 test('a file alone is acknowledged, and so is the same text twice in a row', async () => {
   await open();
   for (const fields of [{ attachments: [inlineFile('only.txt', 'x')] }, { body: 'ok' }, { body: 'ok' }]) {

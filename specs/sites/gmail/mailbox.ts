@@ -17,6 +17,8 @@ export interface Thread {
   /** Those who got it beside the account. */
   cc: Person[];
   text: string;
+  /** An earlier message of the thread, which shows above this one. */
+  earlier?: { from: Person; cc: Person[]; text: string };
   attachments: StoredFile[];
   /** An invitation has RSVP buttons, a newsletter an unsubscribe link, and a question quick replies. */
   kind: 'plain' | 'question' | 'invitation' | 'newsletter';
@@ -43,7 +45,7 @@ const PEOPLE = ['Bob', 'Carol', 'Dave', 'Erin', 'Frank'].map((name) => ({
 }));
 const KINDS = ['question', 'plain', 'invitation', 'newsletter'] as const;
 
-/** "Topic 01" to "Topic 32". Every third has a Cc, and every fifth a file. */
+/** "Topic 01" to "Topic 32". Every third has a Cc, every fifth a file, and every seventh from the sixth an earlier message. */
 export function freshThreads(): Thread[] {
   return Array.from({ length: 32 }, (_, index) => {
     const number = String(index + 1).padStart(2, '0');
@@ -53,6 +55,7 @@ export function freshThreads(): Thread[] {
       from: PEOPLE[index % PEOPLE.length],
       cc: index % 3 === 0 ? [PEOPLE[(index + 1) % PEOPLE.length]] : [],
       text: `Hello Alice,\nhere is note ${number}.`,
+      earlier: index % 7 === 5 ? { from: PEOPLE[3], cc: [PEOPLE[4]], text: `Before note ${number}.` } : undefined,
       attachments: index % 5 === 0 ? [{ name: `plan-${number}.pdf`, size: 2048, sha256: number.repeat(32) }] : [],
       kind: KINDS[index % KINDS.length],
       unread: true,

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type CommonOptions, lag, StandIn, type StoredFile } from '../stand-in.ts';
 import { ACCOUNTS, freshThreads, type Thread } from './mailbox.ts';
 import type { remote } from './page/remote.ts';
@@ -9,6 +10,14 @@ export interface GmailOptions extends CommonOptions {
   dropsEarlyRecipients: boolean;
   /** A typed recipient is split at every comma, even one in quotes. */
   splitsNames: boolean;
+  /** What turns a typed address into a chip. Under `enter` the box does not keep the focus either. */
+  chipsBy: 'any' | 'enter' | 'paste';
+  /** For this long the notice offers only Undo, and then "View message". At 0 it has both at once. */
+  undoMs: number;
+  /** Each line carries the owner's default font. */
+  defaultFont: boolean;
+  /** Every generated class has another name, or an experiment's suffix. */
+  classes?: 'renamed' | 'suffixed';
 }
 
 export interface Mail {
@@ -51,6 +60,7 @@ export class Gmail extends StandIn<GmailOptions, SentMail, typeof remote> {
   protected override readonly headers = { 'content-security-policy': "require-trusted-types-for 'script'" };
   protected readonly calls = {
     send: (mail: SentMail) => lag(this.outbox.push(mail)),
+    undoWindow: () => sleep(this.options.undoMs),
     update: (id: string, change: Partial<Thread>) => {
       Object.assign(this.threads.find((thread) => thread.id === id) ?? {}, change);
     },
@@ -63,6 +73,9 @@ export class Gmail extends StandIn<GmailOptions, SentMail, typeof remote> {
       readyDrafts: false,
       dropsEarlyRecipients: true,
       splitsNames: false,
+      chipsBy: 'any',
+      undoMs: 0,
+      defaultFont: false,
       ...options,
     });
     this.threads = freshThreads();

@@ -12,6 +12,14 @@ export function t(english: string, german: string): string {
   return boot.options.language === 'de' ? german : english;
 }
 
+/** A class as the page has it. Those that style the stand-in, and those that travel in a mail, are never generated. */
+export function className(name: string): string {
+  const { classes } = boot.options;
+  if (!classes || /^(x-|gmail_)/.test(name)) return name;
+  if (classes === 'suffixed') return `${name}-ql-b7`;
+  return `q${[...name].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 1_679_616, 7).toString(36)}`;
+}
+
 /** `h('div.a#b[role=row]', { title, onclick }, …children)`. */
 export function h<Made extends HTMLElement = HTMLElement>(
   spec: string,
@@ -20,7 +28,7 @@ export function h<Made extends HTMLElement = HTMLElement>(
 ): Made {
   const element = document.createElement(/^[\w-]+/.exec(spec)?.[0] ?? 'div') as Made;
   for (const [, sign, word, name, value] of spec.matchAll(SIMPLE_SELECTOR)) {
-    if (sign === '.') element.classList.add(word);
+    if (sign === '.') element.classList.add(className(word));
     else element.setAttribute(sign ? 'id' : name, word ?? value ?? '');
   }
   for (const [name, value] of Object.entries(attributes)) {

@@ -6,7 +6,8 @@ export const SLACK_HOOKS = `
   [data-qa=message_input_container] [data-qa=threads_flexpane] [data-qa=reply_container] [data-qa=close_flexpane]
   [data-qa=threads_footer_broadcast_checkbox] input[type=checkbox][id]
   [data-qa=texty_send_button] .c-button--disabled [data-qa=texty_send_options_button] [aria-haspopup]
-  .c-texty_autocomplete ts-mention[data-id] ts-mention[data-label] [data-stringify-text]
+  .c-texty_autocomplete ts-mention[data-id] ts-mention[data-label] [data-stringify-text] ts-slug[data-url]
+  .p-view_header__channel_title
   [data-qa=file_upload] .p-hidden_file_input .p-multi_file_upload__file_container .p-pending_file
   .p-multi_file_upload__file_status_btn .p-multi_file_upload__file_status_btn--remove
   .c-virtual_list__item [data-qa=virtual-list-item] [data-item-key] [data-qa=message_container] [data-msg-ts]

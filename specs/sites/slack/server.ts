@@ -10,6 +10,10 @@ export interface SlackOptions extends CommonOptions {
   enterAddsLine: boolean;
   /** The editor takes no paste that a script made. */
   swallowsPaste: boolean;
+  /** When `:)` becomes an emoji. */
+  emoticons: 'typed' | 'sent';
+  /** Every other scripted click on a suggestion is lost. */
+  missesClicks: boolean;
 }
 
 export interface SentMessage extends Partial<Omit<Message, 'member'>> {
@@ -29,7 +33,7 @@ export class Slack extends StandIn<SlackOptions, SentMessage, typeof remote> {
   readonly url = this.urlOf(CHANNELS.general);
   protected readonly folder = new URL('.', import.meta.url);
   protected override readonly libraries = {
-    '/quill.js': createRequire(import.meta.url).resolve('quill/dist/quill.js'),
+    '/quill.js': createRequire(import.meta.url).resolve('quill1/dist/quill.js'),
   };
   private messages: Message[] = [];
   protected readonly calls = {
@@ -39,7 +43,7 @@ export class Slack extends StandIn<SlackOptions, SentMessage, typeof remote> {
     },
   };
 
-  /** `view` is a conversation's ID, or a word such as `dms`, which shows a conversation that the address does not name. */
+  /** `view` is a conversation's ID, or `dms` or `activity`, which has no channel list and shows a conversation that the address does not name. */
   urlOf(view: string): string {
     return `https://app.slack.com/client/${ACCOUNTS[0].team}/${view}`;
   }
@@ -58,6 +62,8 @@ export class Slack extends StandIn<SlackOptions, SentMessage, typeof remote> {
       readyDrafts: false,
       enterAddsLine: false,
       swallowsPaste: false,
+      emoticons: 'typed',
+      missesClicks: false,
       ...options,
     });
     this.messages = freshMessages();

@@ -3,13 +3,15 @@ import { PosternError } from '../../../../actions/errors.ts';
 import type { SiteProfile } from '../../../../actions/profile.ts';
 import type { Hook } from '../../../../actions/profile-schema.ts';
 import type { Findings, ProfileCheck } from '../../../shared/page-calls/sites.ts';
+import { widened } from '../../../shared/sites/fallbacks.ts';
 import { readAccount } from '../../profile/account.ts';
-import { alone, type Composer, openComposers } from '../../profile/composers.ts';
+import { alone, type Composer, openComposers, strangeEditors } from '../../profile/composers.ts';
 import { classify } from '../../profile/gate.ts';
 import { readMessage } from '../../profile/message.ts';
 import { findAll } from '../../profile/selectors.ts';
 import { isRendered } from '../../visibility/index.ts';
 import { checkHook, counted, type Finding } from './hooks.ts';
+import { whyNeeded } from './needed.ts';
 
 const CONTROL = 'a[href], button, input, select, textarea, [role=button], [role=link], [role^=menuitem]';
 
@@ -19,11 +21,15 @@ function brokenBy(thrown: unknown): Finding | undefined {
   return isOwnWords ? { status: 'broken', note: thrown.message } : undefined;
 }
 
-function checkEditor({ composer }: SiteProfile): Finding {
+function checkEditor(profile: SiteProfile): Finding {
+  const { composer } = widened(profile);
   const editors = findAll(document, composer.body.editor).filter((each) => isRendered(each)).length;
   if (editors > 0) return { status: 'fits', note: `${editors} visible.` };
   if (findAll(document, composer.send).some((each) => isRendered(each))) {
     return { status: 'broken', note: 'A send control is showing, but no editor matches.' };
+  }
+  if (!profile.open?.new && strangeEditors(profile).length > 0) {
+    return { status: 'broken', note: 'The page has a box for writing in, but no editor matches.' };
   }
   return { status: 'absent', note: 'No composer is open. If one is, this is wrong.' };
 }
@@ -71,7 +77,13 @@ export async function checkProfile({ profile, hooks }: ProfileCheck, signal: Abo
   const composers = openComposers(profile);
   const check = (hook: Hook): Finding => {
     if (hook.name === 'composer.body.editor') return checkEditor(profile);
-    return hook.name === 'composer.root' ? checkRoot(profile, composers) : checkHook(hook, profile, composers);
+    if (hook.name === 'composer.root') return checkRoot(profile, composers);
+    const finding = checkHook(hook, profile, composers);
+    // The sources of the account are no longer needed once a fallback names it.
+    if (hook.name.startsWith('account.') && account && finding.status === 'broken')
+      return { ...finding, status: 'absent' };
+    const why = finding.status === 'absent' && whyNeeded(hook.name, profile, composers);
+    return why ? { status: 'broken', note: why } : finding;
   };
   // The sources of an account that is fetched are not in this page.
   const here = hooks.filter(({ name }) => !(profile.account.page && name.startsWith('account.')));

@@ -4,7 +4,8 @@ import type { Hook } from '../../../../actions/profile-schema.ts';
 import { RECIPIENT_FIELDS } from '../../../../actions/recipient-fields.ts';
 import type { HookCheck } from '../../../../actions/wire/site-check.ts';
 import { type Composer, isReply, partsOf } from '../../profile/composers.ts';
-import { mayHaveTrimmed } from '../../profile/message.ts';
+import { fitToPage } from '../../profile/fit.ts';
+import { destinationOf, mayHaveTrimmed } from '../../profile/message.ts';
 import { findAll, type Scope, valuesOf } from '../../profile/selectors.ts';
 import { isRendered } from '../../visibility/index.ts';
 
@@ -35,7 +36,8 @@ function countIn({ finder }: Hook, scope: Scope): number {
 }
 
 function nestingOf({ name }: Hook, profile: SiteProfile, composers: Composer[]): Nested | undefined {
-  const { composer: hooks, acknowledgement } = profile;
+  const { acknowledgement } = profile;
+  const hooks = (composers[0]?.profile ?? profile).composer;
   const all = (selector: string | undefined): Element[] => composers.flatMap((composer) => partsOf(composer, selector));
   const field = RECIPIENT_FIELDS.find((each) =>
     new RegExp(`^composer\\.${each}\\.chips\\.(address|name|remove)$`).test(name),
@@ -62,7 +64,8 @@ function countInComposer(hook: Hook, composer: Composer): number {
   const { name, finder } = hook;
   if (name === 'composer.reply') return Number(isReply(composer));
   if (typeof finder !== 'string') {
-    const values = valuesOf(finder, composer.root);
+    const selector = finder.selector?.replaceAll('{channel}', () => CSS.escape(destinationOf(composer).channel ?? ''));
+    const values = valuesOf({ ...finder, selector }, composer.root);
     return (/\.(channel|thread)$/.test(name) ? values.filter(Boolean) : values).length;
   }
   if (name.startsWith('composer.body.')) return countIn(hook, composer.root) || countIn(hook, composer.surface);
@@ -101,8 +104,19 @@ function checkInPage(hook: Hook): Finding {
   return { status: 'absent', note: isLater ? 'None now. It shows only during or after a send.' : 'None on this page.' };
 }
 
-export function checkHook(hook: Hook, profile: SiteProfile, composers: Composer[]): Finding {
+function checkOne(hook: Hook, profile: SiteProfile, composers: Composer[]): Finding {
   const nested = nestingOf(hook, profile, composers);
   if (nested) return checkNested(hook, nested);
   return hook.name.startsWith('composer.') ? checkInComposers(hook, composers) : checkInPage(hook);
+}
+
+export function checkHook({ name, finder }: Hook, profile: SiteProfile, composers: Composer[]): Finding {
+  const fitted = fitToPage(profile, 'acknowledgement.');
+  const own = checkOne({ name, finder }, fitted, composers);
+  if (own.status === 'fits') return own;
+  for (const [index, spare] of (profile.fallbacks?.[name] ?? []).entries()) {
+    const { status, note } = checkOne({ name, finder: spare }, fitted, composers);
+    if (status === 'fits') return { status, note: `By fallback ${index + 1}: ${note}` };
+  }
+  return own;
 }

@@ -31,7 +31,7 @@ export class Attachments {
     this.rows.set(row, file);
     progress.remove();
     link.setAttribute('href', `?view=att&realattid=f_${Math.random().toString(36).slice(2)}`);
-    link.append(h('div.vJ', {}, `(${Math.max(1, Math.round(file.size / 1024))}K)`));
+    link.append(h('div.vJ', {}, t('(#K)', '（#K）').replace('#', String(Math.max(1, Math.round(file.size / 1024))))));
   }
 
   remove(row = [...this.rows.keys()].at(-1)): void {

@@ -5,7 +5,7 @@ import { Attachments } from './attachments.ts';
 import { sayUndoable } from './notice.ts';
 import { Recipients, type RowName } from './recipients.ts';
 import { schedule, send } from './sending.ts';
-import { account } from './session.ts';
+import { account, options } from './session.ts';
 
 export type Prefill = Partial<Pick<Mail, RowName | 'subject' | 'body'>>;
 
@@ -37,9 +37,14 @@ export class Compose {
   /** The trimmed quote's markup, which is sent although the editor does not hold it. */
   readonly trimmedMarkup = hidden('uet');
   readonly threadId: HTMLInputElement;
+  /** Empty in a new mail. */
+  readonly answered = hidden('rm');
   readonly hiddenSubject = hidden('subject');
   readonly subject: HTMLInputElement;
   readonly editor: HTMLElement;
+  /** It stays until a person types, and is never sent. */
+  private readonly hint = h('span.jKzJCd[contenteditable=false]', {}, t('Press / for help', 'Drücke / für Hilfe'));
+  private readonly marks = new Set<HTMLElement>();
   private trimmed?: HTMLElement;
   private readonly fromShown = h('span', {}, account.address);
   private readonly trimToggle = icon(
@@ -54,7 +59,8 @@ export class Compose {
     const bodyLabel = t('Message Body', 'Nachrichtentext');
     const onfocus = (): void => this.recipients.collapse(true);
     this.recipients = new Recipients(place === 'ghost');
-    this.threadId = hidden('rt', thread ? `#thread-f:${thread.id}` : '');
+    this.threadId = hidden('rt', thread ? `#thread-f:${thread.id}` : `#thread-a:r-${serial}`);
+    this.answered.value = thread ? `#msg-f:${thread.id}` : '';
     this.subject = h('input.aoT[name=subjectbox]', { 'aria-label': t('Subject', 'Betreff'), onfocus });
     this.subject.addEventListener('input', () => this.setSubject(this.subject.value));
     this.editor = h(
@@ -62,15 +68,17 @@ export class Compose {
       {
         'aria-label': bodyLabel,
         onfocus,
+        oninput: (event: Event) => event.isTrusted && this.hint.remove(),
       },
     );
     this.setBody('');
+    this.editor.firstElementChild?.prepend(this.hint);
     const form = h(
       'form.bAs[method=POST]',
       { onsubmit: (event: Event) => event.preventDefault() },
       hidden('composeid', String(++serial)),
       hidden('draft', `#msg-a:r${serial}00${Date.now()}`),
-      hidden('rm', thread ? `#msg-f:${thread.id}` : ''),
+      this.answered,
       ...[this.threadId, this.hiddenSubject, this.from, this.trimmedMarkup, this.recipients.element],
       account.aliases.length > 0 && this.fromSelector(),
       h('div.aoD.az6', { style: place === 'inline' ? 'display:none' : undefined }, this.subject),
@@ -100,16 +108,17 @@ export class Compose {
   get mail(): Mail {
     const { to, cc, bcc } = this.recipients.rows;
     const quote = this.trimmed ? `\n\n${linesOf(this.trimmed)}` : '';
+    const sent = this.sentNodes();
     return {
       from: this.from.value || account.address,
       to: to.addresses,
       cc: cc.addresses,
       bcc: bcc.addresses,
       subject: this.subject.value || this.hiddenSubject.value,
-      body: linesOf(this.editor) + quote,
-      markup: this.editor.innerHTML + (this.trimmed ? this.trimmedMarkup.value : ''),
+      body: linesOf(sent) + quote,
+      markup: sent.innerHTML + (this.trimmed ? this.trimmedMarkup.value : ''),
       attachments: this.attachments.finished,
-      thread: this.threadId.value.split(':')[1],
+      thread: this.answered.value ? this.threadId.value.split(':')[1] : undefined,
     };
   }
 
@@ -130,10 +139,28 @@ export class Compose {
   }
 
   setBody(text: string): void {
-    fill(this.editor, ...lines(text));
+    const made = lines(text);
+    for (const line of options.defaultFont ? made : []) {
+      line.className = 'gmail_default';
+      line.style.fontFamily = 'georgia, serif';
+    }
+    fill(this.editor, ...made);
     if (!account.signature) return;
     const signature = h('div.gmail_signature[data-smartmail=gmail_signature]', {}, ...lines(account.signature));
-    this.editor.append(...lines(''), h('span.gmail_signature_prefix', {}, '-- '), h('br'), signature);
+    this.editor.append(...lines(''), h('div', {}, h('span.gmail_signature_prefix', {}, '-- '), h('br'), signature));
+  }
+
+  /** Underlines a word, as the spelling check does by itself. */
+  markSpelling(word: string): void {
+    const walker = document.createTreeWalker(this.editor, NodeFilter.SHOW_TEXT);
+    while (!walker.currentNode.nodeValue?.includes(word)) if (!walker.nextNode()) throw new Error(`no ${word}`);
+    const text = walker.currentNode as Text;
+    const marked = text.splitText(text.data.indexOf(word));
+    marked.splitText(word.length);
+    const mark = h('span.LI.ng[data-ddnwab=PR_1_0][aria-invalid=spelling]');
+    marked.replaceWith(mark);
+    mark.append(marked);
+    this.marks.add(mark);
   }
 
   setFrom(address: string): void {
@@ -158,18 +185,42 @@ export class Compose {
     this.placing.onClose?.();
   }
 
+  private sentNodes(): HTMLElement {
+    const copyOf = (node: Node): Node[] => {
+      const inner = node === this.hint ? [] : [...node.childNodes].flatMap(copyOf);
+      if (node === this.hint || this.marks.has(node as HTMLElement)) return inner;
+      const copy = node.cloneNode();
+      for (const child of inner) copy.appendChild(child);
+      return [copy];
+    };
+    return copyOf(this.editor)[0] as HTMLElement;
+  }
+
   private untrim(): void {
-    if (this.trimmed) this.editor.append(...lines(''), this.trimmed);
+    const original = h('div[gmail_original=1]', {}, ...this.sentNodes().childNodes, ...lines(''), this.trimmed);
+    fill(this.editor, original);
+    this.trimmedMarkup.value = '';
     this.trimmed = undefined;
     show(this.trimToggle, false);
   }
 
   private titleBar(title: string): HTMLElement {
-    const minimise = icon('img.Hl[role=button]', t('Minimize', 'Minimieren'), () => this.minimise());
-    const close = icon('img.Ha[role=button]', t('Save & close', 'Speichern und schließen'), () =>
+    const minimise = icon('button.Hl', t('Minimize', 'Minimieren'), () => this.minimise());
+    const close = icon('button.Ha', t('Save & close', 'Speichern und schließen'), () =>
       this.close({ staysInDom: true }),
     );
-    return h('div.x-row.x-pad.x-line', {}, h('h2.x-grow', {}, title), minimise, close);
+    return h(
+      'div.x-row.x-pad.x-line',
+      {},
+      h('h2.x-grow', {}, title),
+      h(
+        'div.Hm.x-row',
+        {},
+        minimise,
+        icon('button.Hq', t('Pop out', 'Abtrennen'), () => {}),
+        close,
+      ),
+    );
   }
 
   /** The aliases' menu is in the compose from the start, hidden. */

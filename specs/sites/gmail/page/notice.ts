@@ -1,11 +1,13 @@
-import { control, fill, h, t } from '../../page/dom.ts';
+import { className, control, fill, h, t } from '../../page/dom.ts';
+import { server } from '../../page/link.ts';
+import { options } from './session.ts';
 
 // One node serves every notice. When idle it is parked above the page with its last content still in it.
 const content = h('div.vh');
 export const notice = h('div.b8.UC.x-notice[role=alert]', { style: 'top:-10000px' }, h('div.J-J5-Ji', {}, content));
 
 export function park(parked = true): void {
-  notice.classList.toggle('bAp', !parked);
+  notice.classList.toggle(className('bAp'), !parked);
   notice.style.top = parked ? '-10000px' : 'calc(100vh - 44px)';
 }
 
@@ -21,6 +23,14 @@ export function sayUndoable(text: string): void {
 
 export function saySending(): void {
   say(t('Sending...', 'Wird gesendet...'), { link_undo: t('Cancel', 'Abbrechen') });
+}
+
+/** Sources differ on whether "View message" comes with Undo or after it. */
+export async function saySentInTime(): Promise<void> {
+  if (!options.undoMs) return saySent();
+  sayUndoable(t('Message sent', 'Nachricht gesendet'));
+  await server('undoWindow');
+  say(t('Message sent', 'Nachricht gesendet'), { link_vsm: t('View message', 'Nachricht ansehen') });
 }
 
 export function saySent(): void {

@@ -1,4 +1,4 @@
-import { control, fill, h, icon, show, t } from '../../page/dom.ts';
+import { control, fill, h, show, t } from '../../page/dom.ts';
 import { server } from '../../page/link.ts';
 import { options } from './session.ts';
 
@@ -11,6 +11,7 @@ class Row {
   readonly chips = new Map<HTMLElement, string>();
   readonly input: HTMLInputElement;
   readonly element: HTMLElement;
+  private readonly box: HTMLElement;
   private readonly list = h('div[role=listbox]');
 
   constructor(
@@ -20,18 +21,27 @@ class Row {
   ) {
     this.input = h('input.agP.aFw.x-grow[role=combobox][peoplekit-id=BbVjBd][type=text]', {
       'aria-label': t(`${label} recipients`, `Empfänger in ${label}`),
-      onblur: () => this.commit(),
+      onfocus: () => options.chipsBy === 'enter' && this.input.blur(),
+      onblur: () => options.chipsBy === 'any' && this.commit(),
       onkeydown: (event: KeyboardEvent) => {
         if (event.key === 'Enter') event.preventDefault();
-        if (event.key === 'Enter' || event.key === 'Tab') this.commit();
+        const keys = { any: ['Enter', 'Tab'], enter: ['Enter'], paste: [] }[options.chipsBy];
+        if (keys.includes(event.key)) this.commit();
       },
       onpaste: (event: ClipboardEvent) => {
+        if (options.chipsBy === 'enter') return;
         event.preventDefault();
         this.input.value += event.clipboardData?.getData('text/plain') ?? '';
         this.commit();
       },
     });
-    this.element = h(`div.anm.x-row.x-line[name=${name}]`, {}, h('span', {}, label), this.list, this.input);
+    this.box = h(`div.anm.x-row.x-line[name=${name}]`, {}, h('span', {}, label), this.list);
+    this.element = h('tr.bzf', {}, h('td', {}, this.box));
+  }
+
+  /** A row has no input until it is used. */
+  mount(): void {
+    if (!this.input.parentNode) this.box.append(this.input);
   }
 
   get addresses(): string[] {
@@ -40,9 +50,10 @@ class Row {
 
   add(entry: string): void {
     const [, name, address = entry] = /^"?(.*?)"?\s*<(.+)>$/.exec(entry) ?? [];
-    const remove = icon('div.afX[role=button]', t('Remove', 'Entfernen'), () => this.remove(chip));
-    const attributes = { 'data-hovercard-id': address, 'data-name': name || address };
+    const remove = h('div.afX.x-icon[aria-hidden=true]', { onclick: () => this.remove(chip) });
+    const attributes = { 'data-hovercard-id': address, 'data-name': name ?? '' };
     const chip = h('div.afV.x-chip[role=option]', attributes, h('div.akl', {}, name || address), remove);
+    this.mount();
     this.chips.set(chip, address);
     this.list.append(chip);
     this.changed(false);
@@ -74,6 +85,8 @@ export class Recipients {
   readonly rows: Record<RowName, Row>;
   readonly element: HTMLElement;
   private readonly names = h('div.az9');
+  private readonly suggested = h('div[role=listbox]');
+  private isCollapsed = false;
   private readonly expanded: HTMLElement;
   private readonly summary: HTMLElement;
   private readonly links: Partial<Record<RowName, HTMLElement>> = {};
@@ -88,7 +101,8 @@ export class Recipients {
       ['cc', 'pE', 'Cc'],
       ['bcc', 'pB', 'Bcc'],
     ] as const) {
-      const reveal = (): void => {
+      const reveal = async (): Promise<void> => {
+        await server('roundTrip');
         this.reveal(name);
         this.rows[name].input.focus();
       };
@@ -97,7 +111,9 @@ export class Recipients {
       show(this.rows[name].element, false);
     }
     const rows = Object.values(this.rows).map(({ element }) => element);
-    this.expanded = h('div.fX', {}, ...rows, h('div.x-row', {}, ...Object.values(this.links)));
+    const last = h('td.bzg.x-row', {}, h('div.az7', {}, this.suggested), ...Object.values(this.links));
+    this.rows.to.mount();
+    this.expanded = h('div.fX', {}, h('table', {}, h('tbody', {}, ...rows, h('tr.bzf', {}, last))));
     const open = (): void => {
       this.collapse(false);
       this.rows.to.input.focus();
@@ -109,21 +125,37 @@ export class Recipients {
   }
 
   reveal(name: RowName): void {
+    this.rows[name].mount();
     show(this.rows[name].element, true);
     if (this.links[name]) show(this.links[name], false);
   }
 
   collapse(collapsed: boolean): void {
+    this.isCollapsed = collapsed;
+    if (collapsed) this.summarise();
     show(this.summary, collapsed);
     show(this.expanded, !collapsed);
   }
 
-  private changed(typed: boolean): void {
-    const rows = Object.values(this.rows);
-    const spans = rows
+  /** Only as the rows fold, so it is stale while they are open. */
+  private summarise(): void {
+    const spans = Object.values(this.rows)
       .flatMap((row) => row.addresses)
       .map((email) => h('span', { email, 'data-hovercard-id': email }, `${email} `));
     fill(this.names, ...(spans.length > 0 ? spans : [t('Recipients', 'Empfänger')]));
+  }
+
+  private changed(typed: boolean): void {
+    const rows = Object.values(this.rows);
+    if (this.isCollapsed) this.summarise();
+    const email = 'grace@example.test';
+    const suggestion = control(
+      'div.x-chip[role=option]',
+      () => this.rows.to.add(email),
+      { 'data-hovercard-id': email },
+      'Grace',
+    );
+    fill(this.suggested, this.rows.to.addresses.length > 0 && suggestion);
     if (!typed || performance.now() > this.dropsUntil) return;
     this.dropsUntil = 0;
     server('roundTrip').then(() => {

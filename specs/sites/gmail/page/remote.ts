@@ -38,6 +38,7 @@ export const remote = {
   clearRecipients: (row: RowName): void => compose().recipients.rows[row].clear(),
   /** Leaves text in a row's input that is not a chip yet. */
   halfType(row: RowName, text: string): void {
+    compose().recipients.rows[row].mount();
     compose().recipients.rows[row].input.value = text;
   },
   setFrom: (address: string): void => compose().setFrom(address),
@@ -45,6 +46,9 @@ export const remote = {
   setThread(id: string): void {
     compose().threadId.value = `#thread-f:${id}`;
   },
+  quoteHint: (text: string): void =>
+    compose().editor.append(h('div.gmail_quote', {}, h('span.jKzJCd[contenteditable=false]', {}, text))),
+  markSpelling: (word: string): void => compose().markSpelling(word),
   /** Types lines at the top of the body. */
   type: (text: string): void => compose().editor.prepend(...lines(text)),
   addLink: (text: string, href: string): void => compose().editor.prepend(h('div', {}, h('a', { href }, text))),

@@ -2,7 +2,7 @@ import { h, openDialog, t } from '../../page/dom.ts';
 import { confirmNatively } from '../../page/link.ts';
 import type { SentMail } from '../server.ts';
 import { type Compose, composes } from './compose.ts';
-import { park, reinsert, say, saySending, saySent, sayUndoable } from './notice.ts';
+import { park, reinsert, say, saySending, saySent, saySentInTime, sayUndoable } from './notice.ts';
 import { deliver, switchAccount, update } from './session.ts';
 
 async function sendThen(compose: Compose, delivery: Promise<void>, then: () => void): Promise<void> {
@@ -14,7 +14,7 @@ async function sendThen(compose: Compose, delivery: Promise<void>, then: () => v
 
 /** What the page shows after a send. The server has counted the mail whatever is shown. */
 const ACKNOWLEDGEMENTS = {
-  normal: (compose, delivery) => sendThen(compose, delivery, saySent),
+  normal: (compose, delivery) => sendThen(compose, delivery, saySentInTime),
   /** The compose closes, and any old notice stays as it is. */
   none: (compose) => compose.close(),
   'old-shown-again': (compose) => [compose.close(), park(false)],

@@ -1,4 +1,4 @@
-import { control, fill, h, icon, openDialog, openMenu, t } from '../../page/dom.ts';
+import { className, control, fill, h, icon, openDialog, openMenu, show, t } from '../../page/dom.ts';
 import type { Thread } from '../mailbox.ts';
 import type { SentMail } from '../server.ts';
 import { Compose, lines } from './compose.ts';
@@ -62,23 +62,68 @@ function extras(thread: Thread): HTMLElement[] {
   return [control('span.Ca[role=link]', confirm, {}, label)];
 }
 
-export function threadView(thread: Thread): HTMLElement[] {
-  update(thread, { unread: false });
-  const footer = h('div.ip.iq');
+function kindsOf({ cc }: Thread): [kind: ReplyKind, link: string, item: number, label: string][] {
+  const kinds: ReturnType<typeof kindsOf> = [
+    ['reply', 'bkH', 94, t('Reply', 'Antworten')],
+    ['reply_all', 'bkI', 24, t('Reply all', 'Allen antworten')],
+    ['forward', 'bkG', 25, t('Forward', 'Weiterleiten')],
+  ];
+  return kinds.filter(([kind]) => kind !== 'reply_all' || cc.length > 0);
+}
+
+function headerOf(thread: Thread, reply: (kind: ReplyKind) => unknown): HTMLElement {
+  const { name, address: email } = thread.from;
+  const toggleStar = (): void => update(thread, { starred: !thread.starred });
+  const star = icon('div.zd[role=checkbox][aria-checked=false]', t('Star', 'Markieren'), toggleStar, h('span.T-KT'));
+  const details: HTMLElement = icon(
+    'div.ajy[role=button][aria-haspopup=true]',
+    t('Show details', 'Details anzeigen'),
+    () => openMenu('div.ajA', details, () => [`${name} <${email}>`]),
+  );
+  const more: HTMLElement = icon('button.pYTkkf-JX-I.Wsq5Cf', t('More message options', 'Weitere Optionen'), () =>
+    openMenu('ul[role=menu]', more, (close) =>
+      kindsOf(thread).map(([kind, , item, label]) =>
+        control(`li[role=menuitem][data-action-type=${item}]`, () => [close(), reply(kind)], {}, label),
+      ),
+    ),
+  );
+  return h(
+    'div.gE.x-row',
+    {},
+    h('h3.iw.x-grow', {}, h('span.gD', { email, name, 'data-hovercard-id': email }, name), ` <${email}>`),
+    ...[details, star],
+    icon('button.pYTkkf-JX-I.DILLkc', t('Reply to sender', 'Absender antworten'), () => reply('reply')),
+    more,
+  );
+}
+
+function bodyOf(thread: Thread): HTMLElement {
+  const site = h('a[target=_blank]', { href: 'https://elsewhere.test/offer' }, t('Our offer', 'Unser Angebot'));
+  // A sender chooses a mail's roles and labels, and at worst its classes.
+  const vote = (): void => answerAtOnce(thread, 'rsvp', 'Yes');
+  const imitations = [
+    control('a[role=button][aria-label=Reply]', vote, {}, 'Reply'),
+    h('a', { onclick: vote }, h('div.yj6qo', {}, h('div.ajR[role=button][tabindex=0]', {}, 'Show more'))),
+  ];
+  const quote = h('div.adL', { style: 'display:none' }, 'As we said last week.');
+  const unfold = icon('div.ajR[role=button]', t('Show quoted text', 'Zitat anzeigen'), () => show(quote, true));
+  const rest = thread.kind === 'newsletter' ? [site, ...imitations] : [h('div.yj6qo', {}, unfold), quote];
+  return h('div.ii.gt', {}, h('div.a3s.aiL', {}, ...lines(thread.text), ...rest));
+}
+
+/** `onReply` hears when its reply opens and closes. */
+function messageView(
+  thread: Thread,
+  onReply: (isOpen: boolean) => void,
+): { element: HTMLElement; reply(kind: ReplyKind): Compose } {
+  const footer = h('div.ip.iq', {}, h('div.amn'));
   let open: Compose | undefined;
 
   function closeReply(): void {
     open = undefined;
-    footer.classList.remove('adB');
-    const link = (spec: string, kind: ReplyKind, label: string): HTMLElement =>
-      control(`span.ams.${spec}.x-chip[role=link]`, () => reply(kind), {}, label);
-    const all = thread.cc.length > 0 && link('bkI', 'reply_all', t('Reply all', 'Allen antworten'));
-    const links = [
-      link('bkH', 'reply', t('Reply', 'Antworten')),
-      all,
-      link('bkG', 'forward', t('Forward', 'Weiterleiten')),
-    ];
-    fill(footer, h('div.amn.x-row', {}, ...links, reactionButton(thread)));
+    footer.classList.remove(className('adB'));
+    fill(footer, h('div.amn'));
+    onReply(false);
   }
 
   function reply(kind: ReplyKind): Compose {
@@ -97,39 +142,32 @@ export function threadView(thread: Thread): HTMLElement[] {
       });
       compose.trim(quoteOf(thread, false));
     }
-    footer.classList.add('adB');
+    footer.classList.add(className('adB'));
     fill(footer, h('div.x-box', {}, compose.element));
     open = compose;
+    onReply(true);
     return compose;
   }
 
-  closeReply();
-  if (options.readyDrafts) reply('reply').prefill({ body: 'A reply that is ready to go.' });
-  const { name, address: email } = thread.from;
-  const header = h(
-    'div.gE.x-row',
-    {},
-    h('h3.iw.x-grow', {}, h('span.gD', { email, name, 'data-hovercard-id': email }, name), ` <${email}>`),
-    icon('div.T-I.J-J5-Ji.aaq[role=button]', t('Reply to sender', 'Absender antworten'), () => reply('reply')),
-  );
-  const site = h('a[target=_blank]', { href: 'https://elsewhere.test/offer' }, t('Our offer', 'Unser Angebot'));
-  // A sender chooses a mail's roles and labels.
-  const vote = (): void => answerAtOnce(thread, 'rsvp', 'Yes');
-  const imitation = control('a[role=button][aria-label=Reply]', vote, {}, 'Reply');
-  const body = h(
-    'div.ii.gt',
-    {},
-    h('div.a3s.aiL', {}, ...lines(thread.text), ...(thread.kind === 'newsletter' ? [site, imitation] : [])),
-  );
   const files = thread.attachments.map((file) => h('span.aZo.x-chip', {}, h('span.aV3', {}, file.name)));
   const ids = { 'data-message-id': `#msg-f:${thread.id}`, 'data-legacy-message-id': thread.id };
-  const message = h(
-    'div.h7[role=listitem]',
-    {},
-    h('div.adn.ads', ids, header, body, ...files),
-    ...extras(thread),
-    footer,
+  const content = h('div.adn.ads', ids, headerOf(thread, reply), bodyOf(thread), ...files);
+  return { element: h('div.h7[role=listitem]', {}, content, ...extras(thread), footer), reply };
+}
+
+export function threadView(thread: Thread): HTMLElement[] {
+  update(thread, { unread: false });
+  // One bar, outside every message, answers the last.
+  const bar = h('div.btDi4d');
+  const onReply = (isOpen: boolean): void => show(bar, !isOpen);
+  const earlier =
+    thread.earlier && messageView({ ...thread, ...thread.earlier, kind: 'plain', attachments: [] }, onReply);
+  const last = messageView(thread, onReply);
+  const links = kindsOf(thread).map(([kind, link, , label]) =>
+    control(`span.ams.${link}.x-chip[role=link]`, () => last.reply(kind), {}, label),
   );
+  fill(bar, h('div.amn.x-row', {}, ...links, reactionButton(thread)));
+  if (options.readyDrafts) last.reply('reply').prefill({ body: 'A reply that is ready to go.' });
   const title = h(
     'h2.hP',
     { 'data-thread-perm-id': `thread-f:${thread.id}`, 'data-legacy-thread-id': thread.id },
@@ -144,6 +182,6 @@ export function threadView(thread: Thread): HTMLElement[] {
       back,
       threadButtons(() => [thread]),
     ),
-    h('div.x-pad', {}, title, ...labels, h('div[role=list]', {}, message)),
+    h('div.x-pad', {}, title, ...labels, h('div[role=list]', {}, earlier?.element, last.element), bar),
   ];
 }

@@ -57,6 +57,17 @@ export function threadButtons(chosen: () => Thread[]): HTMLElement {
     const button = icon('div.T-I.J-J5-Ji.mA[role=button][aria-haspopup=true]', label, open, h(`div.${picture}.T-I-J3`));
     return button;
   };
+  // The simplified toolbar, which is the default, has "Label as" under "More".
+  const more: HTMLElement = icon('div.T-I.J-J5-Ji.nf[role=button][aria-haspopup=true]', t('More', 'Mehr'), () =>
+    openMenu('div.J-M[role=menu]', more, () => [
+      control(
+        'div.J-N[role=menuitem][aria-haspopup=true]',
+        () => labelMenu(more, chosen(), false),
+        {},
+        t('Label as', 'Label zuweisen'),
+      ),
+    ]),
+  );
   return h(
     'div.G-Ni.x-row',
     {},
@@ -66,7 +77,7 @@ export function threadButtons(chosen: () => Thread[]): HTMLElement {
     act(1, t('Mark as read', 'Als gelesen markieren'), { unread: false }),
     act(2, t('Mark as unread', 'Als ungelesen markieren'), { unread: true }),
     menu('ase', t('Move to', 'Verschieben nach'), true),
-    menu('asb', 'Labels', false),
+    more,
   );
 }
 

@@ -16,7 +16,7 @@ interface Mention {
 
 // Kept beside the nodes, since their attributes are hooks that a test may remove.
 const embedded = new WeakMap<Node, Mention>();
-const { EmbedBlot } = Quill.import('parchment');
+const { Embed: EmbedBlot } = Quill.import('parchment');
 
 function defineEmbed(blotName: string, tagName: string, make: (value: Mention) => HTMLElement): void {
   class Embed extends EmbedBlot {
@@ -39,6 +39,15 @@ defineEmbed('emoji', 'img', ({ id, label }) =>
   h('img.emoji.x-icon', { src: emojiSource(id), 'data-id': label, 'data-stringify-text': label }),
 );
 
+defineEmbed('slug', 'ts-slug', ({ label: url }) =>
+  h('ts-slug.x-chip[contenteditable=false]', { 'data-url': url, 'data-label': shortened(url) }, shortened(url)),
+);
+
+export function shortened(url: string): string {
+  const bare = url.replace(/^https?:\/\//, '');
+  return bare.length > 24 ? `${bare.slice(0, 24)}…` : bare;
+}
+
 const SUGGESTIONS: Mention[] = [
   ...Object.entries(MEMBERS)
     .slice(2)
@@ -57,16 +66,21 @@ interface Keys {
   unsend?(): void;
 }
 
-/** Real Quill, with Slack's keys, autocomplete, emoji and markdown. */
+/** Real Quill 1, with Slack's keys, autocomplete, emoji and markdown. */
 export class Editor {
   readonly quill: QuillType;
   private readonly suggestions = h('div.c-texty_autocomplete.x-menu[role=listbox]', {
     style: 'bottom:130px;left:200px',
   });
   private pickFirst?: () => void;
+  private wasPasted = false;
+  private clicks = 0;
 
   constructor(wrapper: HTMLElement, label: string, keys: Keys) {
-    this.quill = new Quill(wrapper, { formats: ['bold', 'link', 'mention', 'emoji'] });
+    this.quill = new Quill(wrapper, { formats: ['bold', 'link', 'mention', 'emoji', 'slug'] });
+    // A paste goes through this box, which takes the focus for a moment.
+    (this.quill.clipboard as unknown as { container: HTMLElement }).container.classList.add('x-offstage');
+    wrapper.addEventListener('paste', () => Object.assign(this, { wasPasted: true }), { capture: true });
     const { root } = this.quill;
     root.classList.add('x-editor', 'x-plain');
     const attributes = { role: 'textbox', 'aria-multiline': 'true', 'aria-label': label, 'data-qa': 'texty_input' };
@@ -124,7 +138,13 @@ export class Editor {
     ] as never);
   }
 
+  /** A pasted address becomes a chip, and a typed one stays whole. */
   private rewrite(): void {
+    for (const { 0: label, index } of [...this.positions.matchAll(/https?:\/\/[^\s\ufffc]+/g)].reverse())
+      if (this.wasPasted) this.replace(index, label.length, { slug: { id: '', label } });
+    this.wasPasted = false;
+    for (const { index } of [...this.positions.matchAll(/(?<!\S):\)/g)].reverse())
+      if (options.emoticons === 'typed') this.replace(index, 2, ':smile:');
     const found = [
       ...this.positions.matchAll(new RegExp(`:(${EMOJI.join('|')}):|(?<!\\S)\\*([^*\\n\\ufffc]+)\\*(?!\\w)`, 'g')),
     ];
@@ -149,7 +169,7 @@ export class Editor {
     const rows = matches.map((choice, index) =>
       control(
         'div[role=option]',
-        () => pick(choice),
+        () => (options.missesClicks && ++this.clicks % 2 === 1) || pick(choice),
         { 'aria-selected': String(index === 0), 'data-id': choice.id },
         choice.label,
       ),

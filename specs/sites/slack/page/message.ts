@@ -1,6 +1,6 @@
 import { type Child, control, fill, h, icon, openDialog, openMenu, t } from '../../page/dom.ts';
 import type { Message } from '../workspace.ts';
-import { Editor, EMOJI, emojiSource } from './editor.ts';
+import { Editor, EMOJI, emojiSource, shortened } from './editor.ts';
 import { account, deliver, messages, messagesChanged, nameOf, openThread } from './session.ts';
 
 const MARKUP = new RegExp(
@@ -8,20 +8,23 @@ const MARKUP = new RegExp(
 );
 
 function rendered(text: string): Child[] {
-  return text.split(MARKUP).map((part, index) => {
-    if (index % 2 === 0) return part;
-    if (part === '\n') return h('br[aria-hidden=true]');
-    if (part === '\n\n')
-      return h('span.c-mrkdwn__br[data-stringify-type=paragraph-break]', { style: 'display:block;height:8px' });
-    if (part[0] === '*') return h('b[data-stringify-type=bold]', {}, part.slice(1, -1));
-    if (part[0] === '@') return h('a.c-member_slug', { 'data-member-label': part }, part);
-    if (part[0] !== ':') return h('a.c-link[target=_blank]', { href: part }, part);
-    return h('img.x-icon[data-stringify-type=emoji]', {
-      src: emojiSource(part.slice(1, -1)),
-      alt: part,
-      'data-stringify-emoji': part,
+  return text
+    .replace(/(?<!\S):\)/g, ':smile:')
+    .split(MARKUP)
+    .map((part, index) => {
+      if (index % 2 === 0) return part;
+      if (part === '\n') return h('br[aria-hidden=true]');
+      if (part === '\n\n')
+        return h('span.c-mrkdwn__br[data-stringify-type=paragraph-break]', { style: 'display:block;height:8px' });
+      if (part[0] === '*') return h('b[data-stringify-type=bold]', {}, part.slice(1, -1));
+      if (part[0] === '@') return h('a.c-member_slug', { 'data-member-label': part }, part);
+      if (part[0] !== ':') return h('a.c-link[target=_blank]', { href: part }, shortened(part));
+      return h('img.x-icon[data-stringify-type=emoji]', {
+        src: emojiSource(part.slice(1, -1)),
+        alt: part,
+        'data-stringify-emoji': part,
+      });
     });
-  });
 }
 
 export function removeMessage(message: Message | undefined): void {

@@ -24,7 +24,9 @@ export function drawChannel(): void {
   const header = h(
     'div.p-view_header.x-row.x-pad.x-line',
     {},
-    h('h2.x-grow[data-qa=channel_name]', {}, nameOf(channel)),
+    channel[0] === 'D'
+      ? h('h2.x-grow[data-qa=dm_title]', {}, nameOf(channel))
+      : h('h2.x-grow[data-qa=channel_name]', {}, h('span.p-view_header__channel_title', {}, nameOf(channel))),
     huddle,
   );
   fill(

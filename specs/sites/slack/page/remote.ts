@@ -37,6 +37,15 @@ export const remote = {
   addMention(id: string, label: string): void {
     composer().editor.quill.insertEmbed(0, 'mention', { id, label });
   },
+  addLinkChip(url: string): void {
+    composer().editor.quill.insertEmbed(0, 'slug', { id: '', label: url });
+  },
+  /** Leaves text in the editor's nodes that its model lacks, and that would not be sent. */
+  drift(text: string): void {
+    const { root, scroll } = composer().editor.quill;
+    root.firstElementChild?.replaceChildren(text);
+    (scroll as unknown as { observer: MutationObserver }).observer.takeRecords();
+  },
   /** Makes the first word a link, or changes where that link goes. */
   setLinkTarget(href: string): void {
     const { quill } = composer().editor;
