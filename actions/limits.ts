@@ -49,6 +49,12 @@ export const LIMITS = {
   repeatWarningMs: 7 * 24 * HOUR,
   /** How long the Outbox keeps a send's text, and the activity list the names of controls. */
   outboxMs: 30 * 24 * HOUR,
+  /** How long `download` waits for a file once the page has gone quiet. */
+  downloadMs: 5 * SECOND,
+  /** How long a downloaded file is kept. Files that the owner staged never expire. */
+  downloadLifeMs: 24 * HOUR,
+  /** Turning a file into text. */
+  parseMs: 20 * SECOND,
   /** A shared page's life. */
   shareMs: 24 * HOUR,
   /** A copilot agent's start. */
@@ -66,6 +72,12 @@ export const LIMITS = {
   fileBytes: 25 * MB,
   /** All the files of one call. */
   filesBytes: 50 * MB,
+  /** One agent's downloaded files. Past it the oldest go. */
+  downloadsBytes: 250 * MB,
+  /** The memory of the process that turns a file into text. */
+  parseBytes: 768 * MB,
+  /** A picture that `read` gives. A larger PNG or JPEG is scaled down. */
+  pictureBytes: 3 * MB,
   /** One channel message, after its frames are joined. */
   messageBytes: 72 * MB,
   /** Nesting in one message. */
@@ -76,6 +88,8 @@ export const LIMITS = {
   pairBodyBytes: KB,
   /** A field's value, or a message's body. */
   valueChars: 1_000_000,
+  /** The text of one file. */
+  fileTextChars: 30_000_000,
   /** A URL. */
   urlChars: 16_384,
   /** A subject, a reason, a text to find or wait for, or one string of recipients. */
@@ -97,6 +111,8 @@ export const LIMITS = {
 
   /** Files in one call. */
   files: 20,
+  /** Downloaded files kept for one agent. */
+  downloads: 200,
   /** Fields in one `fill`. */
   fields: 200,
   /** Lines of Markdown that a Quill editor is given at once. Its time for a paste grows with their square. */

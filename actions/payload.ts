@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { sha256Hex } from './action.ts';
+import { fileSource } from './files.ts';
 
 const addresses = z.array(z.string());
 
@@ -9,6 +10,8 @@ const sealedFileSchema = z.strictObject({
   size: z.union([z.number(), z.string()]),
   /** Null when Postern did not upload it, so that its content is unverified. */
   sha256: sha256Hex.nullable(),
+  /** Set for a file that the agent downloaded. */
+  source: fileSource.optional(),
 });
 export type SealedFile = z.infer<typeof sealedFileSchema>;
 

@@ -1,6 +1,12 @@
 import * as z from 'zod';
 
-export const switchesSchema = z.strictObject({ enabled: z.boolean(), pageControl: z.boolean(), sending: z.boolean() });
+export const switchesSchema = z.strictObject({
+  enabled: z.boolean(),
+  pageControl: z.boolean(),
+  sending: z.boolean(),
+  /** Absent until the owner first sets it. */
+  readingFiles: z.boolean().optional(),
+});
 export type Switches = z.infer<typeof switchesSchema>;
 
 export const modeSchema = z.enum(['read', 'ask', 'act']);

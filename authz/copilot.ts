@@ -25,6 +25,7 @@ const SCOPE: Record<ActionName, 'tab' | 'refs' | 'agent' | 'refused'> = {
   wait: 'tab',
   scroll: 'tab',
   dialog: 'tab',
+  download: 'tab',
   draft: 'tab',
   seal: 'tab',
 };

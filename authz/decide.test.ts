@@ -53,7 +53,7 @@ const TABLE = [
     act: 'allow',
   },
   {
-    tools: 'fill upload activate press drag dialog',
+    tools: 'fill upload activate download press drag dialog',
     needs: ['enabled', 'pageControl'],
     off: NO,
     read: 'read_only',

@@ -12,6 +12,8 @@ export interface AccessRequest {
   origin: string;
   /** How the site's profile sorts the control. Only the extension sees the page, so the bridge leaves it out. */
   control?: ControlClass;
+  /** A file's content would reach the agent. */
+  readsFile?: boolean;
   submitsPost?: boolean;
   mayPost?: boolean;
   /** For a `move`: how the site's profile sorts the address. Only the extension has the profiles. */
@@ -40,8 +42,10 @@ export function allowedSite(policy: Policy, origin: string, now: number): Site |
   return policy.sites.find((site) => site.origin === origin && (site.until === undefined || now < site.until));
 }
 
-function refusalBySwitch({ enabled, pageControl, sending }: Switches, effect: Effect): Decision | undefined {
+function refusalBySwitch(switches: Switches, { effect, readsFile }: AccessRequest): Decision | undefined {
+  const { enabled, pageControl, sending, readingFiles } = switches;
   if (!enabled) return deny('disabled', '"Enabled" is off.');
+  if (readsFile && !readingFiles) return deny('disabled', '"Allow reading files" is off.');
   if (effect === 'none' || effect === 'observe') return undefined;
   if (!pageControl) return deny('disabled', '"Allow page control" is off.');
   if (effect === 'send' && !sending) return deny('sending_disabled', '"Allow sending" is off.');
@@ -75,7 +79,7 @@ function decideMove({ mode, origin }: Site, address: AddressClass = 'showing'): 
 
 function decideBySettings(policy: Policy, request: AccessRequest, now: number): Decision {
   const { effect, origin } = request;
-  const refusal = refusalBySwitch(policy.switches, effect);
+  const refusal = refusalBySwitch(policy.switches, request);
   if (refusal) return refusal;
   if (effect === 'none') return allow('touches no page');
   if (effect === 'move' && request.throughHistory) return allow('judged where it lands');

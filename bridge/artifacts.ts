@@ -2,10 +2,11 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { PosternError } from '../actions/errors.ts';
-import type { FileArgument, FileFacts, LoadedFile } from '../actions/files.ts';
+import type { FileArgument, FileFacts, LoadedFile, TakenFile } from '../actions/files.ts';
 import { LIMITS } from '../actions/limits.ts';
 import { mayUseFile } from '../authz/files.ts';
 import type { ArtifactIndex, StagedFile } from '../receipts/artifacts.ts';
+import type { DownloadIndex } from '../receipts/downloads.ts';
 import { writeWhole } from './state-files.ts';
 
 /** No agent has this name. */
@@ -29,31 +30,59 @@ function decodeBase64(base64: string, field: string): Uint8Array {
   return Buffer.from(base64, 'base64');
 }
 
-/** The files that the owner staged, and the check on every file before it goes to a browser. */
+/** The files that the owner staged or an agent downloaded, and the check on every file before it goes to a browser. */
 export class Artifacts {
   constructor(
     private readonly folder: string,
     private readonly index: ArtifactIndex,
+    private readonly downloads: DownloadIndex,
   ) {}
 
   /** For the owner. */
-  all(): StagedFile[] {
-    return this.index.all();
+  all(now = Date.now()): StagedFile[] {
+    const downloaded = this.downloads
+      .all()
+      .filter(({ at }) => now < at + LIMITS.downloadLifeMs)
+      .map(({ name, size, sha256, agent, site }) => ({ name, size, sha256, agent, source: { site, name } }));
+    return [...downloaded, ...this.index.all()];
   }
 
   /** Each file once, under the name that this agent was given it by. */
   list(agent: string): FileFacts[] {
-    const usable = this.index.all().filter((file) => mayUseFile(agent, file));
-    return [...new Map(usable.map(({ name, size, sha256 }) => [sha256, { name, size, sha256 }])).values()];
+    const usable = this.all().filter((file) => mayUseFile(agent, file));
+    return [...new Map(usable.map(({ agent: _, ...facts }) => [facts.sha256, facts])).values()];
   }
 
   /** With no agent, the file is common. */
-  add({ name, bytes }: Pick<LoadedFile, 'name' | 'bytes'>, agent?: string): FileFacts {
+  add(file: Pick<LoadedFile, 'name' | 'bytes'>, agent?: string): FileFacts {
+    const facts = this.#write(file);
+    this.index.add({ ...facts, agent });
+    return facts;
+  }
+
+  addDownload(agent: string, file: TakenFile, now = Date.now()): FileFacts {
+    const facts = this.#write(file);
+    this.downloads.add({ ...facts, agent, site: file.site, charset: file.charset ?? null, at: now });
+    this.prune(now);
+    return facts;
+  }
+
+  /** Deletes the downloads that are past their life or a cap. Bytes that are also staged, or another agent's, stay. */
+  prune(now = Date.now()): void {
+    const dropped = this.downloads.prune(now);
+    const kept = new Set(this.all(now).map(({ sha256 }) => sha256));
+    for (const sha256 of dropped) if (!kept.has(sha256)) rmSync(join(this.folder, sha256), { force: true });
+  }
+
+  charsetOf(agent: string, sha256: string): string | undefined {
+    return this.downloads.all().find((file) => file.agent === agent && file.sha256 === sha256)?.charset ?? undefined;
+  }
+
+  #write({ name, bytes }: Pick<LoadedFile, 'name' | 'bytes'>): FileFacts {
     checkSize(name, bytes.length);
     const facts = { name, size: bytes.length, sha256: sha256Of(bytes) };
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     writeWhole(join(this.folder, facts.sha256), bytes);
-    this.index.add({ ...facts, agent });
     return facts;
   }
 
@@ -65,7 +94,7 @@ export class Artifacts {
   }
 
   remove(sha256: string): boolean {
-    const removed = this.index.remove(sha256);
+    const removed = [this.index.remove(sha256), this.downloads.remove(sha256)].includes(true);
     rmSync(join(this.folder, sha256), { force: true });
     return removed;
   }
@@ -92,7 +121,8 @@ export class Artifacts {
       }
       if (sha256Of(bytes) !== sha256)
         throw new PosternError('digest_mismatch', `${label} does not have its stated SHA-256.`);
-      return { name, size, sha256, bytes };
+      const source = staged.find((each) => each.sha256 === sha256)?.source;
+      return { name, size, sha256, bytes, ...(source && { source }) };
     });
   }
 

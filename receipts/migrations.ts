@@ -58,10 +58,25 @@ CREATE TABLE given_artifacts (
 ) STRICT;
 `;
 
+/** A file that one agent took from a site. */
+const DOWNLOADS = `
+CREATE TABLE downloads (
+  sha256 TEXT NOT NULL,
+  agent TEXT NOT NULL,
+  name TEXT NOT NULL,
+  size INTEGER NOT NULL,
+  site TEXT NOT NULL,
+  charset TEXT,
+  at INTEGER NOT NULL,
+  PRIMARY KEY (sha256, agent)
+) STRICT;
+`;
+
 /** The format version is the count of those applied. A released migration never changes: add another. */
 export const MIGRATIONS: readonly string[] = [
   CORE_SCHEMA + SENDS_SCHEMA + SHARING_SCHEMA,
   GIVEN_ARTIFACTS,
   SENDS_WITH_REQUESTS,
   SENDS_WITH_EDITS,
+  DOWNLOADS,
 ];

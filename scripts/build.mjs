@@ -15,16 +15,13 @@ const TITLES = {
 };
 
 async function buildCli() {
-  await build({
+  const node = {
     ...shared,
-    entryPoints: ['cli/main.ts'],
-    outdir: 'dist/cli',
     platform: 'node',
     target: 'node20',
     format: 'esm',
     mainFields: ['module', 'main'],
     splitting: true,
-    external: ['better-sqlite3'],
     // V8 keeps each module's source in memory.
     minifyWhitespace: true,
     lineLimit: 200,
@@ -32,7 +29,18 @@ async function buildCli() {
     banner: {
       js: "import { createRequire as __requireFrom } from 'node:module'; const require = __requireFrom(import.meta.url);",
     },
-  });
+  };
+  await Promise.all([
+    build({ ...node, entryPoints: ['cli/main.ts'], outdir: 'dist/cli', external: ['better-sqlite3'] }),
+    // The file parser may read nothing outside its folder, not even the package.json that says it is a module.
+    build({
+      ...node,
+      entryPoints: ['bridge/files/process/main.ts', 'bridge/files/process/watch.ts'],
+      outdir: 'dist/cli/parser',
+      outExtension: { '.js': '.mjs' },
+    }),
+  ]);
+  cpSync('node_modules/pdfjs-dist/cmaps', 'dist/cli/parser/cmaps', { recursive: true });
   chmodSync('dist/cli/main.js', 0o755);
   cpSync('cli/demo/mailbox/public', 'dist/cli/public', { recursive: true });
 }

@@ -37,6 +37,8 @@ const inputResult = pageResult.extend({
   opened: z.array(tabIdSchema).optional(),
   /** The page was still loading or fetching when it was read. */
   loading: z.literal(true).optional(),
+  /** Chrome began to download a file. This is its name. */
+  download: z.string().optional(),
   note: z.string().optional(),
 });
 
@@ -81,6 +83,15 @@ export const actingActions = {
     description: 'Click an element, once. Gives what changed, so no new snapshot is needed.',
     args: z.strictObject({ ref: refSchema, gesture: z.enum(['click', 'double', 'context', 'hover']).optional() }),
     result: inputResult,
+  },
+  download: {
+    version: 1,
+    effect: 'change',
+    description:
+      'Take the file that a link, button or embed gives (without `ref`, the one that the tab shows) as an artifact, to `read` or attach.',
+    args: z.strictObject({ tab: optionalTab, ref: refSchema.optional() }),
+    /** It has no file if the click raised a dialog. */
+    result: inputResult.extend({ ...fileFacts.omit({ source: true }).partial().shape, type: z.string().optional() }),
   },
   press: {
     version: 1,

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { type Action, exactlyOne, optionalTab, pageResult, phrase, shortName, waitMs } from '../action.ts';
+import { type Action, exactlyOne, optionalTab, pageResult, phrase, sha256Hex, shortName, waitMs } from '../action.ts';
+import { placeInFile } from '../files.ts';
 import { refSchema } from '../ids.ts';
 import { LIMITS } from '../limits.ts';
 
@@ -25,9 +26,15 @@ export const seeingActions = {
     version: 1,
     effect: 'observe',
     description:
-      'Read the visible content as Markdown, or only what is `within` a ref. Within a field: its exact text.',
-    args: z.strictObject({ tab: optionalTab, within, cursor }),
-    /** The further keys are for a field's text. */
+      'Read the visible content as Markdown, or only what is `within` a ref. Within a field: its exact text. With `artifact` (a sha256): that file.',
+    args: z
+      .strictObject({ tab: optionalTab, within, cursor, artifact: sha256Hex.optional() })
+      .refine(({ within, artifact }) => !within || !artifact, 'give `within` or `artifact`, not both')
+      .refine(
+        ({ cursor, artifact }) => !cursor || !artifact || placeInFile({ cursor })?.sha256 === artifact,
+        'this `cursor` is not from that `artifact`',
+      ),
+    /** The further keys are for a field's text. A file has no `tab`, and gives `name`, `type`, `chars` and `note`. */
     result: pageResult.extend({
       /** Its length, over all pages. */
       chars: z.number().optional(),

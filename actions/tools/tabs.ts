@@ -52,7 +52,7 @@ export const tabActions = {
   artifacts: {
     version: 1,
     effect: 'none',
-    description: 'List the files that the owner staged for upload. `request` asks the owner to pick one.',
+    description: 'List the files that the owner staged or you downloaded. `request` asks the owner to pick one.',
     args: z.strictObject({ request: z.union([phrase, z.boolean()]).optional().describe('Which file you need') }),
     result: z.object({ artifacts: z.array(fileFacts), picked: z.array(fileFacts).optional() }),
   },

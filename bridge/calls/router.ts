@@ -1,6 +1,6 @@
 import { ACTIONS, type Call, type Result } from '../../actions/catalog.ts';
 import { PosternError } from '../../actions/errors.ts';
-import type { FileArgument, LoadedFile } from '../../actions/files.ts';
+import { type FileArgument, type LoadedFile, placeInFile } from '../../actions/files.ts';
 import { addressOf } from '../../actions/ids.ts';
 import type { Reply } from '../../actions/reply.ts';
 import { checkSpoken } from '../../actions/wire/versions.ts';
@@ -11,6 +11,7 @@ import type { LinkedBrowser } from '../daemon/browsers.ts';
 import type { Core } from '../daemon/core.ts';
 import type { ToolContext } from '../plugin.ts';
 import { type Operation, perform } from './operation.ts';
+import { readFile } from './read-file.ts';
 import { findTarget } from './target.ts';
 
 type CallLocation = Pick<Operation, 'browser' | 'tab' | 'site'>;
@@ -51,8 +52,10 @@ export class Route {
       this.#refuseIfAllAreOff();
       if (call.action === 'tabs') return await this.#listTabs();
       if (call.action === 'artifacts') return await this.#listArtifacts(Boolean(call.args.request));
+      const place = call.action === 'read' && placeInFile(call.args);
+      if (place) return await readFile(this.core, this.context, place, offered);
       const contents = withFiles(this.core, this.context.agent, call, offered);
-      return await this.#forward(await this.#locate(), contents);
+      return this.#keepFile(await this.#forward(await this.#locate(), contents));
     } catch (thrown) {
       if (!this.#granted && thrown instanceof PosternError) {
         const { browser, site } = this.#location;
@@ -61,6 +64,12 @@ export class Route {
       }
       throw thrown;
     }
+  }
+
+  #keepFile({ file, ...reply }: Reply): Reply {
+    if (!file || this.call.action !== 'download') return reply;
+    const facts = this.core.artifacts.addDownload(this.context.agent, file);
+    return { ...reply, head: { ...reply.head, ...facts, type: file.type } };
   }
 
   /** Before anything else, so that a paused agent is told so, whatever it asks for. */
@@ -91,7 +100,13 @@ export class Route {
     checkSpoken(action, version, 'extension', browser.actions[action]);
     const { go } = args as { go?: string };
     const throughHistory = go === 'back' || go === 'forward';
-    const request = { effect, agent: this.context.agent, origin: site, throughHistory };
+    const request = {
+      effect,
+      agent: this.context.agent,
+      origin: site,
+      throughHistory,
+      readsFile: action === 'download',
+    };
     const decision = decide(browser.state.policy, request, Date.now());
     if (decision.verdict === 'deny') {
       throw decision.code === 'site_not_allowed'

@@ -2,15 +2,19 @@ import { type Failure, failureOf } from '../../actions/errors.ts';
 import type { JournalEntry } from '../../actions/journal.ts';
 import { openArtifactIndex } from '../../receipts/artifacts.ts';
 import { type Database, explainDatabaseError } from '../../receipts/database.ts';
+import { openDownloadIndex } from '../../receipts/downloads.ts';
 import { type Grants, openGrants } from '../../receipts/grants.ts';
 import { type Journal, openJournal } from '../../receipts/journal.ts';
 import { openPairings, type Pairings } from '../../receipts/pairings.ts';
 import { openTabOwners, type TabOwners } from '../../receipts/tab-owners.ts';
 import { Artifacts } from '../artifacts.ts';
+import { FileParser } from '../files/parser.ts';
 import { Proofs } from '../pairing/proofs.ts';
 import type { Agent } from '../services.ts';
 import type { StatePaths } from '../state-folder.ts';
 import { Browsers } from './browsers.ts';
+
+const PRUNE_EVERY_MS = 10 * 60_000;
 
 /** The daemon's stores and who is connected, which every part of it shares. */
 export class Core {
@@ -21,6 +25,7 @@ export class Core {
   readonly artifacts: Artifacts;
   readonly browsers: Browsers;
   readonly agents = new Set<Agent>();
+  readonly fileParser = new FileParser();
   readonly proofs = new Proofs();
   stopping: Promise<void> | undefined;
 
@@ -32,8 +37,11 @@ export class Core {
     this.grants = openGrants(database, this.journal);
     this.pairings = openPairings(database);
     this.tabOwners = openTabOwners(database);
-    this.artifacts = new Artifacts(paths.artifacts, openArtifactIndex(database));
+    this.artifacts = new Artifacts(paths.artifacts, openArtifactIndex(database), openDownloadIndex(database));
     this.browsers = new Browsers(this.pairings);
+    const prune = (): void => this.attempt(() => this.artifacts.prune());
+    prune();
+    setInterval(prune, PRUNE_EVERY_MS).unref();
   }
 
   readonly explain = (thrown: unknown): Failure =>

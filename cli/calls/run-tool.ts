@@ -1,5 +1,6 @@
 import { ACTIONS, filesOf, parseCall } from '../../actions/catalog.ts';
 import { failureOf } from '../../actions/errors.ts';
+import { placeInFile } from '../../actions/files.ts';
 import type { Answer } from '../../actions/wire/agent.ts';
 import type { Exchange } from '../../actions/wire/method.ts';
 import type { BridgeClient } from '../../bridge/client/client.ts';
@@ -27,7 +28,9 @@ export async function runTool(tool: string, args: unknown, { bridge, folder, ...
     const named = filesOf(call);
     if (named.length > 0)
       exchange.progress?.({ message: `Uploading ${named.length} ${named.length > 1 ? 'files' : 'file'}` });
-    const files = await folder?.load(named.filter(({ base64 }) => base64 === undefined).map(({ sha256 }) => sha256));
+    const read = call.action === 'read' && placeInFile(call.args);
+    const wanted = read ? [read] : named.filter(({ base64 }) => base64 === undefined);
+    const files = await folder?.load(wanted.map(({ sha256 }) => sha256));
     const connection = await bridge();
     exchange.signal?.throwIfAborted();
     mayHaveLeft = true;

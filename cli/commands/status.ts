@@ -20,6 +20,7 @@ function printStatus({ version, pid, port, agents, browsers }: Status): void {
     ENABLED: ({ switches }) => onOff(switches?.enabled),
     'PAGE CONTROL': ({ switches }) => onOff(switches?.pageControl),
     SENDING: ({ switches }) => onOff(switches?.sending),
+    FILES: ({ switches }) => onOff(switches && Boolean(switches.readingFiles)),
   });
   print(browsers.length > 0 ? table : 'No browser is paired. Run `postern setup` or `postern pair`.');
 }

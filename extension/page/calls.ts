@@ -9,6 +9,16 @@ export { heading, selection, specialText } from './features/share-page/share-pag
 export { checkProfile } from './features/site-check/check-profile.ts';
 export { describeAction } from './input/action-facts.ts';
 export { awaitPaint, startMonitor, stopMonitor } from './input/activity-monitor.ts';
+export {
+  catchFiles,
+  countOffers,
+  dropOffers,
+  loadAside,
+  nextOffer,
+  offerChunk,
+  offerSource,
+  stopCatching,
+} from './input/catch-files.ts';
 export { waitForDomIdle } from './input/dom-idle.ts';
 export { endDrop, locateDrop, watchDrop } from './input/drop.ts';
 export { queueField, recallFields } from './input/field-queue.ts';

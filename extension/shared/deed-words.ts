@@ -18,6 +18,7 @@ const TOOL_DEEDS: Record<ActionName, string> = {
   fill: 'fill in fields',
   upload: 'upload a file',
   activate: 'click a control',
+  download: 'download a file',
   press: 'press a key',
   drag: 'drag something',
   dialog: 'answer a dialog',
@@ -40,6 +41,7 @@ const IRREGULAR: Record<string, [string, string]> = {
 
 /** The journal may name a tool of another release. */
 export function deedOf(action: string): string {
+  if (action === 'read_file') return 'read a file';
   return Object.hasOwn(TOOL_DEEDS, action) ? TOOL_DEEDS[action as ActionName] : `use ${action.replaceAll('_', ' ')}`;
 }
 

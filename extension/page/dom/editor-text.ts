@@ -1,5 +1,5 @@
 // An editable element's text as it was typed, and the place in the DOM of each of its characters.
-import { EDITOR_FILLER } from '../../shared/invisible.ts';
+import { EDITOR_FILLER } from '../../../actions/invisible.ts';
 import { NOT_TEXT } from './plain-text.ts';
 
 export type Place = [node: Node, offset: number];

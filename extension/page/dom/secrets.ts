@@ -1,6 +1,7 @@
 // Remembers what secret fields hold, and redacts it.
+
+import { withoutInvisible } from '../../../actions/invisible.ts';
 import { isToken, withoutTokens } from '../../shared/address-tokens.ts';
-import { withoutInvisible } from '../../shared/invisible.ts';
 import { MASK, masked, maskedInAddress, withSecret } from '../../shared/masking.ts';
 import { domCachedValue, withDomCache } from './dom-cache.ts';
 import { findEchoes } from './echoes.ts';

@@ -8,7 +8,7 @@ import { firstAddress } from './form-hold.ts';
 const ACTIVATION_MS = 5000;
 
 /** Calls back after the page's last handler for an event that is being captured, unless one prevented its default. */
-function beforeDefault(event: Event, intervene: () => void, signal: AbortSignal): void {
+export function beforeDefault(event: Event, intervene: () => void, signal: AbortSignal): void {
   const listener = (passing: Event): void => {
     const isLast = event.cancelBubble || event.currentTarget === window;
     if (passing === event && isLast && !event.defaultPrevented) intervene();
@@ -16,7 +16,7 @@ function beforeDefault(event: Event, intervene: () => void, signal: AbortSignal)
   for (const node of event.composedPath()) node.addEventListener(event.type, listener, { signal });
 }
 
-function isLink(node: unknown): node is HTMLAnchorElement | HTMLAreaElement {
+export function isLink(node: unknown): node is HTMLAnchorElement | HTMLAreaElement {
   return (node instanceof HTMLAnchorElement || node instanceof HTMLAreaElement) && node.hasAttribute('href');
 }
 

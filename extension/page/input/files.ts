@@ -4,6 +4,7 @@ import { base64 } from '@scure/base';
 import { PosternError } from '../../../actions/errors.ts';
 import type { FileChunk } from '../../shared/page-calls/input.ts';
 import { looksLikeDropZone } from '../dom/drop-zones.ts';
+import { noteSource } from '../dom/file-sources.ts';
 import { closest } from '../dom/tree.ts';
 import { announceChoice } from './text-editing.ts';
 
@@ -11,7 +12,8 @@ const DRAG = { bubbles: true, cancelable: true, composed: true };
 
 let held: { transferId: string; files: { name: string; type: string; parts: Blob[] }[] } | undefined;
 
-export function receiveChunk({ transferId, file, name, type, data }: FileChunk): void {
+export function receiveChunk({ transferId, file, name, type, data, sha256, source }: FileChunk): void {
+  noteSource(sha256, source);
   if (held?.transferId !== transferId) held = { transferId, files: [] };
   held.files[file] ??= { name, type, parts: [] };
   held.files[file].parts.push(new Blob([base64.decode(data) as Uint8Array<ArrayBuffer>]));

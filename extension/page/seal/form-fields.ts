@@ -1,6 +1,7 @@
 // A form's fields, as the owner is shown them and as the digest covers them.
+
+import { COVERT } from '../../../actions/invisible.ts';
 import type { SubmitForm } from '../../../actions/payload.ts';
-import { COVERT } from '../../shared/invisible.ts';
 import { isEditor, isTextField } from '../dom/roles.ts';
 import { isSecret, redact } from '../dom/secrets.ts';
 import { collapse, shorten } from '../dom/strings.ts';

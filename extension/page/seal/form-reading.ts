@@ -6,6 +6,7 @@ import { LIMITS } from '../../../actions/limits.ts';
 import type { FormReading } from '../../../actions/page-answers.ts';
 import type { SealedFile, SubmitForm } from '../../../actions/payload.ts';
 import { withoutTokens } from '../../shared/address-tokens.ts';
+import { withSource } from '../dom/file-sources.ts';
 import { noteSecrets, redact } from '../dom/secrets.ts';
 import { shorten } from '../dom/strings.ts';
 import { fieldsOf, formAround, type Submission, submissionOf } from '../dom/submission.ts';
@@ -126,7 +127,7 @@ async function sealFile(file: File): Promise<SealedFile> {
   if (file.size > LIMITS.filesBytes) return { ...facts, sha256: null };
   const sha256 = hashes.get(file) ?? hash(file);
   hashes.set(file, sha256);
-  return { ...facts, sha256: await sha256 };
+  return withSource({ ...facts, sha256: await sha256 });
 }
 
 export async function withHashes(state: FormState): Promise<FormReading> {

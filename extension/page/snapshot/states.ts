@@ -1,5 +1,5 @@
 // What a control holds, and the state that it is in.
-import { withoutInvisible } from '../../shared/invisible.ts';
+import { withoutInvisible } from '../../../actions/invisible.ts';
 import { isTextField, VALUE_ROLES } from '../dom/roles.ts';
 import { isSecret, redact } from '../dom/secrets.ts';
 import { collapse, shorten } from '../dom/strings.ts';

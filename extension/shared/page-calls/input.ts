@@ -6,6 +6,7 @@ import type { ActionPoint, InputFault, Verdict } from '../../../actions/page-ans
 import type { Interaction, Risk } from '../../../actions/policy.ts';
 import type { SiteProfile } from '../../../actions/profile.ts';
 import type { Point } from '../geometry.ts';
+import type { DownloadCalls } from './download.ts';
 import type { FormHoldCalls } from './form-hold.ts';
 
 /** What the owner has set for the frame's site. */
@@ -129,7 +130,7 @@ export interface Scrolled {
 }
 
 /** A chunk of a file, which the port can carry only as text. */
-export interface FileChunk {
+export interface FileChunk extends Pick<FileFacts, 'sha256' | 'source'> {
   transferId: string;
   file: number;
   name: string;
@@ -147,7 +148,7 @@ export interface UploadRequest {
 export type Direction = NonNullable<Args<'scroll'>['direction']>;
 
 /** These may scroll an element into view, and give the page no input. */
-export interface PreparingCalls extends FormHoldCalls {
+export interface PreparingCalls extends DownloadCalls, FormHoldCalls {
   startMonitor(): void;
   stopMonitor(): void;
   awaitPaint(): void;
@@ -181,6 +182,7 @@ export interface ActingCalls {
   restoreField(ref: string): boolean | undefined;
   copyField(ref: string): FieldReading | undefined;
   uploadDirectly(request: UploadRequest): boolean;
+  loadAside(url: string): void;
   dropOn(request: UploadRequest): boolean;
   scrollBy(scroll: { ref?: string; direction: Direction }): Scrolled | undefined;
   scrollToRef(ref: string): Point;

@@ -34,7 +34,7 @@ function Addresses({ label, list, note }: { label: string; list?: string[]; note
 function Files({ files }: { files: SealedFile[] }): VNode {
   return (
     <ul class="files">
-      {files.map(({ name, size, sha256 }) => (
+      {files.map(({ name, size, sha256, source }) => (
         <li key={name}>
           <Paperclip class="muted" /> <Exact text={name} />{' '}
           <span class="hint">
@@ -42,6 +42,11 @@ function Files({ files }: { files: SealedFile[] }): VNode {
             {sha256 && <span title={sha256}> · SHA-256 {sha256.slice(0, HASH_DIGITS)}…</span>}
           </span>{' '}
           {!sha256 && <span class="tag warn">unverified</span>}
+          {source && (
+            <div class="hint">
+              Downloaded from <Exact text={source.site} /> as <Exact text={source.name} />
+            </div>
+          )}
         </li>
       ))}
     </ul>

@@ -1,4 +1,4 @@
-import { INVISIBLE } from '../../shared/invisible.ts';
+import { INVISIBLE } from '../../../actions/invisible.ts';
 
 /** Text as it is, or a label that stands for characters a reader would miss. */
 export type Piece = { text: string } | { label: string };

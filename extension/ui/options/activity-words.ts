@@ -25,6 +25,7 @@ const SWITCHES: Record<string, string> = {
   enabled: 'Enabled',
   pageControl: 'Allow page control',
   sending: 'Allow sending',
+  readingFiles: 'Allow reading files',
 };
 
 const GROUNDS: Record<string, string> = {

@@ -11,12 +11,12 @@ function masterHint({ switches, paused }: OwnerView): string {
 }
 
 export function Switches({ view }: { view: OwnerView }): VNode {
-  const { enabled, pageControl, sending } = view.switches;
+  const { enabled, pageControl, sending, readingFiles } = view.switches;
   const toggle = (name: keyof SwitchStates, label: string, hint: string): VNode => (
     <Switch
       label={label}
       hint={<Sentence text={hint} />}
-      on={view.switches[name]}
+      on={view.switches[name] ?? false}
       save={(on) => request('setSwitch', { name, on })}
     />
   );
@@ -32,6 +32,11 @@ export function Switches({ view }: { view: OwnerView }): VNode {
         'sending',
         'Allow sending',
         sending ? 'Each send still waits for your approval.' : 'Agents can draft, but not ask to send.',
+      )}
+      {toggle(
+        'readingFiles',
+        'Allow reading files',
+        readingFiles ? 'Agents can download and read attachments.' : 'Agents cannot see inside files.',
       )}
     </section>
   );

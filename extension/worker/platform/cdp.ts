@@ -3,7 +3,7 @@ import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.j
 
 type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events;
-type NetworkDomain = `${'Network' | 'Fetch'}.${string}`;
+type NetworkDomain = `${'Network' | 'Fetch' | 'IO'}.${string}`;
 
 export type CdpMethod = keyof Commands;
 /** These act on a page, so only `core/input.ts` sends them. */

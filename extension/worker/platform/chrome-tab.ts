@@ -21,6 +21,7 @@ export interface DocumentNotes {
   holder?: string;
   isPainting?: boolean;
   windowOpenWrapped?: Promise<unknown>;
+  newWindowsWrapped?: Promise<unknown>;
   formSubmitWrapped?: Promise<unknown>;
 }
 

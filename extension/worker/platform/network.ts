@@ -30,6 +30,16 @@ export interface Follower {
   expectsContinue: boolean;
   /** Called before the page hears of the answer, with no status if none came. */
   onAnswer(status?: number): void;
+  /** Returns a promise to keep the answer from the page. It is dropped once that settles. */
+  takes?(answer: PausedAnswer): Promise<void> | undefined;
+}
+
+export interface PausedAnswer {
+  status: number;
+  /** By name in lower case. */
+  headers: Map<string, string>;
+  /** Only for one who takes the answer. */
+  body(): AsyncIterable<Uint8Array>;
 }
 
 export type PausedRequest = NetworkRequest & { frameId: string; isRedirect: boolean };
@@ -48,6 +58,7 @@ export interface Interceptor {
 /** Chrome keeps no bodies. */
 const NO_BUFFERS = { maxTotalBufferSize: 1, maxResourceBufferSize: 1, maxPostDataSize: 1 };
 const BODY_BYTES = 4_000_000;
+const CHUNK_BYTES = 1024 * 1024;
 const EXPECTATION_FAILED = 417;
 
 function requestOf(id: string, type: string, request: Protocol.Network.Request): NetworkRequest {
@@ -144,7 +155,7 @@ export class Network {
     return this.send('Fetch.continueRequest', { requestId, headers, interceptResponse: true }, sessionId);
   }
 
-  #onAnswer(paused: Protocol.Fetch.RequestPausedEvent, sessionId?: string): Promise<void> {
+  async #onAnswer(paused: Protocol.Fetch.RequestPausedEvent, sessionId?: string): Promise<void> {
     const { requestId, request, responseStatusCode: status, responseHeaders = [] } = paused;
     const followers = this.#followers.get(requestId) ?? [];
     this.#followers.delete(requestId);
@@ -158,7 +169,25 @@ export class Network {
       const again = { responseCode: 307, responseHeaders: [{ name: 'Location', value: request.url }], body: '' };
       return this.send('Fetch.fulfillRequest', { requestId, ...again }, sessionId);
     }
-    return this.send('Fetch.continueRequest', { requestId }, sessionId);
+    const headers = new Map(responseHeaders.map(({ name, value }) => [name.toLowerCase(), value]));
+    const answer = status && { status, headers, body: () => this.#bodyOf(requestId, sessionId) };
+    const taking = answer ? followers.flatMap(({ takes }) => takes?.(answer) ?? []) : [];
+    if (taking.length === 0) return this.send('Fetch.continueRequest', { requestId }, sessionId);
+    await Promise.allSettled(taking);
+    return this.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' }, sessionId);
+  }
+
+  async *#bodyOf(requestId: string, sessionId?: string): AsyncIterable<Uint8Array> {
+    const { stream: handle } = await this.send('Fetch.takeResponseBodyAsStream', { requestId }, sessionId);
+    try {
+      for (let isWhole = false; !isWhole; ) {
+        const { data, base64Encoded, eof } = await this.send('IO.read', { handle, size: CHUNK_BYTES }, sessionId);
+        yield base64Encoded ? base64.decode(data) : new TextEncoder().encode(data);
+        isWhole = eof;
+      }
+    } finally {
+      this.send('IO.close', { handle }, sessionId).catch(() => undefined);
+    }
   }
 
   #followersIfAllowed(request: PausedRequest): Follower[] | undefined {

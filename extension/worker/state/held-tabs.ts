@@ -41,6 +41,8 @@ export interface HeldTab extends StoredTab {
   doing?: string;
   /** Its latest send did not go, and it has had no other work since. */
   hasUnsent?: boolean;
+  /** What the last `download` left in the way of Chrome's own downloads. */
+  fileCatch?: { end(): void };
   readonly queue: Mutex;
   readonly secrets: Secrets;
   readonly refs: RefRegistry;

@@ -2,8 +2,8 @@
 // frame, the next page or a new tab may repeat a secret too. So each tab's are also kept here until the tab closes,
 // whether or not it is held just then, and in Chrome's session storage, which is memory that outlives the worker.
 import * as z from 'zod';
+import { withoutInvisible } from '../../../actions/invisible.ts';
 import { withoutTokens } from '../../shared/address-tokens.ts';
-import { withoutInvisible } from '../../shared/invisible.ts';
 import { isGuessable, masked, maskedInAddress, ungrouped, withSecret } from '../../shared/masking.ts';
 import type { Browser } from '../platform/browser.ts';
 import type { Stored } from '../platform/stores.ts';

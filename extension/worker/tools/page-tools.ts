@@ -12,6 +12,7 @@ import { withDraft } from '../send/one-tab.ts';
 import { seal } from '../send/seal.ts';
 import type { State } from '../state/state.ts';
 import { answerDialog } from './act/dialog.ts';
+import { download } from './act/download.ts';
 import { drag } from './act/drag.ts';
 import { fill } from './act/fill.ts';
 import { activate, press } from './act/gestures.ts';
@@ -41,7 +42,7 @@ const HANDLERS = {
   [Name in ActionName]?: (context: TabContext, args: Args<Name>) => Promise<ReplyTo<Name>>;
 };
 
-type PageCall = Extract<Call, { action: keyof typeof HANDLERS | 'seal' }>;
+type PageCall = Extract<Call, { action: keyof typeof HANDLERS | 'seal' | 'download' }>;
 type Handler = (context: TabContext, args: PageCall['args']) => Promise<Reply>;
 
 /** The origin of an address that an agent wants to load. If it is not allowed, the owner gets a request for it. */
@@ -66,8 +67,11 @@ export function runOnPage(state: State, work: Omit<TabWork, 'effect'>, call: Pag
   const { agent, tab } = work;
   const { effect } = ACTIONS[call.action];
   const route = routeOf(state, agent, call);
-  const handle = (context: TabContext): Promise<Reply> =>
-    call.action === 'seal' ? seal(state, context, call.args) : (HANDLERS[call.action] as Handler)(context, call.args);
+  const handle = (context: TabContext): Promise<Reply> => {
+    if (call.action === 'seal') return seal(state, context, call.args);
+    if (call.action === 'download') return download(state, context, call.args);
+    return (HANDLERS[call.action] as Handler)(context, call.args);
+  };
   const callKey = (): string => JSON.stringify([agent, tab, call]);
   return runOnTab(state, { ...work, ...route, effect, callKey }, async (context) => {
     // A new draft or seal withdraws the send that waits in its tab.

@@ -22,6 +22,9 @@ export type Review = () => Promise<ChangeOptions>;
 const HANDOVER_MS = 300;
 const LOOK_EVERY_MS = 10;
 const CHOOSER_NOTE = 'This opens a file chooser. Use `upload` on it.';
+const TAKE_IT = 'Do not click again. To read the file, use `download` on the same ref.';
+const DOWNLOAD_NOTE = `Chrome began to download a file for the owner. ${TAKE_IT}`;
+const VANISHED_NOTE = `It opened a tab that did not stay, which is what a download does. ${TAKE_IT}`;
 
 /** A dialog that the input raised is a result like any other. */
 export function acceptInput(result: InputResult): void {
@@ -46,8 +49,9 @@ async function tabsOpened(context: TabContext, watch: TabWatch): Promise<string[
     await sleep(LOOK_EVERY_MS, context.signal);
     opened = await context.openedTabs();
   }
-  await Promise.allSettled(opened.map(({ chromeTab }) => awaitFirstPage(context, chromeTab)));
-  return opened.length > 0 ? opened.map(({ id }) => id) : undefined;
+  const waits = await Promise.allSettled(opened.map(({ chromeTab }) => awaitFirstPage(context, chromeTab)));
+  const staying = opened.filter((_tab, index) => waits[index]?.status === 'fulfilled');
+  return staying.length > 0 ? staying.map(({ id }) => id) : undefined;
 }
 
 async function navigatedTo(reply: Promise<InputReply>): Promise<InputReply> {
@@ -123,5 +127,8 @@ export async function replyAfterInput(
     return { head: { tab: id, note: `The input was given. ${thrown.message}` } };
   });
   const opened = await tabsOpened(context, watch).catch(() => undefined);
-  return { head: { ...(watch.chooser && { note: CHOOSER_NOTE }), ...head, opened }, page };
+  const download = watch.download && context.tab.secrets.mask(watch.download).slice(0, LIMITS.nameChars);
+  const hasVanished = watch.windowsOpened > 0 && !opened && !context.signal.aborted && !context.tab.shared;
+  const note = download ? DOWNLOAD_NOTE : watch.chooser ? CHOOSER_NOTE : hasVanished ? VANISHED_NOTE : undefined;
+  return { head: { ...(note && { note }), ...head, opened, ...(download && { download }) }, page };
 }

@@ -10,11 +10,19 @@ const CHUNK_BYTES = 3 * 256 * 1024;
 /** Carries files to the extension's world in a document, where `takeFiles` has them. The page sees nothing yet. */
 export async function sendFiles(frame: Frame, files: readonly LoadedFile[]): Promise<string> {
   const transferId = crypto.randomUUID();
-  const deliveries = files.flatMap(({ name, bytes }, file) =>
+  const deliveries = files.flatMap(({ name, bytes, sha256, source }, file) =>
     Array.from({ length: Math.max(1, Math.ceil(bytes.length / CHUNK_BYTES)) }, (_, chunk) => () => {
       const data = base64.encode(bytes.subarray(chunk * CHUNK_BYTES, (chunk + 1) * CHUNK_BYTES));
       // Pages check a file's type, which a chooser takes from its name, and leaves empty when unknown.
-      return frame.call('receiveChunk', { transferId, file, name, type: mime.getType(name) ?? '', data });
+      return frame.call('receiveChunk', {
+        transferId,
+        file,
+        name,
+        type: mime.getType(name) ?? '',
+        data,
+        sha256,
+        source,
+      });
     }),
   );
   let previous: Promise<unknown> | undefined;

@@ -82,7 +82,10 @@ async function deliver(context: TabContext, frame: Frame, watch: TabWatch, reque
 export async function upload(context: TabContext, { ref }: Args<'upload'>): Promise<ReplyTo<'upload'>> {
   const frame = await frameOfRef(context, ref);
   const facts = context.files.map(({ name, size, sha256 }) => ({ name, size, sha256 }));
-  const values = facts.map(({ name, size, sha256 }) => ({ label: name, value: `${size} bytes, SHA-256 ${sha256}` }));
+  const values = context.files.map(({ name, size, sha256, source }) => ({
+    label: name,
+    value: `${size} bytes, SHA-256 ${sha256}${source ? `, downloaded from ${source.site} as ${source.name}` : ''}`,
+  }));
   const phrase = (subject: string): string =>
     `give ${facts.length === 1 ? 'a file' : `${facts.length} files`} to ${subject}`;
   const [allowed] = await allow(context, [[frame, { ref, interaction: 'upload' as const }]], phrase, values);

@@ -26,6 +26,8 @@ export class TabWatch {
   requestsMade = 0;
   windowsOpened = 0;
   chooser: Chooser | undefined;
+  /** The name of a file that Chrome began to save. */
+  download: string | undefined;
   readonly statuses = new Map<string, number>();
   readonly #inFlight = new Set<string>();
   readonly #changed = new Emitter();
@@ -125,6 +127,7 @@ export class TabWatch {
       if (params.disposition === 'currentTab') this.navigationAsked = true;
       else this.windowsOpened++;
     } else if (method === 'Page.windowOpen') this.windowsOpened++;
+    else if (method === 'Page.downloadWillBegin') this.download = params.suggestedFilename;
     else if (method === 'Page.fileChooserOpened') this.chooser = event;
     else return;
     this.#changed.emit();

@@ -1,8 +1,9 @@
 // `read` within a field: its exact text, a page at a time.
+
+import { SMUGGLED } from '../../../../actions/invisible.ts';
 import { LIMITS } from '../../../../actions/limits.ts';
 import type { ReplyTo } from '../../../../actions/reply.ts';
 import { mayMoveCaret } from '../../../../authz/sites.ts';
-import { SMUGGLED } from '../../../shared/invisible.ts';
 import type { FieldReading } from '../../../shared/page-calls/input.ts';
 import type { TabContext } from '../../core/context.ts';
 import { readyDebugger } from '../../core/debugger.ts';
