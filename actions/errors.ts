@@ -22,7 +22,8 @@ export const NEXT_STEPS = {
   dialog_open: 'Answer it with `dialog`.',
   timeout: 'No input was dispatched, so it is safe to call again.',
   outcome_unknown: 'Do not repeat it blindly: look at the page first.',
-  profile_mismatch: 'Ask the owner to run `postern site check` on this page.',
+  profile_mismatch:
+    'Ask the owner to press "Teach this site" in Postern\'s popup on this page, or to run `postern site check`.',
   account_unknown: 'Call `handoff` so that the owner can sign in.',
   sending_disabled: 'Ask the owner to turn on "Allow sending" in Postern\'s popup, then repeat the same call.',
   send_requires_seal: 'Use `seal`, then `send`.',

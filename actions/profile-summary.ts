@@ -4,8 +4,11 @@ import * as z from 'zod';
 export const profileSummarySchema = z.strictObject({
   id: z.string(),
   name: z.string(),
-  /** A `replacement` is an imported profile with a built-in's ID. Removing it brings the built-in back. */
-  source: z.enum(['built-in', 'imported', 'replacement']),
+  /**
+   * A `replacement` is an imported profile with a built-in's ID. Removing it brings the built-in back.
+   * An `overlay` is what the owner taught a built-in on one site.
+   */
+  source: z.enum(['built-in', 'imported', 'replacement', 'overlay']),
   /** The origins that it names, and those that it is bound to. */
   origins: z.array(z.string()),
   /** What it would allow, in whole sentences, each with the selectors behind it. */

@@ -156,6 +156,7 @@ const composerSchema = z.strictObject({
     .optional()
     .describe('Other fields that affect the message. A seal covers their values, and shows those that are set.'),
   send: selector.describe('The control that sends. Exactly one is visible.'),
+  sendNeedsText: z.boolean().optional().describe('That control is there only while the editor holds something.'),
 });
 
 const noticeSchema = z.strictObject({
@@ -221,7 +222,7 @@ const addressesSchema = z.strictObject({
   neverAt: pattern.optional().describe('Paths that this software never serves, where `recognise` does not apply.'),
 });
 
-const fallbacksSchema = z
+export const fallbacksSchema = z
   .record(words, z.array(z.union([selector, valueSchema])).max(8))
   .describe(
     'By a hook\'s place, such as "composer.send": what to try, in order, where it finds nothing. "account" takes values.',

@@ -32,7 +32,8 @@ export const UNKNOWN_REASONS = {
   nothing_expected: 'The agent named no confirmation to look for.',
   text_was_there: 'The expected confirmation was on the page before the click.',
   ambiguous_notice: 'A confirmation appeared, but it could be for another message.',
-  request_open: 'The site has not answered the request yet. Postern watches for up to two minutes.',
+  request_open:
+    'The site has not answered the request yet, or still offers Undo. Postern watches for up to two minutes.',
   request_failed: 'The site answered the request with an error, or never did. That can also follow a delivery.',
   by_hand: "The site's own control was worked while the request waited, or may have been.",
   site_error: 'The site showed an error, which can also follow a delivery.',
@@ -56,6 +57,7 @@ export const EVIDENCE = {
   expected_text: 'The page showed the text given as `expect`.',
   echo: 'The sealed words came back as content of the page.',
   notice: 'The site showed the notice that its profile names.',
+  notice_with_undo: 'The same, while the site still offered Undo: the owner could yet take the message back.',
   log: "The message appeared in the conversation's log.",
   owner: 'The owner pressed "It was sent".',
 } as const;

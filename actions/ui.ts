@@ -95,6 +95,15 @@ export const UI_REQUESTS = {
   exportProfile: { ...from(['options'], { id }), result: z.strictObject({ fileName: z.string(), text: z.string() }) },
   removeProfile: from(['options'], { id }),
 
+  teachSite: from(['popup'], { chromeId }),
+  /** What the last teaching would allow, until the owner has answered it. */
+  taughtProfile: { ...from(['options'], {}), result: z.strictObject({ id, verdict: importVerdict }).nullable() },
+  answerTaught: from(['options'], { id, accept: z.boolean() }),
+  /** Remembers the control of a waiting request. */
+  alwaysAllow: from(['approvals'], { id }),
+  listControls: { ...from(['options'], {}), result: z.array(z.strictObject({ id, origin, label: z.string() })) },
+  forgetControl: from(['options'], { id }),
+
   copilotPrompt: from(['copilot'], { chromeId, text: promptSchema }),
   /** Answers a question of the copilot's own agent, never one of Postern's. */
   copilotAnswer: from(['copilot'], { chromeId, position: index, option: index }),

@@ -14,6 +14,8 @@ export interface AccessRequest {
   control?: ControlClass;
   /** A file's content would reach the agent. */
   readsFile?: boolean;
+  /** The owner always allows this unknown control, and the page is one on which that counts. */
+  isRemembered?: boolean;
   submitsPost?: boolean;
   mayPost?: boolean;
   /** For a `move`: how the site's profile sorts the address. Only the extension has the profiles. */
@@ -27,8 +29,8 @@ export interface AccessRequest {
 }
 
 export type Decision =
-  /** `holdsForms` allows it only while no POST form can leave. */
-  | { verdict: 'allow'; reason: string; holdsForms?: true }
+  /** `holdsForms` allows it only while no POST form can leave, and `holdsWrites` only while no write at all can. */
+  | { verdict: 'allow'; reason: string; holdsForms?: true; holdsWrites?: true }
   /** `hour` says whether "Allow for 1 hour" would cover this. */
   | { verdict: 'ask'; reason: string; hour: boolean }
   | { verdict: 'deny'; reason: string; code: ErrorCode; next?: string };
@@ -55,6 +57,8 @@ function refusalBySwitch(switches: Switches, { effect, readsFile }: AccessReques
 function decideChange(policy: Policy, site: Site, request: AccessRequest, now: number): Decision {
   const { agent, control, submitsPost, mayPost } = request;
   if (control === 'sending') return deny('send_requires_seal', 'This would send, so it needs a seal.');
+  if (control === 'unknown' && request.isRemembered && !submitsPost)
+    return { verdict: 'allow', reason: 'remembered control', holdsForms: true, holdsWrites: true };
   if (control === 'unknown') return askEachTime("unknown to the site's profile");
   if (control === 'browsing' && !site.gateOnly) return allow('browsing');
   if (site.mode === 'act') return allow('mode act');

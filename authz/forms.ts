@@ -1,4 +1,5 @@
 // "Allow for 1 hour" covers no POST form, whichever key, button or script sets it off.
+import { isWrite } from './remembering.ts';
 
 /** What the page says of an element, and of what is done to it. */
 export interface PressFacts {
@@ -41,7 +42,7 @@ function hasKey(body: string, name: string): boolean {
 
 /** Whether a request is a form on its way out: as a navigation, to a form's target, or with all of a form's fields. */
 export function carriesForm({ method, url, type, body }: OutgoingRequest, forms: readonly PostForm[]): boolean {
-  if (['GET', 'HEAD', 'OPTIONS'].includes(method)) return false;
+  if (!isWrite(method)) return false;
   if (type === 'Document' || forms.some(({ target }) => target.split('#')[0] === url)) return true;
   const { text } = body();
   return forms.some(({ names }) => names.length > 0 && names.every((name) => hasKey(text, name)));

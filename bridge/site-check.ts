@@ -8,9 +8,9 @@ export function createSiteCheck(services: Services): Plugin<typeof siteCheckFrom
     tools: {},
     fromBrowser: () => ({}),
     fromAgent: () => ({
-      async siteCheck({ browser: name, origin }, { signal }) {
+      async siteCheck({ browser: name, ...check }, { signal }) {
         const browser = await services.chooseBrowser(name);
-        const report = await browser.remote.request('siteCheck', { origin }, { signal });
+        const report = await browser.remote.request('siteCheck', check, { signal });
         services.journal({
           action: 'site_check',
           browser: browser.name,

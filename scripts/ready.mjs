@@ -2,7 +2,7 @@
 //   --browser  also finds or gets a browser, and with it:
 //   --display  Xvfb, where there is no display for the headed tests
 //   --real     the Debian packages that specs/real needs
-//   --apps     the five apps of specs/apps
+//   --apps     the apps of specs/apps
 // It imports only Node's own modules until the packages are there.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';

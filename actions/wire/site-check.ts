@@ -21,6 +21,8 @@ export const siteReportSchema = z.strictObject({
   hooks: z.array(hookCheckSchema),
   /** All of the above as plain text, safe to paste into a bug report. */
   text: z.string(),
+  /** If it was asked for and there is a composer: its structure as a page, with all text, addresses and IDs replaced. */
+  capture: z.string().optional(),
 });
 export type SiteReport = z.infer<typeof siteReportSchema>;
 
@@ -28,6 +30,7 @@ const siteCheck = {
   params: z.strictObject({
     /** Which site's tab to check. Without it, the tab that the owner looked at last. */
     origin: z.string().optional(),
+    capture: z.literal(true).optional(),
   }),
   result: siteReportSchema,
 };

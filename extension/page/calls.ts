@@ -6,7 +6,10 @@ export { composerContents, reportDraft, writeDraft } from './draft/write-draft.t
 export { forgetTouches } from './elements/touched.ts';
 export { pointAt, previewAction } from './features/preview/preview.ts';
 export { heading, selection, specialText } from './features/share-page/share-page.ts';
+export { captureComposer } from './features/site-check/capture.ts';
 export { checkProfile } from './features/site-check/check-profile.ts';
+export { learnRow } from './features/teach/learn-row.ts';
+export { awaitLesson, endTeaching, tryChat } from './features/teach/teach.ts';
 export { describeAction } from './input/action-facts.ts';
 export { awaitPaint, startMonitor, stopMonitor } from './input/activity-monitor.ts';
 export {
@@ -39,7 +42,7 @@ export { wasWorked, watchControl } from './seal/control-watch.ts';
 export { awaitInput, documentFacts, requestIcon } from './seal/document-facts.ts';
 export { armForm, findFormControl, readForm } from './seal/form.ts';
 export { scanText, watchText } from './seal/form-confirmation.ts';
-export { armSend, awaitClosing, awaitConfirmation, disarmSend, readSealed } from './seal/message.ts';
+export { armSend, awaitClosing, awaitConfirmation, disarmSend, offersUndo, readSealed } from './seal/message.ts';
 export { awaitEdit } from './seal/owner-edits.ts';
 export { frameAtIndex, frameThatGreets, greetParent, indexInParent, ownOrigin } from './snapshot/frame-holders.ts';
 export { frameContentBox, frameTargets, pointThroughFrame, revealFrame } from './snapshot/frames.ts';

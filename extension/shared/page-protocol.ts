@@ -3,11 +3,12 @@ import type { Failure } from '../../actions/errors.ts';
 import type { ActingCalls, PreparingCalls } from './page-calls/input.ts';
 import type { DraftingCalls, SealCalls, SiteCalls } from './page-calls/sites.ts';
 import type { SnapshotCalls } from './page-calls/snapshot.ts';
+import type { TeachingCalls } from './page-calls/teaching.ts';
 
 export const PAGE_PORT = 'postern-page';
 
 /** These only read, or get ready. */
-export type ReadCalls = SnapshotCalls & PreparingCalls & SiteCalls & SealCalls;
+export type ReadCalls = SnapshotCalls & PreparingCalls & SiteCalls & SealCalls & TeachingCalls;
 /** These give the page input by script, so the worker makes them only through `Input`. */
 export type InputCalls = ActingCalls & DraftingCalls;
 export type PageCalls = ReadCalls & InputCalls;

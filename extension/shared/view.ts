@@ -41,6 +41,8 @@ export interface ActionCard extends Asked {
   control?: PageNode;
   /** Of the control's surroundings, masked. `source` is a data URL. */
   picture?: { source: string; width: number; height: number };
+  /** Set to offer "Always allow this control". */
+  always?: { key: string; label: string };
 }
 
 export interface FileCard extends Asked {

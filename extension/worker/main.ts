@@ -41,7 +41,7 @@ const link = new Link(state, {
   editedPayload: (request) => ready.then(() => editedPayload(state, request)),
   requestSite: ({ agent, origin }) => siteRequests.add(agent, origin),
   pause: () => ready.then(() => policy.pause()),
-  siteCheck: ({ origin }) => ready.then(() => checkLatestTab(state, origin)),
+  siteCheck: ({ origin, capture }) => ready.then(() => checkLatestTab(state, origin, capture)),
   copilotUpdate: (update) => copilot.show(update),
   agents({ agents }) {
     bridge.agents = agents;

@@ -73,6 +73,7 @@ export abstract class StandIn<Options extends CommonOptions, Sent, PageCalls ext
   protected outbox: Sent[] = [];
   private readonly files = new Map<string, string>();
   private links: PageLink[] = [];
+  private replayed?: string;
   private readonly joined: (() => void)[] = [];
 
   /** Forgets what was sent and starts afresh. Options hold for pages that load from now on. */
@@ -103,6 +104,11 @@ export abstract class StandIn<Options extends CommonOptions, Sent, PageCalls ext
     return [...this.outbox];
   }
 
+  /** Serves a file of `postern site check --capture` in place of the app, until `reset`. */
+  replay(capture: string): void {
+    this.replayed = capture;
+  }
+
   async build(): Promise<void> {
     const entry = fileURLToPath(new URL('page/main.ts', this.folder));
     const { outputFiles } = await build({ entryPoints: [entry], bundle: true, write: false, format: 'esm' });
@@ -114,7 +120,9 @@ export abstract class StandIn<Options extends CommonOptions, Sent, PageCalls ext
 
   serve({ url = '/' }: IncomingMessage, response: ServerResponse): void {
     const file = this.files.get(url);
-    const [type, body] = file ? [url.endsWith('.js') ? 'javascript' : 'css', file] : ['html', this.html()];
+    const [type, body] = file
+      ? [url.endsWith('.js') ? 'javascript' : 'css', file]
+      : ['html', this.replayed ?? this.html()];
     if (url === '/') response.writeHead(302, { location: this.url }).end();
     else response.writeHead(200, { 'content-type': `text/${type}; charset=utf-8`, ...this.headers }).end(body);
   }
@@ -131,6 +139,7 @@ export abstract class StandIn<Options extends CommonOptions, Sent, PageCalls ext
   protected begin(options: Options): void {
     this.options = options;
     this.outbox = [];
+    this.replayed = undefined;
     this.links = [];
   }
 

@@ -21,6 +21,8 @@ export interface Roaming {
   seed: number;
   actions: number;
   url: string;
+  /** What the owner does first in each page that is opened. */
+  enter?(): Promise<void>;
   /** Makes the draft ready, where the page does not open with one. */
   draft?: object;
   /** Makes up addresses. Give one to keep what it has seen from round to round, or to change how often it is used. */
@@ -78,6 +80,7 @@ export async function roam(sender: Sender, roaming: Roaming): Promise<void> {
   };
   async function begin(): Promise<void> {
     await sender.openAlone(url);
+    await roaming.enter?.();
     addresses.see(await agent.call('read'));
     if (draft) await agent.must('draft', draft);
   }

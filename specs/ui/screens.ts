@@ -69,7 +69,7 @@ async function unreachedByTab(page: Page): Promise<string[]> {
 }
 
 /** With `SCREENSHOTS=folder`, keeps a picture of each screen that is audited. */
-async function keepPicture(page: Page, name: string): Promise<void> {
+export async function keepPicture(page: Page, name: string): Promise<void> {
   const folder = process.env.SCREENSHOTS;
   if (!folder) return;
   // Chrome will not draw a popup larger than it is.

@@ -7,7 +7,15 @@ import type { Recipient } from '../../shared/sites/addresses.ts';
 import { sleep, waitFor } from '../dom/timing.ts';
 import { setText } from '../input/text-editing.ts';
 import { authorshipOf, noteDrafted } from '../profile/authorship.ts';
-import { bodyText, type Composer, checkBody, composerOf, sendControl, subjectField } from '../profile/composers.ts';
+import {
+  bodyText,
+  type Composer,
+  checkBody,
+  composerOf,
+  maySendBeMissing,
+  sendControl,
+  subjectField,
+} from '../profile/composers.ts';
 import { normalizeBody } from '../profile/markup.ts';
 import { channelName, destinationOf, readEnvelope, subjectOf } from '../profile/message.ts';
 import { contentOf } from '../profile/selectors.ts';
@@ -81,7 +89,7 @@ export async function writeDraft(
 ): Promise<ResultOf<'writeDraft'>> {
   const composer = composerOf(id);
   const { recipients, conversation, subject, body } = fields;
-  sendControl(composer);
+  if (!maySendBeMissing(composer)) sendControl(composer);
   if (conversation !== undefined) checkConversation(composer, conversation);
   if (subject !== undefined) checkSubject(composer, subject);
   if (body !== undefined) {

@@ -15,6 +15,7 @@ import { checkedOf, isFilled, shownValue } from '../elements/field-state.ts';
 import { describe, nameOf, sentenceAbout } from '../elements/names.ts';
 import { noteTouched } from '../elements/touched.ts';
 import { classify } from '../profile/gate.ts';
+import { memoryKeyOf } from '../profile/memorable.ts';
 import { fingerprintOf } from '../refs/fingerprint.ts';
 import { resolveRef } from '../refs/refs.ts';
 import type { ActionTarget } from './actionability.ts';
@@ -134,8 +135,13 @@ export function factsOf(action: ActionRequest, element: Element): ActionFacts {
   const subject = describe(element, name);
   noteTouched(element, name);
   const risk = riskOf(element, action);
+  const { profile } = action.sitePolicy;
+  const isUnknownClick =
+    risk.control === 'unknown' && action.interaction === 'click' && risk.submits?.method !== 'POST';
+  const key = profile && isUnknownClick && memoryKeyOf(profile, element, name);
   return {
     risk,
+    memorable: key ? { key, label: name } : undefined,
     presses: mayPress(element, action.interaction) ? { page: location.href, control: name } : undefined,
     subject,
     label: name || capitalised(subject),

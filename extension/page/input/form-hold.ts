@@ -1,6 +1,11 @@
 // The page's half of the form hold: it stops a POST form's submit before the page's own handlers hear of it.
 import type { PostForm } from '../../../authz/forms.ts';
-import { FORM_SUBMIT_EVENT, OWN_WINDOW_EVENT, WAITING_TAB } from '../../shared/page-calls/form-hold.ts';
+import {
+  FORM_SUBMIT_EVENT,
+  OWN_WINDOW_EVENT,
+  SOCKET_SEND_EVENT,
+  WAITING_TAB,
+} from '../../shared/page-calls/form-hold.ts';
 import { fieldsOf, formAround, opensNewTab, submittedBy } from '../dom/submission.ts';
 import { onShadowRoot } from '../dom/tree.ts';
 
@@ -32,6 +37,11 @@ function holdWindowBack(event: Event): void {
   heldTarget = location.href;
 }
 
+function holdFrameBack(event: Event): void {
+  event.preventDefault();
+  heldTarget = String((event as CustomEvent).detail);
+}
+
 /** Where a new tab that is meant for `address` starts. */
 export function firstAddress(address: string): string {
   return hold?.signal.aborted === false ? WAITING_TAB + address : address;
@@ -55,7 +65,7 @@ export function releaseForms(): void {
   hold?.abort();
 }
 
-export function holdForms(): PostForm[] {
+export function holdForms({ holdsWrites }: { holdsWrites: boolean }): PostForm[] {
   releaseForms();
   const own = new AbortController();
   const { signal } = own;
@@ -68,6 +78,7 @@ export function holdForms(): PostForm[] {
   const roots: ParentNode[] = [document];
   listen(window);
   addEventListener(OWN_WINDOW_EVENT, holdWindowBack, { signal });
+  if (holdsWrites) addEventListener(SOCKET_SEND_EVENT, holdFrameBack, { signal });
   // Neither event leaves its shadow root.
   const stop = onShadowRoot((root) => {
     listen(root);

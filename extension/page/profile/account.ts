@@ -35,7 +35,7 @@ export function accountIn({ account, fallbacks }: SiteProfile, page: Document): 
 }
 
 /** Returns undefined where `accountIn` throws. */
-function accountIfKnown(profile: SiteProfile, page: Document): string | undefined {
+export function accountIfKnown(profile: SiteProfile, page: Document): string | undefined {
   try {
     return accountIn(profile, page);
   } catch {
@@ -43,7 +43,7 @@ function accountIfKnown(profile: SiteProfile, page: Document): string | undefine
   }
 }
 
-async function fetchPage(path: string, signal: AbortSignal): Promise<Document> {
+export async function fetchPage(path: string, signal: AbortSignal): Promise<Document> {
   // The mode also refuses a redirect to another origin.
   const options: RequestInit = { mode: 'same-origin', cache: 'no-store', signal };
   const response = await fetch(new URL(path, location.href), options).catch(() => undefined);

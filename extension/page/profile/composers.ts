@@ -97,6 +97,10 @@ export function sendControl(composer: Composer): Element {
   );
 }
 
+export function maySendBeMissing(composer: Composer): boolean {
+  return composer.profile.composer.sendNeedsText === true && bodyText(composer).trim() === '';
+}
+
 /** A reply may have none, where the site keeps its subject elsewhere. */
 export function subjectField(composer: Composer): Element | undefined {
   const { subject, defaultSubject } = composer.profile.composer;

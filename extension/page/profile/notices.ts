@@ -35,6 +35,10 @@ export class Notices {
     }
   }
 
+  isFresh(text: Node): boolean {
+    return this.#made.has(text);
+  }
+
   /** The readable text of a match, all of which was made during the watch. Its container may be old. */
   freshText(selector: string | undefined, pattern = ''): string | undefined {
     const isFresh = (element: Element): boolean => {

@@ -77,7 +77,7 @@ export class AcknowledgementWatch {
       if (appeared)
         return contested
           ? { outcome: 'unknown', reason: 'ambiguous_notice', appeared }
-          : { outcome: 'sent', evidence: 'notice', appeared };
+          : { outcome: 'sent', evidence: this.offersUndo() ? 'notice_with_undo' : 'notice', appeared };
     }
     const appeared = this.#notices.freshText(failure);
     return appeared ? { outcome: 'unknown', reason: 'site_error', appeared } : undefined;

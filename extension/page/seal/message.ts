@@ -70,6 +70,10 @@ export function awaitClosing(_params: undefined, signal: AbortSignal): Promise<C
   return waitFor(() => send?.watch?.closing(), signal);
 }
 
+export function offersUndo(): boolean {
+  return armed?.watch?.offersUndo() ?? false;
+}
+
 export function disarmSend({ sent }: { sent: boolean }): void {
   armed?.watch?.stop();
   if (armed && sent) forget(armed.composer);

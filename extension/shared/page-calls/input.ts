@@ -30,6 +30,8 @@ export interface AllowedAction extends ActionRequest {
 
 export interface ActionFacts {
   risk: Risk;
+  /** Set for a click on an unknown control that the owner may always allow. */
+  memorable?: { key: string; label: string };
   /** Set when the page's script may answer with a submit of its own. */
   presses?: { page: string; control: string };
   /** Such as `the button "Save"`. */

@@ -67,6 +67,8 @@ export interface SiteCalls {
   awaitComposer(query: ComposerQuery & { as: DraftKind; ms: number }): string | undefined;
   reportDraft(id: ComposerId & { account: string }): { draft?: Envelope; obstacle?: string };
   checkProfile(check: ProfileCheck): Findings;
+  /** The composer's structure as a page, with nothing personal in it. */
+  captureComposer(check: Partial<ProfileCheck>): string | undefined;
   heading(): { url: string; title: string };
   selection(): Excerpt | undefined;
   specialText(): Excerpt | undefined;
@@ -87,6 +89,8 @@ export interface SealCalls {
   armSend(send: ComposerId & { reading: Pick<MessageReading, 'payload' | 'concealed'> }): ActionPoint;
   awaitConfirmation(): Confirmation | undefined;
   awaitClosing(): Confirmation | undefined;
+  /** Whether the site offers to take back the message that was just activated. */
+  offersUndo(): boolean;
   disarmSend(end: { sent: boolean }): void;
   findFormControl(control: { ref: string; key?: 'Enter'; typed: string[] }): string;
   readForm(control: FormControl): FormReading;

@@ -39,6 +39,7 @@ const CONFIRMED: Record<Evidence, string> = {
   expected_text: 'The page confirmed it',
   echo: 'Its words came back on the page',
   notice: 'The site confirmed it',
+  notice_with_undo: 'The site confirmed it, and still offered Undo',
   log: 'It appeared in the conversation',
   owner: 'You found that it had gone',
 };

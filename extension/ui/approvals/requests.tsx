@@ -23,6 +23,10 @@ const HOUR_COVERS =
   'For an hour, this agent could type, choose, upload and click on this site without asking. ' +
   'A site may save, delete or post on a plain click. Submitting a form that changes something (a POST form), and Enter in a message box, would still ask.';
 
+const ALWAYS_COVERS =
+  'Last time, this control wrote nothing to the site. If you always allow it, any agent can click it while no draft is open, ' +
+  'and a write that follows is stopped.';
+
 function denial(id: string): AnswerButton {
   return {
     label: 'Deny',
@@ -72,7 +76,7 @@ function Stakes({ card: { stake = {}, submits } }: { card: ActionCard }): VNode 
 }
 
 export function ActionRequest({ card }: { card: ActionCard }): VNode {
-  const { id, origin, stake, picture, reason, hour } = card;
+  const { id, origin, stake, picture, reason, hour, always } = card;
   const values = [
     ...card.values,
     ...(stake?.typed ?? []).filter(({ value }) => !card.values.some((each) => each.value === value)),
@@ -81,6 +85,15 @@ export function ActionRequest({ card }: { card: ActionCard }): VNode {
   const answers: AnswerButton[] = [
     denial(id),
     ...(hour ? [{ label: 'Allow for 1 hour', give: allow('hour'), told: 'Allowed on this site for an hour.' }] : []),
+    ...(always
+      ? [
+          {
+            label: 'Always allow this control',
+            give: () => request('alwaysAllow', { id }),
+            told: 'Remembered for this site.',
+          },
+        ]
+      : []),
     { label: 'Allow once', isPrimary: true, give: allow('once'), told: 'Allowed this once.' },
   ];
   const where = (
@@ -111,6 +124,7 @@ export function ActionRequest({ card }: { card: ActionCard }): VNode {
       )}
       <p class="hint">{WHY_ASKED[reason] ?? reason}</p>
       {hour && <p class="hint">{HOUR_COVERS}</p>}
+      {always && <p class="hint">{ALWAYS_COVERS}</p>}
     </CardFrame>
   );
 }

@@ -53,12 +53,15 @@ function ownersDeed({ action, agent = 'an agent', decision = '' }: JournalEntry)
     confirm_profile: "accepted the site's profile",
     import_profile: `imported the ${decision}`,
     remove_profile: `removed the ${decision}`,
+    mend_profile: `mended the ${decision}`,
+    forget_control: 'stopped always allowing a control',
     send_page: 'sent a page',
     start_copilot: `started ${agent}`,
     pause: 'paused Postern',
     site_check: 'checked the site',
   };
   if (Object.hasOwn(deeds, action)) return deeds[action];
+  if (decision === 'allow: always') return 'chose to always allow a control';
   return decision === 'allow: hour' ? `allowed ${agent} for 1 hour` : undefined;
 }
 

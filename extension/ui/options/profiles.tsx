@@ -13,6 +13,7 @@ const SOURCES: Record<ProfileSummary['source'], string> = {
   'built-in': 'built in',
   imported: 'your own',
   replacement: 'replaces the built-in',
+  overlay: 'adds to the built-in',
 };
 
 interface Candidate {
@@ -63,7 +64,7 @@ function Allowances({ allows }: Pick<ProfileSummary, 'allows'>): VNode {
 }
 
 interface PreviewProps {
-  candidate: Candidate;
+  candidate: Omit<Candidate, 'text'>;
   onAccept(): void;
   onClose(): void;
 }
@@ -101,9 +102,16 @@ function Preview({ candidate: { fileName, verdict }, onAccept, onClose }: Previe
 export function Profiles(): VNode {
   const [profiles, setProfiles] = useState<ProfileSummary[]>([]);
   const [candidate, setCandidate] = useState<Candidate>();
+  const [taught, setTaught] = useState<{ id: string; verdict: ImportVerdict } | null>(null);
   const picker = useRef<HTMLInputElement>(null);
   const refresh = (): Promise<void> => request('listProfiles', {}).then(setProfiles);
   useEffect(() => void attempt(request('listProfiles', {}).then(setProfiles)), []);
+  useEffect(() => void attempt(request('taughtProfile', {}).then(setTaught)), []);
+
+  async function answerTaught(id: string, accept: boolean): Promise<void> {
+    await request('answerTaught', { id, accept }).finally(() => setTaught(null));
+    await refresh();
+  }
 
   async function preview(input: HTMLInputElement): Promise<void> {
     const file = input.files?.[0];
@@ -136,9 +144,16 @@ export function Profiles(): VNode {
   return (
     <Section
       title="Site profiles"
-      about="A profile tells Postern how a mail or chat site drafts and sends. It is data, and runs no code."
+      about="A profile tells Postern how a mail or chat site drafts and sends. It is data, and runs no code. To make one, open the site and press “Teach this site” in the popup."
       action={importer}
     >
+      {taught && (
+        <Preview
+          candidate={{ fileName: 'What you taught', verdict: taught.verdict }}
+          onAccept={() => attempt(answerTaught(taught.id, true), 'Your assistant can now draft there.')}
+          onClose={() => attempt(answerTaught(taught.id, false))}
+        />
+      )}
       {candidate && (
         <Preview
           key={candidate}

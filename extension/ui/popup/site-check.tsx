@@ -1,3 +1,4 @@
+import { GraduationCap } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { HookCheck, SiteReport } from '../../../actions/wire/site-check.ts';
@@ -9,7 +10,10 @@ import { request } from '../common/worker.ts';
 const VERDICTS: Record<SiteReport['verdict'], { tone: Tone; text: string }> = {
   fits: { tone: 'good', text: 'The profile fits this page.' },
   partial: { tone: 'warn', text: 'Nothing is broken so far. Open a composer and check again to test the rest.' },
-  broken: { tone: 'bad', text: 'The profile does not fit this page, so drafts and sends are refused.' },
+  broken: {
+    tone: 'bad',
+    text: 'The profile does not fit this page, so drafts and sends are refused. "Teach this site" can mend it.',
+  },
   no_profile: { tone: 'warn', text: 'No profile recognises this page.' },
 };
 
@@ -63,6 +67,10 @@ export function SiteCheck({ chromeId, children }: { chromeId: number; children: 
           Check site
         </button>
       </div>
+      <button type="button" onClick={() => attempt(request('teachSite', { chromeId }).then(() => window.close()))}>
+        <GraduationCap />
+        Teach this site
+      </button>
       {report && <Report report={report} />}
     </>
   );

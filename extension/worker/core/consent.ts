@@ -2,9 +2,11 @@
 import { PosternError } from '../../../actions/errors.ts';
 import { mayRepeatSend } from '../../../authz/around-sends.ts';
 import type { AccessRequest } from '../../../authz/decide.ts';
+import { controlId } from '../state/remembered-controls.ts';
 import type { State } from '../state/state.ts';
 import { addressRequest } from './address-change.ts';
 import type { Change, Preview, TabAccess } from './context.ts';
+import { tryControl } from './control-trial.ts';
 import { holdForms } from './form-hold.ts';
 
 /** Who waits for the owner. `open` asks before it has a tab. */
@@ -42,11 +44,16 @@ export class Consent {
     for (;;) {
       const change = withKnownSubmit(await describe(), access, callKey);
       const { origin, submits, summary, values } = change;
-      const request = requestFor(this.state, agent, change);
+      const { remembered } = this.state.profiles;
+      const control = change.memorable && controlId(origin, change.memorable.key);
+      const request = {
+        ...requestFor(this.state, agent, change),
+        isRemembered: control !== undefined && remembered.has(control),
+      };
       const decision = policy.permit({ ...request, unsettledSubmit: mayRepeatSend(ledger.current, change) });
       if (decision.verdict === 'allow') {
         this.#authorized = { request, byOwner: false };
-        return this.#prepare(access, callKey, decision.holdsForms);
+        return this.#prepare(access, callKey, decision.holdsForms, decision.holdsWrites && control);
       }
 
       // The preview scrolls to the control, so the change is read again after it.
@@ -61,14 +68,16 @@ export class Consent {
       const picture = requests.isRaised(callKey(), binding) ? undefined : await preview?.picture();
       access.signal.throwIfAborted();
       const { reason, hour } = decision;
+      const always = control && remembered.trials.get(control) ? change.memorable : undefined;
       const shown = { summary, values, submits, stake: preview?.stake, control: preview?.control, picture };
-      const card = { kind: 'action', agent, tab: tab?.id, origin, reason, hour, ...shown } as const;
+      const card = { kind: 'action', agent, tab: tab?.id, origin, reason, hour, always, ...shown } as const;
       const asked = requests.raise(callKey(), card, binding);
       // An answer counts only if it was there before the page was last read.
       if (asked.answer === 'once' || asked.answer === 'hour') {
         requests.drop(asked);
         this.#authorized = { request, byOwner: true };
-        return this.#prepare(access, callKey);
+        await this.#prepare(access, callKey);
+        return control && access.tab ? tryControl(this.state, access, control) : undefined;
       }
       await requests.waitForOwner(asked, access, () => policy.decide(request).verdict !== 'ask');
       if (!asked.answer) requests.drop(asked);
@@ -90,14 +99,15 @@ export class Consent {
     }
   }
 
-  /** Puts the tab's form hold in place for input that rests on the hour, and ends it for any other. */
-  async #prepare(access: Asker, callKey: () => string, holdsForms = false): Promise<void> {
+  /** Puts the tab's form hold in place for input that rests on the hour or on a remembered `control`, and ends it for any other. */
+  async #prepare(access: Asker, callKey: () => string, holdsForms = false, control?: string): Promise<void> {
     if (!access.tab) return;
     const { forms } = access.tab;
     // "Are you sure?" is part of the click that the owner allowed.
     if (holdsForms && forms.isByOwner && access.chromeTab.debugger.dialog) return;
     forms.isByOwner = this.#authorized?.byOwner;
-    if (holdsForms) await holdForms(this.state, access, callKey());
+    await forms.hold?.settled();
+    if (holdsForms) await holdForms(this.state, access, callKey(), control);
     else await forms.hold?.end();
   }
 }

@@ -11,7 +11,10 @@ import type { FrameAccess } from './frame-access.ts';
 import type { Input } from './input.ts';
 
 /** One change to a page, as `authz/` judges it and as the owner is shown it. */
-export interface Change extends Risk, Pick<ActionCard, 'origin' | 'summary' | 'values'>, Pick<ActionFacts, 'presses'> {
+export interface Change
+  extends Risk,
+    Pick<ActionCard, 'origin' | 'summary' | 'values'>,
+    Pick<ActionFacts, 'presses' | 'memorable'> {
   /** Set when the change is the loading of this address. */
   address?: string;
   /** Fingerprints and the contents of the fields around. An answer is void once this differs. Never shown. */

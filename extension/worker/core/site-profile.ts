@@ -22,7 +22,7 @@ export async function recogniseTab(state: State, chromeId: number): Promise<Site
 /** Once a profile is bound to an origin it holds for every page there, whether or not it fits. */
 export async function profileOf(state: State, frame: Frame): Promise<SiteProfile | undefined> {
   const { policy, profiles } = state;
-  const bound = profiles.byId(policy.siteAt(frame.origin)?.profile);
+  const bound = profiles.forSite(policy.siteAt(frame.origin));
   if (bound) return bound;
   const found = await recognise(state, frame, false);
   await policy.bindProfile(frame.origin, found?.id, { isLate: true });

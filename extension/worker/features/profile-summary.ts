@@ -1,6 +1,6 @@
 // What the owner is told of a profile before importing it.
 import type { Site } from '../../../actions/policy.ts';
-import type { AddressRule, SiteProfile } from '../../../actions/profile.ts';
+import type { AddressRule, Fallbacks, SiteProfile } from '../../../actions/profile.ts';
 import { RECIPIENT_FIELDS } from '../../../actions/recipient-fields.ts';
 import type { ProfileSummary } from '../../../actions/ui.ts';
 import { widened } from '../../shared/sites/fallbacks.ts';
@@ -70,6 +70,30 @@ export function summarise(profile: SiteProfile, sites: readonly Site[]): Profile
     allows,
     warnings: [],
   };
+}
+
+const MENDS: [place: RegExp, text: string][] = [
+  [/^open\./, 'An agent may click these without asking, and so may Postern, to open a composer.'],
+  [/^composer\.send$/, 'These send. Only a send that you approve can use them.'],
+  [/^composer\.body\.ignore$/, 'An approval leaves these out, as parts of the page that are not sent.'],
+  [/^acknowledgement\./, 'A message counts as sent by these too.'],
+  [/^/, 'Where its own hooks find nothing, the account and the composer are read through these.'],
+];
+
+/** Only what an overlay adds. */
+export function summariseMends({ name }: SiteProfile, origin: string, mends: Fallbacks): ProfileSummary {
+  const groups = Map.groupBy(Object.entries(mends), ([hook]) => MENDS.find(([place]) => place.test(hook))?.[1] ?? '');
+  const allows = [...groups].map(([text, hooks]) => ({
+    text,
+    selectors: [
+      ...new Set(
+        hooks.flatMap(([, finders]) =>
+          finders.flatMap((each) => (typeof each === 'string' ? each : (each.selector ?? []))),
+        ),
+      ),
+    ],
+  }));
+  return { id: origin, name: `${name}, as you mended it`, source: 'overlay', origins: [origin], allows, warnings: [] };
 }
 
 /** What importing this would change, beyond what it allows. */

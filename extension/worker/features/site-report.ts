@@ -4,12 +4,12 @@ import { VERSION } from '../../../actions/version.ts';
 import type { HookCheck, SiteReport } from '../../../actions/wire/site-check.ts';
 import type { Findings } from '../../shared/page-calls/sites.ts';
 import { BUILT_IN_PROFILES } from '../../shared/sites/built-in.ts';
-import { sourceOf } from '../state/profiles.ts';
 
 const CONCLUSIONS: Record<SiteReport['verdict'], string> = {
   fits: 'The profile fits this page. Only a real send can test the acknowledgement.',
   partial: 'Nothing is broken so far. Open a composer and check again to test the rest.',
-  broken: 'The profile does not fit this page. See the lines marked "broken".',
+  broken:
+    'The profile does not fit this page. See the lines marked "broken". "Teach this site" in the popup can mend most.',
   no_profile: 'No profile is bound to this site or recognises this page.',
 };
 
@@ -37,13 +37,16 @@ function textOf({ site, profile, verdict, hooks }: Omit<SiteReport, 'text'>): st
   return [heading.join('\n'), rows.join('\n'), CONCLUSIONS[verdict]].filter(Boolean).join('\n\n');
 }
 
-export function reportOf(origin: string, checked?: Findings & { profile: SiteProfile }): SiteReport {
+export function reportOf(origin: string, checked?: Findings & { profile: SiteProfile; source?: string }): SiteReport {
   const site = BUILT_IN_PROFILES.some(({ origins }) => origins.includes(origin)) ? origin : '(address left out)';
+  // A taught profile is named after its site.
+  const isNamed = checked !== undefined && !checked.profile.id.startsWith('taught-');
+  const { id, name } = isNamed ? checked.profile : { id: 'taught', name: 'Taught' };
   const hooks = withListsJoined(checked?.checks ?? []);
   const isBroken = hooks.some(({ status }) => status === 'broken');
   const report: Omit<SiteReport, 'text'> = {
     site,
-    profile: checked && { id: checked.profile.id, name: checked.profile.name, source: sourceOf(checked.profile) },
+    profile: checked && { id, name, source: checked.source ?? 'imported' },
     verdict: !checked ? 'no_profile' : isBroken ? 'broken' : checked.hasComposer ? 'fits' : 'partial',
     hooks,
   };

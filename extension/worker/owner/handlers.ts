@@ -11,12 +11,14 @@ import { clearOutbox, searchOutbox } from '../features/outbox.ts';
 import { profileHandlers } from '../features/profile-import.ts';
 import { sendPage } from '../features/send-page.ts';
 import { checkTab } from '../features/site-check.ts';
+import { teachingHandlers } from '../features/teaching.ts';
 import type { Link } from '../link/link.ts';
 import type { Connection } from '../state/bridge.ts';
 import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
 import { forgetTakenTabs, shareAgain } from '../tab-strip/banner.ts';
 import { createAllowSites } from './allow-sites.ts';
+import { controlHandlers } from './always-allow.ts';
 import { sendHandlers } from './send-handlers.ts';
 
 const POINT_MS = 2000;
@@ -126,6 +128,8 @@ export function ownerHandlers(state: State, link: Link, copilot: Copilot): Handl
     },
 
     ...profileHandlers(state),
+    ...teachingHandlers(state),
+    ...controlHandlers(state),
     checkSite: ({ chromeId }) => checkTab(state, chromeId),
     sendPage: ({ chromeId, note }) => sendPage(state, chromeId, { note }),
     copilotPrompt: ({ chromeId, text }) => copilot.prompt(chromeId, text),

@@ -23,6 +23,7 @@ export interface DocumentNotes {
   windowOpenWrapped?: Promise<unknown>;
   newWindowsWrapped?: Promise<unknown>;
   formSubmitWrapped?: Promise<unknown>;
+  socketSendWrapped?: Promise<unknown>;
 }
 
 /** Chrome does not say when a document is gone for good. */

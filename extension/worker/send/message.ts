@@ -13,6 +13,9 @@ import { sleep } from '../lib/wait.ts';
 import { DocumentGone } from '../platform/page-port.ts';
 import { outwards, profileFrameOf, requireProfile } from './profile-frame.ts';
 
+const UNDO_LOOK_MS = 2000;
+/** The longest window that Gmail offers, with time for its request. */
+const UNDO_MS = 35_000;
 const ACCOUNT_TRIES = 4;
 const ACCOUNT_PAUSE_MS = 300;
 
@@ -32,9 +35,19 @@ async function accountAfter(frame: Frame, profile: SiteProfile, triesLeft = ACCO
   }
 }
 
+/** A site may say that a message was sent only once it can no longer be taken back. */
+async function waitOutUndo(watching: Watching): Promise<void> {
+  for (let waited = 0; waited < UNDO_MS; waited += UNDO_LOOK_MS) {
+    await sleep(UNDO_LOOK_MS, watching.signal);
+    if (await watching.frame.call('offersUndo')) watching.extend();
+  }
+}
+
 /** An acknowledgement counts only under the same account, and a notice only if its composer goes too. */
 async function watch(watching: Watching, profile: SiteProfile, account: string): Promise<Confirmation | undefined> {
   const { frame } = watching;
+  if (profile.acknowledgement.type === 'notice' && profile.acknowledgement.undo)
+    waitOutUndo(watching).catch(() => undefined);
   const seen = await frame.call('awaitConfirmation');
   if (seen?.outcome !== 'sent') return seen;
   watching.extend();

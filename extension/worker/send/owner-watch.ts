@@ -47,7 +47,7 @@ async function noteEdits({ ledger, profiles, policy, viewChanged }: State, frame
 /** The owner may load the page again, and send from there. */
 async function untilWorkedElsewhere(state: State, access: FrameAccess, { site, target }: Seal): Promise<boolean> {
   access.signal.throwIfAborted();
-  const query = { handle: target.handle, profile: state.profiles.byId(state.policy.siteAt(site)?.profile) };
+  const query = { handle: target.handle, profile: state.profiles.forSite(state.policy.siteAt(site)) };
   async function look(): Promise<boolean | 'away'> {
     const top = await topFrame(access);
     const frames = (target.frameId === 0 ? [top] : await allFrames(top)).filter(({ origin }) => origin === site);

@@ -18,7 +18,7 @@ export async function requireProfile(context: TabAccess, frame: Frame): Promise<
     'profile_mismatch',
     `${frame.origin} has no site profile, so Postern knows no composer there.`,
     {
-      next: 'Use `fill`, then `seal` with the `ref` of the submit control.',
+      next: 'Use `fill`, then `seal` with the `ref` of the submit control. If this is a chat or a mailbox, ask the owner to press "Teach this site" in Postern\'s popup.',
     },
   );
 }

@@ -26,7 +26,16 @@ type StoredTab = z.infer<typeof heldTabSchema>;
 
 /** What `core/form-hold.ts` keeps for a tab. */
 interface TabForms {
-  hold?: { look(): Promise<boolean>; end(): Promise<void>; extendTo(tab: HeldTab): Promise<void> };
+  hold?: {
+    look(): Promise<boolean>;
+    settled(): Promise<void>;
+    end(): Promise<void>;
+    extendTo(tab: HeldTab): Promise<void>;
+  };
+  /** What the latest hold rested on. */
+  basis?: 'hour' | 'control';
+  /** Something was held back, and no reply has said so yet. */
+  isUntold?: boolean;
   /** For each call that turned out to submit a form, the form's target. */
   readonly targets: BoundedMap<string, string>;
   /** The latest change was one that the owner allowed on its card. */

@@ -1,4 +1,4 @@
-// What the five apps share: a clean environment, and a proxy in front that notes each write.
+// What the apps share: a clean environment, and a proxy in front that notes each write.
 import { createServer, request } from 'node:http';
 import { connect } from 'node:net';
 import type { Duplex } from 'node:stream';

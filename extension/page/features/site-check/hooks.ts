@@ -3,7 +3,7 @@ import type { SiteProfile } from '../../../../actions/profile.ts';
 import type { Hook } from '../../../../actions/profile-schema.ts';
 import { RECIPIENT_FIELDS } from '../../../../actions/recipient-fields.ts';
 import type { HookCheck } from '../../../../actions/wire/site-check.ts';
-import { type Composer, isReply, partsOf } from '../../profile/composers.ts';
+import { type Composer, isReply, maySendBeMissing, partsOf } from '../../profile/composers.ts';
 import { fitToPage } from '../../profile/fit.ts';
 import { destinationOf, mayHaveTrimmed } from '../../profile/message.ts';
 import { findAll, type Scope, valuesOf } from '../../profile/selectors.ts';
@@ -75,6 +75,7 @@ function countInComposer(hook: Hook, composer: Composer): number {
 function needsOne({ name }: Hook, composer: Composer, count: number): boolean {
   const field = RECIPIENT_FIELDS.find((each) => name === `composer.${each}.input`);
   if (field && composer.profile.composer[field]?.optional) return count > 0;
+  if (name === 'composer.send' && maySendBeMissing(composer)) return count > 0;
   if (name === 'composer.body.trimmed') return count > 0 || mayHaveTrimmed(composer);
   if (name === 'composer.subject') return count > 0 || !(composer.profile.composer.defaultSubject && isReply(composer));
   return ONE_IN_A_COMPOSER.test(name) || (ONE_IN_A_REPLY.test(name) && isReply(composer));

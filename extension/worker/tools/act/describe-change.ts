@@ -37,6 +37,7 @@ export function changeOf(origin: string, parts: ActionFacts[], shown: Pick<Chang
     submits: submissions.find(({ method }) => method === 'POST') ?? submissions[0],
     mayPost: parts.some(({ risk }) => risk.mayPost) || undefined,
     presses: parts.find(({ presses }) => presses)?.presses,
+    memorable: parts.length === 1 ? parts[0]?.memorable : undefined,
     summary: shown.summary,
     values: [...shown.values, ...parts.flatMap(({ carried }) => carried)],
     binding: parts.map(({ binding }) => binding).join('\n'),
