@@ -155,7 +155,9 @@ const composerSchema = z.strictObject({
   options: selector
     .optional()
     .describe('Other fields that affect the message. A seal covers their values, and shows those that are set.'),
-  send: selector.describe('The control that sends. Exactly one is visible.'),
+  send: selector.describe(
+    'The control that sends. Exactly one is visible. "Enter" where only that key in the editor does.',
+  ),
   sendNeedsText: z.boolean().optional().describe('That control is there only while the editor holds something.'),
 });
 

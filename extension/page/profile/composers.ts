@@ -3,6 +3,7 @@ import { PosternError } from '../../../actions/errors.ts';
 import type { SiteProfile } from '../../../actions/profile.ts';
 import type { ComposerId } from '../../shared/page-calls/sites.ts';
 import { alternativesOf, widened } from '../../shared/sites/fallbacks.ts';
+import { sendKeyOf } from '../../shared/sites/send-key.ts';
 import { resolveHandle } from '../dom/handles.ts';
 import { plainText } from '../dom/plain-text.ts';
 import { isRendered, isVisible } from '../visibility/index.ts';
@@ -90,7 +91,9 @@ export function partsOf({ root, surface }: Composer, selector: string | undefine
   return findAll(root, selector).filter((element) => !surface.contains(element));
 }
 
+/** What is clicked, or where the key is pressed. */
 export function sendControl(composer: Composer): Element {
+  if (sendKeyOf(composer.profile)) return composer.surface;
   return theOne(
     partsOf(composer, composer.profile.composer.send).filter((each) => isRendered(each)),
     'composer.send',
@@ -98,7 +101,10 @@ export function sendControl(composer: Composer): Element {
 }
 
 export function maySendBeMissing(composer: Composer): boolean {
-  return composer.profile.composer.sendNeedsText === true && bodyText(composer).trim() === '';
+  const { profile } = composer;
+  return (
+    sendKeyOf(profile) !== undefined || (profile.composer.sendNeedsText === true && bodyText(composer).trim() === '')
+  );
 }
 
 /** A reply may have none, where the site keeps its subject elsewhere. */

@@ -5,8 +5,10 @@ import type { ActionPoint, MessageReading } from '../../../actions/page-answers.
 import type { Confirmation } from '../../../actions/reasons.ts';
 import type { ComposerId } from '../../shared/page-calls/sites.ts';
 import type { ParamsOf } from '../../shared/page-protocol.ts';
+import { sendKeyOf } from '../../shared/sites/send-key.ts';
 import { waitFor } from '../dom/timing.ts';
 import { waitForActionable } from '../input/actionability.ts';
+import { focus, requireFocus } from '../input/text-editing.ts';
 import { accountIn, readAccount } from '../profile/account.ts';
 import { forget } from '../profile/authorship.ts';
 import { type Composer, composerOf, sendControl } from '../profile/composers.ts';
@@ -39,6 +41,10 @@ export async function armSend({ reading, ...id }: ParamsOf<'armSend'>, signal: A
   const send: NonNullable<typeof armed> = { composer: composerOf(id) };
   armed = send;
   const control = sendControl(send.composer);
+  if (sendKeyOf(profile)) {
+    focus(control);
+    requireFocus(control);
+  }
 
   function stillValid(): boolean {
     try {

@@ -1,4 +1,3 @@
-import { GraduationCap } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { HookCheck, SiteReport } from '../../../actions/wire/site-check.ts';
@@ -66,11 +65,14 @@ export function SiteCheck({ chromeId, children }: { chromeId: number; children: 
         <button type="button" class="quiet" onClick={() => attempt(request('checkSite', { chromeId }).then(setReport))}>
           Check site
         </button>
+        <button
+          type="button"
+          class="quiet"
+          onClick={() => attempt(request('teachSite', { chromeId }).then(() => window.close()))}
+        >
+          Teach this site
+        </button>
       </div>
-      <button type="button" onClick={() => attempt(request('teachSite', { chromeId }).then(() => window.close()))}>
-        <GraduationCap />
-        Teach this site
-      </button>
       {report && <Report report={report} />}
     </>
   );

@@ -67,7 +67,7 @@ function AllowedSite({ view, site, chromeId }: { view: OwnerView; site: SiteView
             Profile: <Name text={profileName} />
           </>
         ) : (
-          'This site has no profile.'
+          'No profile'
         )}
       </SiteCheck>
       {site.gateOnly && (

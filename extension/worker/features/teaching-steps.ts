@@ -4,6 +4,7 @@ import type { Fallbacks, SiteProfile } from '../../../actions/profile.ts';
 import type { Lesson, Pointed, Press, SentByHand, Step } from '../../shared/page-calls/teaching.ts';
 import type { ResultOf } from '../../shared/page-protocol.ts';
 import { mended } from '../../shared/sites/overlay.ts';
+import { sendKeyOf } from '../../shared/sites/send-key.ts';
 import type { Frame } from '../core/frame.ts';
 import type { FrameAccess } from '../core/frame-access.ts';
 import { topFrame } from '../core/frames.ts';
@@ -53,7 +54,7 @@ export class TeachingSteps {
     const profile = taughtProfile(shown, earlier);
     await this.#check(profile, account.value, shown.conversation?.value);
     if (sent.kind === 'mail') shown.reply = await this.#reply(profile);
-    else if (!(await this.#tryChat(profile)).showsSend) sent.composer.sendNeedsText = true;
+    else if (!sendKeyOf(profile) && !(await this.#tryChat(profile)).showsSend) sent.composer.sendNeedsText = true;
     return { profile: taughtProfile(shown, earlier), readings: readingsOf(shown) };
   }
 

@@ -3,6 +3,7 @@ import { PosternError } from '../../../actions/errors.ts';
 import type { SealTarget } from '../../../actions/ledger.ts';
 import type { SiteProfile } from '../../../actions/profile.ts';
 import { type Confirmation, unknownReasonFor } from '../../../actions/reasons.ts';
+import { sendKeyOf } from '../../shared/sites/send-key.ts';
 import type { TabAccess } from '../core/context.ts';
 import { readyDebugger } from '../core/debugger.ts';
 import { shownDialog } from '../core/dialogs.ts';
@@ -73,14 +74,16 @@ async function confirm(frame: Frame, watching: Promise<Confirmation | undefined>
 
 export const messageSealer: Sealer = {
   async find(context, args) {
-    const [{ frame }, handle] = await outwards(await profileFrameOf(context, args.ref), ({ frame, profile, ref }) =>
-      frame.call('composerToSeal', { profile, ref }).catch(async (thrown: unknown) => {
-        // A sign-in page has no composer either, and needs another next step.
-        await frame.call('readAccount', { profile });
-        throw thrown;
-      }),
+    const [{ frame, profile }, handle] = await outwards(
+      await profileFrameOf(context, args.ref),
+      ({ frame, profile, ref }) =>
+        frame.call('composerToSeal', { profile, ref }).catch(async (thrown: unknown) => {
+          // A sign-in page has no composer either, and needs another next step.
+          await frame.call('readAccount', { profile });
+          throw thrown;
+        }),
     );
-    return { kind: 'message', frameId: frame.frameId, documentId: frame.documentId, handle };
+    return { kind: 'message', frameId: frame.frameId, documentId: frame.documentId, handle, key: sendKeyOf(profile) };
   },
 
   async read(context, target) {
@@ -91,6 +94,7 @@ export const messageSealer: Sealer = {
   async arm(context, target, { payload, concealed }) {
     if (payload.type !== 'SendExternal') throw new PosternError('profile_mismatch', 'This seal is not of a message.');
     const [[frame, profile]] = await Promise.all([enter(context, target), readyDebugger(context)]);
+    if (target.key !== sendKeyOf(profile)) throw new PosternError('profile_mismatch', 'The profile has changed.');
     const actionPoint = await frame.call('armSend', {
       profile,
       handle: target.handle,

@@ -92,6 +92,32 @@ describe('a chat with no profile', () => {
   });
 });
 
+test('a chat with no Send button, and one line to write in, is sent to with one Enter', async () => {
+  const bare = await servePages({
+    '/say': 'ok',
+    '/': `<body style="margin-left:340px"><h1 id=topic>plans</h1><span id=me>ada</span><div role=log></div>
+      <form id=say onsubmit="fetch('/say', { method: 'POST', body: words.value });
+        this.previousElementSibling.innerHTML += '<p class=line><b>&amp;lt;ada&amp;gt;</b> <span class=text>' + words.value + '</span>';
+        words.value = ''; return false"><input id=words aria-label=Message></form>`,
+  });
+  await setup.owner.allow(bare.origin);
+  const teacher = new Teacher(setup, await setup.browser.open(bare.origin));
+  await teacher.start();
+  await teacher.type('#words', 'Hello');
+  await teacher.enter();
+  await teacher.told('your own name');
+  await teacher.click('#me');
+  await teacher.told("this conversation's name");
+  await teacher.click('#topic');
+  expect(await teacher.accept()).not.toContain('did not show your name');
+  await teacher.page.close();
+  const ref = refIn(await sender.openAlone(bare.origin), 'Message');
+  await agent.must('draft', { body: 'Lunch?' });
+  expect((await agent.call('press', { ref, key: 'Enter' })).error).toBe('send_requires_seal');
+  expect((await sender.send()).outcome).toBe('sent');
+  expect(bare.requests.filter(({ method }) => method === 'POST').map(({ body }) => body)).toEqual(['Hello', 'Lunch?']);
+});
+
 describe(`"${ALWAYS}"`, () => {
   let page, tab;
 

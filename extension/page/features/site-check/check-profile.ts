@@ -5,7 +5,14 @@ import type { Hook } from '../../../../actions/profile-schema.ts';
 import type { Findings, ProfileCheck } from '../../../shared/page-calls/sites.ts';
 import { widened } from '../../../shared/sites/fallbacks.ts';
 import { readAccount } from '../../profile/account.ts';
-import { alone, type Composer, maySendBeMissing, openComposers, strangeEditors } from '../../profile/composers.ts';
+import {
+  alone,
+  bodyText,
+  type Composer,
+  maySendBeMissing,
+  openComposers,
+  strangeEditors,
+} from '../../profile/composers.ts';
 import { classify } from '../../profile/gate.ts';
 import { readMessage } from '../../profile/message.ts';
 import { findAll } from '../../profile/selectors.ts';
@@ -49,7 +56,8 @@ function checkSeal(composers: Composer[], account: string | undefined): Finding 
   }
   const findings = composers.map((composer): Finding => {
     try {
-      if (maySendBeMissing(composer)) return { status: 'absent', note: 'The draft is empty.' };
+      if (maySendBeMissing(composer) && bodyText(composer).trim() === '')
+        return { status: 'absent', note: 'The draft is empty.' };
       readMessage(alone(composer), account);
       return { status: 'fits', note: 'The open draft could be sealed.' };
     } catch (thrown) {

@@ -84,6 +84,12 @@ function around(editor: Element, parts: Element[]): Element {
   return (root !== document.body && root.closest('form')) || root;
 }
 
+/** An address may also have been typed to find a conversation, which is done in another part of the page. */
+function isBeside(box: Element, editor: Element): boolean {
+  const both = around(editor, [box]);
+  return both.matches('form') || !both.querySelector('nav, aside, [role=navigation], [role=log]');
+}
+
 function rootHook(root: Element, editor: Element, parts: (string | undefined)[]): string {
   const own = ownSelector(root);
   const byParts = own + parts.flatMap((part) => (part ? `:has(${part})` : [])).join('');
@@ -126,19 +132,20 @@ function mailHooks(toBox: Element, subjectBox: Element | undefined, root: Elemen
   return { from: from ? { selector: from } : undefined, ...learnRecipients(toBox, root, marks), subject };
 }
 
-function hooksFor({ surface, typed, hint, isPage }: Writing, send: Element, known?: Element): Hooks {
+function hooksFor({ surface, typed, hint, isPage }: Writing, send: Element | undefined, known?: Element): Hooks {
   const editor = editorOf(surface);
   const boxes = typed.filter(
     (field) => field.isConnected && field !== surface && !field.matches('[type=search], [role=search] *'),
   );
-  const toBox = boxes.find(isAddressBox);
+  const toBox = boxes.find((box) => isAddressBox(box) && isBeside(box, editor));
   const subjectBox =
     toBox && boxes.findLast((box) => box !== toBox && !isAddressBox(box) && contentOf(box).trim() !== '');
   const root =
-    known ?? (toBox && isPage ? document.body : around(editor, [send, toBox ?? editor, subjectBox ?? editor]));
+    known ??
+    (toBox && isPage ? document.body : around(editor, [send ?? editor, toBox ?? editor, subjectBox ?? editor]));
   const namedSubject = findAll(root, 'input:not([type=hidden])').find((field) => headerOf(field) === 'subject');
   const mail = toBox && mailHooks(toBox, namedSubject ?? subjectBox, root, editor);
-  const sendHook = required(selectorFor(send, root, 'shown'), 'the Send button');
+  const sendHook = send && required(selectorFor(send, root, 'shown'), 'the Send button');
   const settings = 'select, input[type=checkbox], input[type=radio]';
   return {
     root: known ? '' : rootHook(root, editor, [sendHook, mail?.to?.input]),
@@ -151,7 +158,7 @@ function hooksFor({ surface, typed, hint, isPage }: Writing, send: Element, know
       ignore: hint && isTelling(ownSelector(hint)) ? ownSelector(hint) : undefined,
     },
     options: mail?.from ? `:is(${settings}):not(${mail.from.selector})` : settings,
-    send: sendHook,
+    send: sendHook ?? 'Enter',
   };
 }
 
@@ -160,7 +167,7 @@ function composerWith(profile: SiteProfile, surface: Element): Composer | undefi
 }
 
 /** A hook misses where it finds nothing. One that finds something else is left alone: the owner may have taken another way. */
-function mendsFor(base: SiteProfile, writing: Writing, learnt: Hooks, send: Element): Fallbacks {
+function mendsFor(base: SiteProfile, writing: Writing, learnt: Hooks, send: Element | undefined): Fallbacks {
   const { surface, hint } = writing;
   const editor = editorOf(surface);
   const isFound = (name: string, test: (hook: string) => unknown): boolean => alternativesOf(base, name).some(test);
@@ -208,13 +215,13 @@ export function learnComposer(writing: Writing, base: SiteProfile | undefined): 
   const known = base && composerWith(base, surface);
   const knownSend = known && partsOf(known, known.profile.composer.send).find((each) => isRendered(each));
   const send = control ?? knownSend ?? sendButtonNear(editorOf(surface));
-  if (!send)
-    throw unfit(
-      'Postern sends by clicking, and found no Send button. Send another message with that button, not with Enter.',
-    );
+  const isByKey = !send && !base && surface.ownerDocument === document;
+  if (!send && !isByKey)
+    throw unfit('Postern found no Send button. Send another message with that button, not with Enter.');
   const composer = hooksFor(writing, send);
+  if (isByKey && composer.to) throw unfit('Send the mail with its Send button.');
   const mends = base ? mendsFor(base, writing, composer, send) : {};
   tryOut(base ? mended(base, mends) : ({ composer, controls: {}, account: {} } as SiteProfile), writing, base);
   const kind = (base?.composer ?? composer).to ? 'mail' : 'chat';
-  return { kind, composer, mends, sendLabel: nameOf(send), text: textOf(surface) };
+  return { kind, composer, mends, sendLabel: send ? nameOf(send) : 'Enter', text: textOf(surface) };
 }

@@ -102,7 +102,7 @@ export function learnRow({ text, account, base }: ParamsOf<'learnRow'>): ResultO
   const echoes = (whole.length > 0 ? whole : echoesOf(lastLineOf(text))).reverse();
   // A list of conversations may show the last message too.
   const inLog = echoes.filter((echo) => echo.closest('[role=log]') ?? !echo.closest('nav, aside, [role=navigation]'));
-  const member = account.split('/').at(-1) ?? account;
+  const member = (base && base.account.parts.length > 1 && account.split('/').at(-1)) || account;
   const tries = [
     ...inLog.map((echo) => ({ echo, log: logAround(echo, member) })),
     ...inLog.map((echo) => ({ echo, log: logWithoutSender(echo) })),

@@ -14,7 +14,7 @@ import { watchReply, watchSend } from './watch-send.ts';
 const QUIET_MS = 10_000;
 
 const WORDS: Record<Step['name'], string> = {
-  send: 'Send one short message to yourself, by hand, with the Send button. For mail, start from the mailbox and give it a subject.',
+  send: 'Send one short message to yourself, by hand. Use the Send button, if there is one. For mail, start from the mailbox and give it a subject.',
   account: 'Now click your own name or address, where the page shows who is signed in. Hold Shift to click as usual.',
   conversation: "Now click this conversation's name, best in its heading. Hold Shift to click as usual.",
   reply: 'Last, open a message and press its Reply button. Do not send. Skip this if your assistant need not reply.',
