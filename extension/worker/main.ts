@@ -1,13 +1,12 @@
 // Builds the worker and wires its parts together. Chrome wakes a stopped worker only for listeners that it added in its
 // first turn, so nothing here awaits.
-import { matchBridge } from '../../authz/send.ts';
 import { Dispatcher } from './core/dispatch.ts';
 import { SendReporter } from './core/send-reporter.ts';
 import { Copilot } from './features/copilot.ts';
 import { editedPayload, keepOutbox } from './features/outbox.ts';
 import { offerSendPage } from './features/send-page-menu.ts';
 import { checkLatestTab } from './features/site-check.ts';
-import { watchWaitingSends } from './features/waiting-sends.ts';
+import { takeOpenSends, watchWaitingSends } from './features/waiting-sends.ts';
 import { Link } from './link/link.ts';
 import { watchLapses } from './owner/allow-sites.ts';
 import { showBadge } from './owner/badge.ts';
@@ -32,7 +31,7 @@ const copilot = new Copilot(state);
 // All that the bridge can ask. None of it approves or widens anything.
 const link = new Link(state, {
   run: createRunner(state),
-  openSends: ({ sends }) => ready.then(() => ledger.update((draft, now) => matchBridge(draft, sends, now))),
+  openSends: ({ sends }) => takeOpenSends(state, sends),
   dispatchSend: ({ id, digest }) => ready.then(() => dispatcher.dispatch(id, digest)),
   orphanedSends({ sends }) {
     bridge.orphans = sends;

@@ -14,6 +14,7 @@ import {
   stopWorker,
   until,
 } from '../support/index.ts';
+import { badge } from '../support/chrome-ui.ts';
 import { choose } from '../support/owner.ts';
 import { audit, expectStaysText, MARKUP, press } from '../ui/screens.ts';
 
@@ -205,6 +206,34 @@ test('a new site is allowed from the panel, asks before a change, and a new conv
   await until(() => !isAlive(logged('prompt')[0].pid), 'the agent to be ended');
   expect(await conversationStarting('fill {"Name": "Grace"}')).toMatchObject({ archived: true });
   await setup.owner.inPopup((ui) => ui.offers('Share this tab'));
+  await tab.close();
+});
+
+test('the panel shows its own request, Stop withdraws that, and closed it keeps unsent text and raises the badge', async () => {
+  const { browser, owner } = setup;
+  const fresh = await servePages();
+  await owner.allow(fresh.origin);
+  const { tab, panel } = await openPanel(fresh.page(FORM));
+  await tell(panel, 'persist More');
+  await panel.shows('wants to click the button "More"');
+  await audit(panel, 'copilot-request');
+  await panel.click('Stop');
+  await expect.poll(() => panel.text()).not.toMatch(/wants to click|Working…/);
+  expect([await badge(browser), fresh.records]).toEqual(['ON', []]);
+
+  await tell(panel, 'ask Read my notes');
+  await panel.offers('Go ahead');
+  await panel.type('Message', 'Half a thought');
+  await panel.offers('Stop');
+  await panel.page.eval('() => void setTimeout(close)');
+  await expect.poll(() => badge(browser)).toBe('1');
+  await owner.inPopup(async (ui) => {
+    await ui.shows('The copilot has a question');
+    await ui.click('Open tab copilot');
+  });
+  const again = new Controls(await browser.find(({ url }) => url.includes('/copilot.html'), 'the side panel'));
+  await expect.poll(() => again.page.eval('() => document.querySelector("textarea")?.value')).toBe('Half a thought');
+  await expect.poll(() => badge(browser)).toBe('ON');
   await tab.close();
 });
 

@@ -16,7 +16,7 @@ import {
   until,
 } from '../support/index.ts';
 import { choose, chooseFiles } from '../support/owner.ts';
-import { audit, expectStaysText, MARKUP, press, tabTo } from '../ui/screens.ts';
+import { audit, auditWideAndNarrow, expectStaysText, MARKUP, press, tabTo } from '../ui/screens.ts';
 
 const FORM = `<title>${MARKUP}</title><button onclick="record('click')">Go</button>`;
 
@@ -31,6 +31,12 @@ const fieldValues = (ui: Controls) =>
 async function activate(ui: Controls, name: string, key: 'Enter' | ' ' = 'Enter') {
   await tabTo(ui, name);
   await press(ui.page, key);
+}
+
+async function clickAgain({ page }) {
+  const at = await page.eval('() => { const { x, y } = document.activeElement.getBoundingClientRect(); return { x: x + 9, y: y + 9 }; }');
+  for (const type of ['mousePressed', 'mouseReleased'])
+    await page.send('Input.dispatchMouseEvent', { type, ...at, button: 'left', clickCount: 2 });
 }
 
 beforeAll(async () => {
@@ -131,11 +137,16 @@ test('the options page shows a grant and the activity, and takes the grant and t
   await running.owner.onPage('options.html', async (ui) => {
     await ui.shows('60 min left');
     await ui.shows('You allowed assistant for 1 hour');
-    expect(await ui.text()).toMatch(/assistant activate\s+\S+\s+done you were asked/);
-    await ui.click('Show more');
+    await ui.shows(`assistant clicked the button "Go" on ${site.origin}`);
     await expectStaysText(ui);
-    await ui.click('Show fewer');
-    await audit(ui, 'options');
+    await auditWideAndNarrow(ui, 'options');
+    const deeds = () => ui.page.eval('() => [...document.querySelectorAll(".deed")].map((row) => row.innerText).join()');
+    expect(await deeds()).toContain('You turned');
+    await choose(ui, 'Site', site.origin);
+    await expect.poll(deeds).not.toContain('You turned');
+    expect(await deeds()).toContain('You allowed the site');
+    await choose(ui, 'Agent', 'assistant');
+    await expect.poll(deeds).not.toContain('You allowed the site');
 
     await activate(ui, `Revoke assistant on ${site.origin}`);
     await ui.shows('None just now.');
@@ -143,9 +154,19 @@ test('the options page shows a grant and the activity, and takes the grant and t
     await ui.shows('Agents can look, and change nothing.');
     expect((await agent.call('activate', { ref })).error).toBe('read_only');
     await activate(ui, `Remove ${site.origin}`);
-    await ui.shows('Removed');
+    await ui.shows('Removed. No agent can reach it.');
+    await ui.click('Undo');
+    await ui.shows('Agents can look, and change nothing.');
+    // A double click removes one site, and undoes nothing.
+    await ui.click(`Remove ${site.origin}`);
+    await clickAgain(ui);
+    await ui.offers('Undo');
+    expect((await ui.text()).split('Removed. No agent')).toHaveLength(2);
     expect((await agent.call('open', { url })).error).toBe('site_not_allowed');
 
+    await ui.type('Site address', '*.example.com');
+    await press(ui.page, 'Enter');
+    await ui.shows('*.example.com has a wildcard');
     await ui.type('Site address', 'http://plain.example');
     await press(ui.page, 'Enter');
     await ui.shows('Give an HTTPS site');
@@ -195,17 +216,24 @@ test('a profile is exported, refused with its fault’s place, previewed as text
   });
 });
 
-test('the popup says when the bridge is away, and the options page unpairs', async () => {
+test('the popup says when the bridge is away, a code that fails ends no pairing, and unpairing asks first', async () => {
+  const stale = await postern.pairingCode();
   await agent.close();
   await postern.cli('stop');
   await running.owner.inPopup(async (ui) => {
     await ui.shows('Offline');
     expect(await ui.text()).not.toContain('Connected');
     await audit(ui, 'popup-offline');
+    await ui.type('Bridge URL', `${stale.url} ${stale.code}`);
+    await ui.click('Pair this browser');
+    await ui.shows('The earlier pairing is kept.');
   });
   await postern.cli('journal');
   await running.owner.onPage('options.html', async (ui) => {
     await ui.shows('Connected');
+    await ui.click('Unpair');
+    await ui.shows('Unpair this browser?');
+    expect((await postern.status()).browsers).toHaveLength(1);
     await ui.click('Unpair');
     await ui.shows('Not paired');
     await audit(ui, 'options-unpaired');

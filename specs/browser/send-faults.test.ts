@@ -12,4 +12,6 @@ testFaults([
   [12, 'second tab', 'dispatched', 'sent'],
   [13, 'by hand', 'approved', 'unknown', 'by_hand'],
   [14, 'error', 'clicked', 'unknown', 'site_error'],
+  [15, 'bridge', 'approved', 'sent', undefined, 'edited'],
+  [16, 'cut', 'approved', 'sent', undefined, 'batched'],
 ]);

@@ -75,6 +75,7 @@ export class CoordinatorBench {
       this.open = params.sends;
       return;
     }
+    if (method !== 'dispatchSend') throw new Error(`No answer to ${method}.`);
     this.dispatched.push(params.id);
     await new Promise((_resolve, reject) => this.#cutters.push(reject));
   }

@@ -13,13 +13,16 @@ const READ_STORE = `(name) => new Promise((resolve, reject) => {
   };
 })`;
 
-/** What the extension has on disk of a seal's first send. `page` is any of the extension's pages. */
+/** What the extension has on disk of a seal's first send, or with `isEdited` of the latest edit. `page` is any of the extension's pages. */
 export async function storedSend(
   page: Page,
-  snapshotId: string,
+  sealed: string,
+  { isEdited = false } = {},
 ): Promise<{ stage?: Send['stage']['name']; marker: boolean; visited?: true; unwatched?: true }> {
   const sends = await page.eval<Send[]>(READ_STORE, 'sends');
   const seals = await page.eval<Seal[]>(READ_STORE, 'seals');
+  const edits = sends.filter(({ edits }) => edits).sort((one, other) => one.requestedAt - other.requestedAt);
+  const snapshotId = isEdited ? edits.at(-1)?.snapshotId : sealed;
   const { visited, unwatched } = seals.find((seal) => seal.snapshotId === snapshotId) ?? {};
   return {
     stage: sends.find((send) => send.snapshotId === snapshotId)?.stage.name,

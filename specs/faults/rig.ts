@@ -7,7 +7,7 @@ import { until } from '../../cli/browser/until.ts';
 import { practice } from '../../extension/shared/sites/practice.ts';
 import { inlineFile, type TestAgent } from '../support/agent.ts';
 import { stopWorker, type TestBrowser } from '../support/browser.ts';
-import { ApprovalsPage, importProfile } from '../support/owner.ts';
+import { ApprovalsPage, importProfile, typeOnSite } from '../support/owner.ts';
 import { Postern } from '../support/postern.ts';
 import type { SendRequest } from '../support/sender.ts';
 import { type MailServer, startMailServer } from './mail-server.ts';
@@ -15,6 +15,9 @@ import { Relay } from './relay.ts';
 
 const AGENT = 'assistant';
 export const LETTER = { to: 'bob@practice.test', body: 'Two tickets, please.' };
+export const COMPANION_TO = 'carol@practice.test';
+/** What the owner adds to the body. */
+export const ADDED = ' Thanks!';
 const CHEAP_PAINTING = ['--window-size=600,500', '--force-prefers-reduced-motion'];
 
 /** `stall` ends before a command's deadline, and `freeze` after it. */
@@ -32,8 +35,8 @@ export type Fault =
   | 'error'
   | 'slow';
 
-/** Which of the agent's two tabs. */
-type TabName = 'first' | 'second';
+/** Which of the agent's tabs. */
+type TabName = 'first' | 'second' | 'companion';
 
 export interface Rig {
   postern: Postern;
@@ -81,11 +84,16 @@ export async function prepare(rig: Rig, subject: string, key: string, name: TabN
   const url = server.newDraft();
   tabs[name] ??= { url, tab: (await agent.must('open', { url })).tab };
   const { tab } = tabs[name];
-  const mail = { to: [LETTER.to], subject, body: LETTER.body };
+  const mail = { to: [name === 'companion' ? COMPANION_TO : LETTER.to], subject, body: LETTER.body };
   await agent.must('draft', { tab, ...mail });
   const { snapshot_id, digest, payload } = await agent.must('seal', { tab });
   assert.deepEqual({ to: payload.to, subject: payload.subject, body: payload.body }, mail);
   return { idempotency_key: key, snapshot_id, digest };
+}
+
+export async function editFirstTab({ running: { browser }, approvals, tabs }: Rig): Promise<void> {
+  await typeOnSite(browser, tabs.first?.url ?? '', 'textarea[name=body]', ADDED);
+  await approvals.page.send('Page.bringToFront');
 }
 
 async function closeFirstTab({ running: { browser }, tabs }: Rig): Promise<void> {

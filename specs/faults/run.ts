@@ -6,8 +6,9 @@ import type { ToolResult } from '../support/agent.ts';
 import { APPROVE } from '../support/owner.ts';
 import type { SendRequest } from '../support/sender.ts';
 import { storedSend } from './ledger.ts';
-import { type Fault, inject, LETTER, prepare, type Rig, untilConnected } from './rig.ts';
+import { ADDED, COMPANION_TO, editFirstTab, type Fault, inject, LETTER, prepare, type Rig, untilConnected } from './rig.ts';
 
+const TAKE_EDIT = 'Use my changes';
 const PATIENCE_MS = 90_000;
 
 /** Where the send stands when the fault strikes. `anytime` is a seeded moment soon after the owner's click. */
@@ -22,13 +23,20 @@ export interface Plan {
   unwilling?: boolean;
   /** How long the server takes, for the fault `slow`. */
   slowMs?: number;
+  /**
+   * `edited`: the owner changes the mail first, and at `waiting` the fault strikes as Postern reads it again.
+   * `batched`: they approve it together with another. Only for the phases that do not wait on the server.
+   */
+  variant?: 'edited' | 'batched';
 }
 
 export interface Story extends Plan {
   subject: string;
   approvals: number;
   /** For each key that became a send, the last word on it, first key first. */
-  receipts: { outcome: string; reason?: string }[];
+  receipts: { outcome: string; reason?: string; edited?: true }[];
+  /** The last word on the other mail of a batch. */
+  companion?: string;
   /** Whether any `sent` or `not_sent` that the agent heard was later taken back. */
   wavered: boolean;
 }
@@ -44,6 +52,7 @@ class Run {
   readonly #plan: Plan;
   readonly #subject: string;
   readonly #heard = new Map<SendRequest, ToolResult>();
+  #companion?: SendRequest;
   #approvals = 0;
   #wavered = false;
 
@@ -58,6 +67,10 @@ class Run {
     const first = await prepare(this.#rig, this.#subject, `first-${seed}`);
     const asked = await this.#send(first, 0);
     if (asked.outcome !== 'pending') throw new Error(`The send did not wait for the owner: ${asked.text}`);
+    if (this.#plan.variant === 'batched') {
+      this.#companion = await prepare(this.#rig, `${this.#subject} too`, `companion-${seed}`, 'companion');
+      await this.#send(this.#companion, 0);
+    }
     // This call is in flight when the fault strikes, and may die of it.
     const inFlight = this.#send(first).catch(() => {});
     if (fault === 'error') this.#rig.server.answerNext({ error: chance(seed, 'error') < 0.5 ? 'kept' : 'unkept' });
@@ -73,12 +86,15 @@ class Run {
     await this.#finish();
     await inFlight;
 
-    const receipts = [...this.#heard.values()].map(({ outcome, reason }) => ({ outcome, reason }));
+    const own = [...this.#heard].filter(([request]) => request !== this.#companion);
+    const receipts = own.map(([, { outcome, reason, edited }]) => ({ outcome, reason, edited }));
+    const companion = this.#companion && this.#heard.get(this.#companion)?.outcome;
     await this.#settleUnknown();
     this.#rig.server.answerNext({});
-    // These leave a page that is out of date, or one with an error and a draft still in it.
-    if (fault === 'second tab' || fault === 'error') await this.#closeTabs();
-    return { ...this.#plan, subject: this.#subject, approvals: this.#approvals, receipts, wavered: this.#wavered };
+    // These leave a page that is out of date, or one with an error or the owner's words in its draft.
+    if (fault === 'second tab' || fault === 'error' || this.#plan.variant === 'edited') await this.#closeTabs();
+    const [subject, approvals, wavered] = [this.#subject, this.#approvals, this.#wavered];
+    return { ...this.#plan, subject, approvals, receipts, companion, wavered };
   }
 
   async #send(request: SendRequest, wait_ms?: number): Promise<ToolResult> {
@@ -91,19 +107,28 @@ class Run {
 
   async #reach(request: SendRequest): Promise<void> {
     const { relay, server, approvals, agent } = this.#rig;
-    const { phase, seed } = this.#plan;
+    const { phase, seed, variant } = this.#plan;
+    const stored = (): ReturnType<typeof storedSend> =>
+      storedSend(approvals.page, request.snapshot_id, { isEdited: variant === 'edited' });
     const stage = (name: string): Promise<unknown> =>
       until(
-        async () => (await storedSend(approvals.page, request.snapshot_id)).stage === name,
+        async () => (await stored()).stage === name,
         `the send to be ${name}`,
       );
+    if (variant === 'edited') {
+      await editFirstTab(this.#rig);
+      await until(() => approvals.clickIfShown(TAKE_EDIT), 'the edit to be noticed');
+      if (phase === 'waiting') await sleep(60 * chance(seed, 'moment'));
+      else await approvals.shows('Your changes');
+    }
     if (phase === 'waiting') return;
     if (phase === 'approved') relay.hold('toBridge');
     if (phase === 'dispatched') relay.hold('toBrowser');
     if (phase === 'marked') server.hold('press');
     if (phase === 'clicked' || phase === 'acknowledged') server.hold('delivery');
     if (server.count(this.#subject) > 0) throw new Error('The mail went out before the owner approved it.');
-    await until(() => approvals.clickIfShown(APPROVE), 'the approval card');
+    if (variant === 'batched') await approvals.approveSelected(2);
+    else await until(() => approvals.clickIfShown(APPROVE), 'the approval card');
     this.#approvals++;
 
     if (phase === 'anytime') await sleep(400 * chance(seed, 'moment') ** 2);
@@ -114,7 +139,7 @@ class Run {
     }
     if (phase === 'marked') {
       await until(() => server.isWaitingAt('press'), 'the press');
-      if (!(await storedSend(approvals.page, request.snapshot_id)).marker)
+      if (!(await stored()).marker)
         throw new Error('Input came before the marker.');
     }
     if (phase === 'clicked' || phase === 'acknowledged') await until(() => server.isWaitingAt('delivery'), 'the mail');
@@ -129,6 +154,7 @@ class Run {
   async #answerCard(): Promise<void> {
     const { approvals } = this.#rig;
     const shown = await approvals.waitingText();
+    if (shown.includes(TAKE_EDIT)) await approvals.clickIfShown(TAKE_EDIT);
     if (!shown.includes(APPROVE)) return;
     if (this.#plan.unwilling || shown.includes('already sent')) await approvals.clickIfShown('Deny');
     else if (await approvals.clickIfShown(APPROVE)) this.#approvals++;
@@ -154,9 +180,10 @@ class Run {
   /** The owner looks at the server and says what happened, which leaves the next run no card. */
   async #settleUnknown(): Promise<void> {
     const { approvals, server, agent } = this.#rig;
-    const verdict = server.count(this.#subject) > 0 ? 'It was sent' : 'It was not sent';
     for (const [request, { outcome }] of this.#heard) {
       if (outcome !== 'unknown') continue;
+      const subject = request === this.#companion ? `${this.#subject} too` : this.#subject;
+      const verdict = server.count(subject) > 0 ? 'It was sent' : 'It was not sent';
       await until(() => approvals.clickIfShown(verdict), `"${verdict}"`);
       await until(async () => isFinal((await agent.call('send', request)).outcome), "the owner's word to be stored");
     }
@@ -183,12 +210,17 @@ export function brokenPromises({ server }: Rig, story: Story): string[] {
   const delivered = server.count(story.subject);
   const count = (outcome: string): number => story.receipts.filter((receipt) => receipt.outcome === outcome).length;
   const isKnowable = !['worker', 'tab', 'browser', 'by hand', 'error'].includes(story.fault);
+  // The agent's retries have its own words, and only the first key can carry the owner's.
+  const isOwners = story.variant === 'edited' && story.receipts[0]?.outcome !== 'not_sent';
+  const approved = { ...LETTER, body: LETTER.body + (isOwners ? ADDED : ''), subject: story.subject, files: 0 };
+  const others = server.kept(`${story.subject} too`);
+  const mayBe = { sent: [1], not_sent: [0], unknown: [0, 1] }[story.companion ?? 'not_sent'];
   const broken = {
     duplicate: delivered > 1,
     'sent without approval': delivered > story.approvals + Number(story.fault === 'by hand'),
-    'not as approved': server
-      .kept(story.subject)
-      .some((mail) => !isDeepStrictEqual(mail, { ...LETTER, subject: story.subject, files: 0 })),
+    'not as approved': server.kept(story.subject).some((mail) => !isDeepStrictEqual(mail, approved)),
+    'edit not told': isOwners && story.receipts[0]?.outcome === 'sent' && !story.receipts[0].edited,
+    'companion not as receipted': !mayBe?.includes(others.length) || others.some(({ to }) => to !== COMPANION_TO),
     'false sent': count('sent') > delivered,
     'false not_sent': delivered > count('sent') + count('unknown'),
     'final outcome changed': story.wavered,

@@ -27,16 +27,19 @@ function planOf(seed: number): Plan {
   // Once Postern has clicked, the owner's click would be a second send of their own.
   const phases = fault === 'by hand' ? PHASES.slice(0, PHASES.indexOf('marked')) : PHASES;
   const phase = phases[Math.floor(seed / FAULTS.length) % phases.length];
-  const isLong = Math.floor(seed / PAIRS) === FREEZING_ROUND;
+  const round = Math.floor(seed / PAIRS);
+  const isLong = round === FREEZING_ROUND;
   const unwilling = phase === 'waiting' && chance(seed, 'owner') < 0.5;
   const slowMs = 2000 * chance(seed, 'server') + (isLong && phase !== 'acknowledged' ? LIMITS.commandMs : 0);
-  return { seed, phase, fault: isLong && fault === 'stall' ? 'freeze' : fault, unwilling, slowMs };
+  const mayBatch = ['approved', 'dispatched', 'anytime'].includes(phase);
+  const variant = round % 4 === 2 ? 'edited' : round % 4 === 3 && mayBatch ? 'batched' : undefined;
+  return { seed, variant, phase, fault: isLong && fault === 'stall' ? 'freeze' : fault, unwilling, slowMs };
 }
 
 function tally(stories: Story[]): Record<string, Record<string, number>> {
   const table: Record<string, Record<string, number>> = {};
-  for (const { fault, receipts } of stories) {
-    for (const row of [fault, 'all']) {
+  for (const { fault, variant = 'plain', receipts } of stories) {
+    for (const row of [fault, variant, 'all']) {
       table[row] ??= { runs: 0, sent: 0, not_sent: 0, unknown: 0 };
       table[row].runs++;
       table[row][receipts[0].outcome]++;

@@ -32,9 +32,11 @@ function moveAll(model, from, to) {
   for (const send of model.sends) if (send.state === from) send.state = to;
 }
 
+const blocks = (send, intent) => !isSettled(send) && [send.seal, ...send.earlier].some((each) => each.intent === intent);
+
 function refusalOf({ sends, sending }, seal) {
-  if (sends.some((send) => send.seal.intent === seal.intent && !isSettled(send))) return 'unresolved_send';
-  if (sends.some((send) => send.seal === seal && send.dispatches > 0)) return 'idempotency_conflict';
+  if (sends.some((send) => blocks(send, seal.intent))) return 'unresolved_send';
+  if (sends.some((send) => (send.seal === seal && send.dispatches > 0) || send.earlier.includes(seal))) return 'idempotency_conflict';
   if (!sending) return 'sending_disabled';
   if (sends.some((send) => send.seal.tab === seal.tab && send.state === 'pending')) return 'approval_pending';
 }
@@ -44,11 +46,11 @@ const STEPS = {
   async request(model, bench, key, seal, agent, isForged) {
     const result = await bench.call('send', { ...requestOf(key, seal), ...(isForged && { digest: 'x' }) }, { agent });
     const known = model.sends.find((send) => send.key === key);
-    const conflict = known && (known.seal !== seal || isForged) && 'idempotency_conflict';
+    const conflict = known && ((known.earlier[0] ?? known.seal) !== seal || isForged) && 'idempotency_conflict';
     const error = known ? conflict : isForged ? 'digest_mismatch' : refusalOf(model, seal);
     if (error) return expect(result).toEqual({ error });
     const id = bench.open.find(({ snapshotId }) => snapshotId === seal.snapshotId)?.id;
-    if (!known) model.sends.push({ key, seal, id, state: 'pending', dispatches: 0 });
+    if (!known) model.sends.push({ key, seal, id, earlier: [], state: 'pending', dispatches: 0 });
     expect(result).toMatchObject({ idempotency_key: key, outcome: outcomeOf(known ?? { state: 'pending' }) });
   },
   approve(model, bench, n, isForged) {
@@ -56,6 +58,24 @@ const STEPS = {
     bench.fromBrowser.sendApproved({ id: send?.id ?? 'none', digest: isForged ? 'x' : send?.seal.digest });
     if (send?.state !== 'pending' || isForged) return;
     Object.assign(send, model.sending ? { state: 'dispatched', dispatches: 1 } : { state: 'not_sent' });
+  },
+  /** The owner ticks all that waits. */
+  approveAll(model, bench) {
+    for (const n of model.sends.keys()) STEPS.approve(model, bench, n, false);
+  },
+  async edit(model, bench, n, intent) {
+    const send = model.sends.at(-1 - (n % model.sends.length));
+    if (!send) return;
+    const name = `e${model.edits++}`;
+    const seal = { ...send.seal, intent, snapshotId: name, digest: name };
+    const editing = async () => bench.fromBrowser.sendEdited({ id: send.id, seal });
+    const isRefused = send.state !== 'pending' || model.sends.some((other) => other !== send && blocks(other, intent));
+    if (isRefused) return expect(editing()).rejects.toThrow(/already ended|same as another/);
+    await editing();
+    // An approval of the earlier version counts for nothing.
+    bench.fromBrowser.sendApproved({ id: send.id, digest: send.seal.digest });
+    const { id } = bench.open.find(({ snapshotId }) => snapshotId === name);
+    Object.assign(send, { id, seal, earlier: [...send.earlier, send.seal] });
   },
   report(model, bench, n, outcome) {
     const send = model.sends.at(-1 - (n % model.sends.length));
@@ -91,8 +111,8 @@ function command(name, ...parts) {
     async run(model, bench) {
       await STEPS[name](model, bench, ...args);
       const receipts = bench.plugin.fromAgent({}).receipts({ limit: 99 }).reverse();
-      expect(receipts.map((receipt) => [receipt.idempotency_key, receipt.outcome])).toEqual(
-        model.sends.map((send) => [send.key, outcomeOf(send)]),
+      expect(receipts.map((receipt) => [receipt.idempotency_key, receipt.outcome, receipt.edited])).toEqual(
+        model.sends.map((send) => [send.key, outcomeOf(send), send.earlier.length > 0 || undefined]),
       );
       const dispatched = model.sends.filter(({ dispatches }) => dispatches > 0).map(({ id }) => id);
       expect([...bench.dispatched].sort()).toEqual(dispatched.sort());
@@ -113,16 +133,18 @@ test('the coordinator follows the model through any order of requests, answers a
     'setSending',
     rarely.map((isOff) => !isOff),
   );
-  const faults = fc.oneof(...['cutLink', 'restart', 'passDay', 'unpair'].map((name) => command(name)));
-  const commands = fc.commands([request, request, approve, approve, report, sending, faults], { size: '+1' });
+  const faults = fc.oneof(...['cutLink', 'restart', 'passDay', 'unpair', 'approveAll'].map((name) => command(name)));
+  const edit = command('edit', fc.nat(1), fc.constantFrom('hello', 'thanks', 'mended'));
+  const commands = fc.commands([request, request, approve, approve, edit, report, sending, faults], { size: '+1' });
   const reached = new Set();
   const property = fc.asyncProperty(commands, async (steps) => {
-    const model = { sends: [], sending: true };
+    const model = { sends: [], sending: true, edits: 0 };
     await fc.asyncModelRun(() => ({ model, real: startBench() }), steps);
-    for (const { state } of model.sends) reached.add(state);
+    for (const { state, earlier } of model.sends) reached.add(earlier.length > 0 ? `edited ${state}` : state);
   });
   await fc.assert(property, { seed: 1, numRuns: 120 });
-  expect([...reached].sort()).toEqual(['dispatched', 'not_sent', 'pending', 'sent', 'unknown']);
+  const states = ['dispatched', 'not_sent', 'pending', 'sent', 'unknown'];
+  expect([...reached].sort()).toEqual([...states, ...states.map((state) => `edited ${state}`)].sort());
 });
 
 test('a waiting call reports progress, and returns as soon as the outcome is stored', async () => {

@@ -25,14 +25,15 @@ async function askAndLeave(tool, args) {
   await expect.poll(() => badge(browser)).toBe('1');
   leaving.abort();
   await call;
-  await expect.poll(() => groupTitles(browser)).toEqual(['Postern · failed']);
+  await agent.must('snapshot');
+  await expect.poll(() => groupTitles(browser)).toEqual(['Postern · waiting']);
 }
 
 test('under "Ask", the owner sees who wants what, and "Allow once" covers that one action', async () => {
   const page = await openForm();
   await expect.poll(() => badge(browser)).toBe('ON');
   const filling = agent.call('fill', { fields: [{ ref: refIn(page, 'Amount'), value: '7341' }] });
-  await expect.poll(() => groupTitles(browser)).toEqual(['Postern · running']);
+  await expect.poll(() => groupTitles(browser)).toEqual(['Postern · waiting']);
   const seen = await owner.answer('Allow once');
   for (const words of ['assistant', `127.0.0.1:${site.port}`, 'Amount', '7341']) expect(seen).toContain(words);
   expect((await filling).error).toBeUndefined();

@@ -77,7 +77,18 @@ describe('with sending on', () => {
   test('turning sending off also stops a send that was already waiting', async () => {
     const request = await ask(await prepare('switched'));
     await setup.owner.set('Allow sending', false);
-    await setup.owner.answer(APPROVE);
+    await setup.owner.onPage('approvals.html', async (ui) => {
+      await ui.shows('Sending is switched off.');
+      expect(await ui.tryClick(APPROVE)).toBe(false);
+      // An approval can still cross the switch on its way.
+      await ui.page.eval(async () => {
+        const viewer = chrome.runtime.connect({ name: 'owner-view' });
+        const [{ id, digest }] = (await new Promise((resolve) => viewer.onMessage.addListener(resolve))).cards;
+        await chrome.runtime.sendMessage({ request: 'answerSend', params: { id, digest, approve: true } });
+      });
+      await ui.shows('Not sent. Sending was switched off.');
+      await ui.click('Dismiss');
+    });
     expect(await agent.call('send', request)).toMatchObject({ outcome: 'not_sent', reason: 'sending_disabled' });
     await setup.owner.set('Allow sending', true);
     expect(deliveriesOf('switched')).toEqual([]);

@@ -97,6 +97,18 @@ export class ApprovalsPage extends Controls {
     }
   }
 
+  /** Ticks each of `count` waiting sends by hand, then approves them with one click. */
+  async approveSelected(count: number): Promise<void> {
+    await this.page.send('Page.bringToFront');
+    await until(async () => (await this.count(APPROVE)) === count, `${count} sends`);
+    const unticked = '() => document.querySelector("article [type=checkbox]:not(:checked)")?.ariaLabel';
+    for (let ticked = 1; ticked <= count; ticked++) {
+      await this.click(await until(() => this.page.eval<string>(unticked), 'a send to tick'));
+      await this.shows(`${ticked} of ${count} sends ticked`);
+    }
+    await this.click('Approve selected');
+  }
+
   /** Returns false if no card has the button. It never waits for a card, since a fault may take one away at any time. */
   async clickIfShown(label: string): Promise<boolean> {
     const attempt = async (): Promise<'absent' | 'clicked' | false> =>
@@ -143,4 +155,16 @@ export function exportProfile({ owner }: { owner: Owner }, name: string): Promis
 
 export function removeProfile({ owner }: { owner: Owner }, name: string): Promise<void> {
   return owner.onPage('options.html', (ui) => ui.click(`Remove ${name}`).then(() => ui.shows('Removed')));
+}
+
+/** Types at the end of a field in the tab at `url`, as the owner would after "Show tab". */
+export async function typeOnSite(browser: Browser, url: string, selector: string, text: string): Promise<void> {
+  const page = await browser.find((target) => target.url === url, 'the tab');
+  await page.send('Page.bringToFront');
+  await page.eval(
+    '(css) => { const field = document.querySelector(css); field.focus(); field.setSelectionRange(1e9, 1e9); }',
+    selector,
+  );
+  await page.send('Input.insertText', { text });
+  await page.detach();
 }

@@ -91,6 +91,14 @@ export async function audit({ page }: Controls, name: string): Promise<void> {
   expect(await unreachedByTab(page), name).toEqual([]);
 }
 
+/** As `audit`, and again in a window 420 pixels wide. */
+export async function auditWideAndNarrow(ui: Controls, name: string): Promise<void> {
+  await audit(ui, name);
+  await ui.page.send('Emulation.setDeviceMetricsOverride', { width: 420, height: 800, deviceScaleFactor: 1, mobile: false });
+  await audit(ui, `${name}-narrow`);
+  await ui.page.send('Emulation.clearDeviceMetricsOverride');
+}
+
 /** Markup that leaves a trace if it is ever parsed. */
 export const MARKUP = '<img src=x class=planted><b class=planted>bold</b>';
 

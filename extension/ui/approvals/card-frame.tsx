@@ -50,7 +50,8 @@ function Answers({ answers, cardSlot: { slot, release } }: { answers: AnswerButt
         <input
           type="text"
           aria-label="Note to the assistant"
-          placeholder="Note to the assistant, if you deny"
+          placeholder="Note to the assistant"
+          title="The assistant gets this if you deny"
           maxLength={LIMITS.phraseChars}
           value={note}
           onInput={(event) => setNote(event.currentTarget.value)}
@@ -71,6 +72,7 @@ function Answers({ answers, cardSlot: { slot, release } }: { answers: AnswerButt
   );
 }
 
+/** It keeps its place once the tab has gone, so that the card keeps its size. */
 export function ShowTab({
   view,
   tab: id,
@@ -81,10 +83,10 @@ export function ShowTab({
   control?: PageNode;
 }): VNode | null {
   const tab = view.tabs.find((each) => each.id === id);
-  if (!tab) return null;
-  const reveal = (): Promise<boolean> => attempt(request('revealTab', { tab: tab.id, control }));
+  if (id === undefined) return null;
+  const reveal = (): Promise<boolean> => attempt(request('revealTab', { tab: id, control }));
   return (
-    <button type="button" class="quiet" title={oneLine(tab.title)} onClick={reveal}>
+    <button type="button" class="quiet" title={tab && oneLine(tab.title)} disabled={!tab} onClick={reveal}>
       <ExternalLink />
       Show tab
     </button>

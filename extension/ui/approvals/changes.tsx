@@ -15,7 +15,7 @@ function Unchanged({ text, isFirst, isLast }: { text: string; isFirst: boolean; 
   return (
     <>
       <Revealed text={head.toWellFormed()} />
-      <span class="muted"> […] </span>
+      <span class="muted">{`${isFirst ? '' : ' '}[…]${isLast ? '' : ' '}`}</span>
       <Revealed text={tail.toWellFormed()} />
     </>
   );

@@ -81,7 +81,7 @@ export function Outbox({ revision }: { revision: string }): VNode {
           Outbox
         </h2>
         <input
-          type="search"
+          type="text"
           aria-label="Search the Outbox"
           placeholder="Search"
           value={query.search}

@@ -144,11 +144,9 @@ export function LikeMessage({ message, notes, model }: MessageProps & { model: S
             </strong>
           </Fact>
         )}
-        {message.body !== model.body && (
-          <Fact label="Differs in">
-            <Changed difference={difference} />
-          </Fact>
-        )}
+        <Fact label="Message">
+          {message.body === model.body ? <span class="muted">The same text</span> : <Changed difference={difference} />}
+        </Fact>
       </dl>
       <Extras message={message} notes={notes} />
       <Folded summary={<Name text={`All else is as in the message to ${summaryOf(model)}. Show it whole`} />}>

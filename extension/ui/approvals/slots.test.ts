@@ -21,3 +21,12 @@ test('a held gap moves nothing, and closing it disarms every card', () => {
   expect(layout(arrange(held, [card('a'), card('c')], () => false))).toEqual(['a1', 'c1']);
   expect(layout(arrange(held, [card('a'), card('b'), card('c')], () => true))).toEqual(['a0', 'b1', 'c1']);
 });
+
+test('a send keeps its place through its outcome, and "Sending" turns into "Sent" with no card disarmed', () => {
+  const outcome = (result?) => ({ kind: 'outcome', id: 'first', result });
+  const waiting = firstSlots([{ kind: 'send', id: 'edit', firstId: 'first' }, card('b')]);
+  const sending = arrange(waiting, [card('b'), outcome()], () => false);
+  expect(layout(sending)).toEqual(['first1', 'b1']);
+  expect(layout(arrange(sending, [card('b'), outcome({ outcome: 'sent' })], () => false))).toEqual(['first1', 'b1']);
+  expect(layout(arrange(sending, [card('b'), outcome({ outcome: 'not_sent' })], () => false))).toEqual(['first2', 'b2']);
+});

@@ -100,6 +100,8 @@ function SiteRow({ site: { profileName, ...site }, grants, isRemoved }: SiteRowP
 export function Sites({ view: { sites, grants, link } }: { view: OwnerView }): VNode {
   const listed = useRef(new Map<string, SiteView>()).current;
   for (const site of sites) listed.set(site.origin, site);
+  // An hour that has run out is no removal to undo.
+  for (const { origin, until } of listed.values()) if (until && until <= Date.now()) listed.delete(origin);
   return (
     <Section
       title="Allowed sites"

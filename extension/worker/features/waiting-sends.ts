@@ -1,10 +1,14 @@
 // Looks after the tabs in which a seal waits: what the owner does in them, and what agents do in other tabs.
 import type { Seal } from '../../../actions/ledger.ts';
+import type { OpenSend } from '../../../actions/wire/sends.ts';
 import { isExposedTo, noteChangeElsewhere } from '../../../authz/around-sends.ts';
 import { originOf } from '../../../authz/origins.ts';
-import { flagSeals, isUntried } from '../../../authz/send.ts';
+import { flagSeals, isUntried, matchBridge } from '../../../authz/send.ts';
+import { until } from '../lib/wait.ts';
 import { watchOwner } from '../send/owner-watch.ts';
 import type { GivenInput, State } from '../state/state.ts';
+
+const WATCH_STARTS_MS = 2000;
 
 function waitingSeals({ ledger }: State): Seal[] {
   const { seals, sends } = ledger.current;
@@ -59,6 +63,17 @@ function attendTabs(state: State): void {
     const tab = tabs.byChromeId(tabId);
     if (tab) await ledger.update((draft) => flagSeals(draft, (seal) => seal.tab === tab.id, 'visited'));
   });
+}
+
+/** Resolves once the pages of the new ones listen for the owner, who may turn to them as soon as the agent has told them. */
+export async function takeOpenSends(state: State, sends: OpenSend[]): Promise<void> {
+  const { ledger, ready, viewChanged } = state;
+  await ready;
+  const fresh = sends.filter(({ id }) => !ledger.current.sends.has(id));
+  await ledger.update((draft, now) => matchBridge(draft, sends, now));
+  const isUnwatched = ({ snapshotId, unwatched }: Seal): boolean =>
+    Boolean(unwatched) && fresh.some((send) => send.snapshotId === snapshotId);
+  await until(() => !waitingSeals(state).some(isUnwatched), [viewChanged], WATCH_STARTS_MS);
 }
 
 export function watchWaitingSends(state: State): void {

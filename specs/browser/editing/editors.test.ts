@@ -173,7 +173,7 @@ test('an editor that has no lists says so, and keeps its text', async () => {
   const { fill, tryFill, model } = await openEditor('prosemirror');
   const before = await model();
   const refused = await tryFill({ format: 'markdown', value: '**Pack**\n\n- rope' });
-  expect(refused.message).toBe('The textbox "Editor" cannot take lists. All is back as it was.');
+  expect(refused.message).toBe('The text box "Editor" cannot take lists. All is back as it was.');
   expect(await model()).toBe(before);
   await fill({ format: 'markdown', replace: 'words', value: '*news*' });
   expect(await model()).toBe('doc(paragraph("Old"), paragraph(em("news")))');
