@@ -19,8 +19,10 @@ function followed(known: OutboxEntry, { stage }: Send, isStarting: boolean): Out
   const result = stage.settlement;
   if (known.result && JSON.stringify(known.result) === JSON.stringify(result)) return known;
   const isLost = result.outcome === 'not_sent' && !result.byOwner;
-  const wasDropped = isLost && isStarting && result.reason === 'tab_closed';
-  return { ...known, result, endedAt: stage.at, wasDropped, isUnseen: wasDropped || (isLost && known.wasApproved) };
+  // A browser that quits may close its tabs first, so each send that loses its tab is news.
+  const lostTab = isLost && result.reason === 'tab_closed';
+  const isUnseen = lostTab || (isLost && known.wasApproved);
+  return { ...known, result, endedAt: stage.at, wasDropped: lostTab && isStarting, isUnseen };
 }
 
 function entryOf(send: Send, { payload, notes }: Seal, known?: OutboxEntry): OutboxEntry {

@@ -134,7 +134,7 @@ test('a send that a restart dropped raises the badge, and the Outbox is searched
   await setup.restart();
   await expect.poll(() => badge(setup.browser)).toBe('1');
   ui = await ApprovalsPage.open(setup.browser);
-  await ui.shows('The browser or Postern restarted while it waited.');
+  await ui.shows('The site may have kept the draft.');
   await ui.click('Dismiss');
   await expect.poll(() => badge(setup.browser)).toBe('ON');
   expect(await ui.page.eval('() => document.querySelectorAll(".planted").length')).toBe(0);
