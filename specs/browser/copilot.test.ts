@@ -211,6 +211,7 @@ test('a new site is allowed from the panel, asks before a change, and a new conv
 
 test('the panel shows its own request, Stop withdraws that, and closed it keeps unsent text and raises the badge', async () => {
   const { browser, owner } = setup;
+  await useAgent();
   const fresh = await servePages();
   await owner.allow(fresh.origin);
   const { tab, panel } = await openPanel(fresh.page(FORM));
@@ -222,7 +223,7 @@ test('the panel shows its own request, Stop withdraws that, and closed it keeps 
   expect([await badge(browser), fresh.records]).toEqual(['ON', []]);
 
   await tell(panel, 'ask Read my notes');
-  await panel.offers('Go ahead');
+  await panel.offers('Go ahead allow once');
   await panel.type('Message', 'Half a thought');
   await panel.offers('Stop');
   await panel.page.eval('() => void setTimeout(close)');

@@ -1,9 +1,10 @@
 // Looks after the tabs in which a seal waits: what the owner does in them, and what agents do in other tabs.
-import type { Seal } from '../../../actions/ledger.ts';
+import type { Ledger, Seal } from '../../../actions/ledger.ts';
+import { notSentFor } from '../../../actions/reasons.ts';
 import type { OpenSend } from '../../../actions/wire/sends.ts';
 import { isExposedTo, noteChangeElsewhere } from '../../../authz/around-sends.ts';
 import { originOf } from '../../../authz/origins.ts';
-import { flagSeals, isUntried, matchBridge } from '../../../authz/send.ts';
+import { endAttempt, flagSeals, isUntried, matchBridge } from '../../../authz/send.ts';
 import { until } from '../lib/wait.ts';
 import { watchOwner } from '../send/owner-watch.ts';
 import type { GivenInput, State } from '../state/state.ts';
@@ -65,12 +66,25 @@ function attendTabs(state: State): void {
   });
 }
 
+/** The bridge drops an approval that the owner's settings forbid, and does not say why. */
+function endRefused({ policy }: State, ledger: Ledger, open: OpenSend[], now: number): void {
+  for (const { id, agent, stage, snapshotId } of ledger.sends.values()) {
+    const origin = ledger.seals.get(snapshotId)?.payload.site;
+    if (stage.name !== 'approved' || !origin || open.some((send) => send.id === id)) continue;
+    const decision = policy.decide({ effect: 'send', agent, origin });
+    if (decision.verdict === 'deny') endAttempt(ledger, id, notSentFor(decision.code), now);
+  }
+}
+
 /** Resolves once the pages of the new ones listen for the owner, who may turn to them as soon as the agent has told them. */
 export async function takeOpenSends(state: State, sends: OpenSend[]): Promise<void> {
   const { ledger, ready, viewChanged } = state;
   await ready;
   const fresh = sends.filter(({ id }) => !ledger.current.sends.has(id));
-  await ledger.update((draft, now) => matchBridge(draft, sends, now));
+  await ledger.update((draft, now) => {
+    endRefused(state, draft, sends, now);
+    matchBridge(draft, sends, now);
+  });
   const isUnwatched = ({ snapshotId, unwatched }: Seal): boolean =>
     Boolean(unwatched) && fresh.some((send) => send.snapshotId === snapshotId);
   await until(() => !waitingSeals(state).some(isUnwatched), [viewChanged], WATCH_STARTS_MS);
