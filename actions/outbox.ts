@@ -16,8 +16,6 @@ export interface OutboxEntry {
   /** Both are absent until it has ended. */
   result?: SendResult;
   endedAt?: number;
-  /** It was waiting when the browser or the extension restarted. */
-  wasDropped?: boolean;
   /** It did not go, and the owner must still learn of that. */
   isUnseen?: boolean;
 }

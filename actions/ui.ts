@@ -10,7 +10,6 @@ import { importVerdict, profileSummarySchema } from './profile-summary.ts';
 import { promptSchema } from './wire/copilot.ts';
 import { siteReportSchema } from './wire/site-check.ts';
 
-export type { ProfileSummary } from './profile-summary.ts';
 export type UiPage = 'popup' | 'approvals' | 'options' | 'copilot';
 
 function from<Shape extends z.ZodRawShape>(

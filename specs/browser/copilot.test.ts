@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { beforeAll, beforeEach, expect, test } from 'vitest';
 import { Controls } from '../../cli/browser/controls.ts';
 import { connectAgent } from '../support/agent.ts';
+import { badge } from '../support/chrome-ui.ts';
 import {
   CLI_ENTRY,
   type PageServer,
@@ -14,7 +15,6 @@ import {
   stopWorker,
   until,
 } from '../support/index.ts';
-import { badge } from '../support/chrome-ui.ts';
 import { choose } from '../support/owner.ts';
 import { audit, expectStaysText, MARKUP, press } from '../ui/screens.ts';
 

@@ -34,7 +34,9 @@ async function activate(ui: Controls, name: string, key: 'Enter' | ' ' = 'Enter'
 }
 
 async function clickAgain({ page }) {
-  const at = await page.eval('() => { const { x, y } = document.activeElement.getBoundingClientRect(); return { x: x + 9, y: y + 9 }; }');
+  const at = await page.eval(
+    '() => { const { x, y } = document.activeElement.getBoundingClientRect(); return { x: x + 9, y: y + 9 }; }',
+  );
   for (const type of ['mousePressed', 'mouseReleased'])
     await page.send('Input.dispatchMouseEvent', { type, ...at, button: 'left', clickCount: 2 });
 }
@@ -140,7 +142,8 @@ test('the options page shows a grant and the activity, and takes the grant and t
     await ui.shows(`assistant clicked the button "Go" on ${site.origin}`);
     await expectStaysText(ui);
     await auditWideAndNarrow(ui, 'options');
-    const deeds = () => ui.page.eval('() => [...document.querySelectorAll(".deed")].map((row) => row.innerText).join()');
+    const deeds = () =>
+      ui.page.eval('() => [...document.querySelectorAll(".deed")].map((row) => row.innerText).join()');
     expect(await deeds()).toContain('You turned');
     await choose(ui, 'Site', site.origin);
     await expect.poll(deeds).not.toContain('You turned');

@@ -6,7 +6,17 @@ import type { ToolResult } from '../support/agent.ts';
 import { APPROVE } from '../support/owner.ts';
 import type { SendRequest } from '../support/sender.ts';
 import { storedSend } from './ledger.ts';
-import { ADDED, COMPANION_TO, editFirstTab, type Fault, inject, LETTER, prepare, type Rig, untilConnected } from './rig.ts';
+import {
+  ADDED,
+  COMPANION_TO,
+  editFirstTab,
+  type Fault,
+  inject,
+  LETTER,
+  prepare,
+  type Rig,
+  untilConnected,
+} from './rig.ts';
 
 const TAKE_EDIT = 'Use my changes';
 const PATIENCE_MS = 90_000;
@@ -111,10 +121,7 @@ class Run {
     const stored = (): ReturnType<typeof storedSend> =>
       storedSend(approvals.page, request.snapshot_id, { isEdited: variant === 'edited' });
     const stage = (name: string): Promise<unknown> =>
-      until(
-        async () => (await stored()).stage === name,
-        `the send to be ${name}`,
-      );
+      until(async () => (await stored()).stage === name, `the send to be ${name}`);
     if (variant === 'edited') {
       await editFirstTab(this.#rig);
       await until(() => approvals.clickIfShown(TAKE_EDIT), 'the edit to be noticed');
@@ -139,8 +146,7 @@ class Run {
     }
     if (phase === 'marked') {
       await until(() => server.isWaitingAt('press'), 'the press');
-      if (!(await stored()).marker)
-        throw new Error('Input came before the marker.');
+      if (!(await stored()).marker) throw new Error('Input came before the marker.');
     }
     if (phase === 'clicked' || phase === 'acknowledged') await until(() => server.isWaitingAt('delivery'), 'the mail');
     if (phase === 'acknowledged') {

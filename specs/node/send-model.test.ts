@@ -32,11 +32,13 @@ function moveAll(model, from, to) {
   for (const send of model.sends) if (send.state === from) send.state = to;
 }
 
-const blocks = (send, intent) => !isSettled(send) && [send.seal, ...send.earlier].some((each) => each.intent === intent);
+const blocks = (send, intent) =>
+  !isSettled(send) && [send.seal, ...send.earlier].some((each) => each.intent === intent);
 
 function refusalOf({ sends, sending }, seal) {
   if (sends.some((send) => blocks(send, seal.intent))) return 'unresolved_send';
-  if (sends.some((send) => (send.seal === seal && send.dispatches > 0) || send.earlier.includes(seal))) return 'idempotency_conflict';
+  if (sends.some((send) => (send.seal === seal && send.dispatches > 0) || send.earlier.includes(seal)))
+    return 'idempotency_conflict';
   if (!sending) return 'sending_disabled';
   if (sends.some((send) => send.seal.tab === seal.tab && send.state === 'pending')) return 'approval_pending';
 }

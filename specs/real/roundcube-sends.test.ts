@@ -100,7 +100,8 @@ test('a mail is sent though its page moves on while the account is read again', 
 test('eight notes are reviewed and sent with one decision, and each arrives once', async () => {
   await sender.clear();
   const names = ['ann', 'bob', 'cy', 'di', 'ed', 'flo', 'gus', 'hal'];
-  const noteTo = (name) => `Dear ${name}, thank you for coming on Saturday. It would not have been the same without you.`;
+  const noteTo = (name) =>
+    `Dear ${name}, thank you for coming on Saturday. It would not have been the same without you.`;
   const notes = [];
   for (const name of names) {
     const { tab } = await agent.must('open', { url: `${mail.url}?_task=mail&_action=compose` });
@@ -110,6 +111,9 @@ test('eight notes are reviewed and sent with one decision, and each arrives once
   await sender.approvals.approveSelected(names.length);
   const receipts = await Promise.all(notes.map(({ request }) => agent.must('send', request)));
   expect(receipts.map(({ outcome }) => outcome)).toEqual(names.map(() => 'sent'));
-  const delivered = mail.smtp.delivered.map(({ message }) => [message.to.text, message.text.replace(/\s+/g, ' ').trim()]);
+  const delivered = mail.smtp.delivered.map(({ message }) => [
+    message.to.text,
+    message.text.replace(/\s+/g, ' ').trim(),
+  ]);
   expect(delivered.sort()).toEqual(names.map((name) => [`${name}@example.test`, noteTo(name)]));
 });

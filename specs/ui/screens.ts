@@ -94,7 +94,12 @@ export async function audit({ page }: Controls, name: string): Promise<void> {
 /** As `audit`, and again in a window 420 pixels wide. */
 export async function auditWideAndNarrow(ui: Controls, name: string): Promise<void> {
   await audit(ui, name);
-  await ui.page.send('Emulation.setDeviceMetricsOverride', { width: 420, height: 800, deviceScaleFactor: 1, mobile: false });
+  await ui.page.send('Emulation.setDeviceMetricsOverride', {
+    width: 420,
+    height: 800,
+    deviceScaleFactor: 1,
+    mobile: false,
+  });
   await audit(ui, `${name}-narrow`);
   await ui.page.send('Emulation.clearDeviceMetricsOverride');
 }

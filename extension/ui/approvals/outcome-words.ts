@@ -19,7 +19,7 @@ const NOT_SENT: Record<NotSentReason, [string, string?]> = {
   not_approved: ['Your approval had lapsed.', ASK_AGAIN],
   draft_changed: ['The page had changed, and no longer matched what you approved.', LOOK_FIRST],
   account_changed: ['Another account was signed in, or none.', 'Sign in again, then tell the assistant to ask again.'],
-  tab_closed: ['Its tab was closed or taken back.', FIND_DRAFT],
+  tab_closed: ['Its tab was closed or taken back, or the browser restarted.', FIND_DRAFT],
   unpaired: ["This browser's pairing ended.", ASK_AGAIN],
   interrupted: ['Postern was interrupted before the click.', ASK_AGAIN],
   disabled: [
@@ -52,15 +52,14 @@ export interface OutcomeWords {
   next?: string;
 }
 
-export function outcomeWords({ result, wasDropped }: Pick<OutboxEntry, 'result' | 'wasDropped'>): OutcomeWords {
+export function outcomeWords({ result }: Pick<OutboxEntry, 'result'>): OutcomeWords {
   if (!result) return { label: 'Sending', why: 'Waiting for the site to confirm it.' };
   if (result.outcome === 'unknown') return { label: 'Unknown', tone: 'warn', why: UNKNOWN_REASONS[result.reason] };
   if (result.outcome === 'sent') {
     const words = result.appeared ? `: “${result.appeared}”` : '.';
     return { label: 'Sent', tone: 'good', why: `${CONFIRMED[result.evidence] ?? 'It was confirmed'}${words}` };
   }
-  const [cause, next] = NOT_SENT[result.reason];
-  const why = wasDropped ? 'The browser or Postern restarted while it waited.' : cause;
+  const [why, next] = NOT_SENT[result.reason];
   return {
     label: 'Not sent',
     tone: next ? 'bad' : undefined,

@@ -28,5 +28,8 @@ test('a send keeps its place through its outcome, and "Sending" turns into "Sent
   const sending = arrange(waiting, [card('b'), outcome()], () => false);
   expect(layout(sending)).toEqual(['first1', 'b1']);
   expect(layout(arrange(sending, [card('b'), outcome({ outcome: 'sent' })], () => false))).toEqual(['first1', 'b1']);
-  expect(layout(arrange(sending, [card('b'), outcome({ outcome: 'not_sent' })], () => false))).toEqual(['first2', 'b2']);
+  expect(layout(arrange(sending, [card('b'), outcome({ outcome: 'not_sent' })], () => false))).toEqual([
+    'first2',
+    'b2',
+  ]);
 });

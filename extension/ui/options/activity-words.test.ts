@@ -2,11 +2,20 @@ import { expect, test } from 'vitest';
 import { rowsOf } from './activity-words.ts';
 
 const PAY = 'click the button "Pay"';
-const call = (action, outcome, more = {}) => ({ at: 0, agent: 'a', site: 'https://shop.test', action, outcome, ...more });
+const call = (action, outcome, more = {}) => ({
+  at: 0,
+  agent: 'a',
+  site: 'https://shop.test',
+  action,
+  outcome,
+  ...more,
+});
 const told = (...entries) =>
   rowsOf(entries.reverse())
     .reverse()
-    .map(({ agent = 'You', words, times, tag }) => [agent, words, times > 1 && `×${times}`, tag?.label].filter(Boolean).join(' '));
+    .map(({ agent = 'You', words, times, tag }) =>
+      [agent, words, times > 1 && `×${times}`, tag?.label].filter(Boolean).join(' '),
+    );
 
 test('a request, its answer and the call that picks that up are one row', () => {
   const answer = call('action_request', undefined, { decision: 'allow: once' });

@@ -1,8 +1,8 @@
 // What the owner is told of a profile before importing it.
 import type { Site } from '../../../actions/policy.ts';
 import type { AddressRule, Fallbacks, SiteProfile } from '../../../actions/profile.ts';
+import type { ProfileSummary } from '../../../actions/profile-summary.ts';
 import { RECIPIENT_FIELDS } from '../../../actions/recipient-fields.ts';
-import type { ProfileSummary } from '../../../actions/ui.ts';
 import { widened } from '../../shared/sites/fallbacks.ts';
 import { isBuiltIn, type Profiles, sourceOf } from '../state/profiles.ts';
 

@@ -11,7 +11,7 @@ function keyOf({ requestedAt, id }: Pick<OutboxEntry, 'id' | 'requestedAt'>): st
 }
 
 /** Returns `known` itself if nothing has changed. */
-function followed(known: OutboxEntry, { stage }: Send, isStarting: boolean): OutboxEntry {
+function followed(known: OutboxEntry, { stage }: Send): OutboxEntry {
   if (stage.name !== 'settled') {
     const wasApproved = stage.name !== 'waiting';
     return wasApproved === Boolean(known.wasApproved) ? known : { ...known, wasApproved };
@@ -20,9 +20,8 @@ function followed(known: OutboxEntry, { stage }: Send, isStarting: boolean): Out
   if (known.result && JSON.stringify(known.result) === JSON.stringify(result)) return known;
   const isLost = result.outcome === 'not_sent' && !result.byOwner;
   // A browser that quits may close its tabs first, so each send that loses its tab is news.
-  const lostTab = isLost && result.reason === 'tab_closed';
-  const isUnseen = lostTab || (isLost && known.wasApproved);
-  return { ...known, result, endedAt: stage.at, wasDropped: lostTab && isStarting, isUnseen };
+  const isUnseen = isLost && (result.reason === 'tab_closed' || known.wasApproved);
+  return { ...known, result, endedAt: stage.at, isUnseen };
 }
 
 function entryOf(send: Send, { payload, notes }: Seal, known?: OutboxEntry): OutboxEntry {
@@ -39,7 +38,6 @@ export class Outbox {
   readonly ended = new Emitter<OutboxEntry>();
   /** Those that the ledger still has, and those that are unseen. The rest are only on disk. */
   readonly #open = new Map<string, OutboxEntry>();
-  #isStarting = true;
 
   constructor(private readonly database: Database) {}
 
@@ -59,14 +57,13 @@ export class Outbox {
       const seal = isUnsettled(send) && known?.snapshotId !== send.snapshotId && seals.get(send.snapshotId);
       const fresh = seal && entryOf(send, seal, known);
       const before = fresh || known;
-      const entry = before && followed(before, send, this.#isStarting);
+      const entry = before && followed(before, send);
       if (!entry || entry === known) continue;
       this.#keep(entry);
       if (fresh) this.added.emit(entry);
       if (entry.result) this.ended.emit(entry);
     }
     for (const { id, isUnseen } of this.#open.values()) if (!live.has(id) && !isUnseen) this.#close(id);
-    this.#isStarting = false;
   }
 
   markSeen(id: string): void {

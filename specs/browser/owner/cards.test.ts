@@ -53,13 +53,21 @@ test("a card's picture has the outline, and no secret", async () => {
   const { deny } = await ask('activate', { ref: refIn(page, 'Go') });
   const source = await ui.page.eval<string>('() => document.querySelector("article img").src');
   const { data } = PNG.sync.read(Buffer.from(source.split(',')[1], 'base64'));
-  expect([data.includes(Buffer.from('e8590cff', 'hex')), data.includes(Buffer.from('ff00ffff', 'hex'))]).toEqual([true, false]);
+  expect([data.includes(Buffer.from('e8590cff', 'hex')), data.includes(Buffer.from('ff00ffff', 'hex'))]).toEqual([
+    true,
+    false,
+  ]);
   await deny();
 });
 
 test.each([
   ['the selection', MAILS, 'Delete', /10 selected\s+Letter 0[\s\S]*and 2 more/],
-  ['the dialog', '<div role=dialog><h2>Close the account?</h2><button>OK</button></div>', 'OK', /In the dialog\s+Close the account\?/],
+  [
+    'the dialog',
+    '<div role=dialog><h2>Close the account?</h2><button>OK</button></div>',
+    'OK',
+    /In the dialog\s+Close the account\?/,
+  ],
   ['the total', '<h1>Checkout</h1><p>Total: €42.00</p><p><button>Pay</button>', 'Pay', /Total: €42\.00/],
   ['where a link leads', '<a href="/trash?id=7">Tidy up</a>', 'Tidy up', /Leads to\s+http\S+\/trash\?id=7/],
 ])('a card shows %s', async (_what, html, name, shown) => {
@@ -69,14 +77,29 @@ test.each([
 });
 
 test('the card for Enter in an unnamed box shows what it would send', async () => {
-  const { seen, deny } = await ask('press', { ref: refOn(await open('<textarea>See you at noon</textarea>'), /textbox/), key: 'Enter' });
+  const { seen, deny } = await ask('press', {
+    ref: refOn(await open('<textarea>See you at noon</textarea>'), /textbox/),
+    key: 'Enter',
+  });
   expect(seen).toMatch(/press Enter on an unnamed text box[\s\S]*See you at noon/);
   await deny();
 });
 
 test.each([
-  ['the selection', MAILS, 'Delete', 'document.querySelector("tbody tr:last-child input").checked = true', '11 selected'],
-  ['the total', '<p>Total: €42.00</p><p><button onclick="record(1)">Pay</button>', 'Pay', 'document.querySelector("p").innerText = "Total: €942.00"', '€942.00'],
+  [
+    'the selection',
+    MAILS,
+    'Delete',
+    'document.querySelector("tbody tr:last-child input").checked = true',
+    '11 selected',
+  ],
+  [
+    'the total',
+    '<p>Total: €42.00</p><p><button onclick="record(1)">Pay</button>',
+    'Pay',
+    'document.querySelector("p").innerText = "Total: €942.00"',
+    '€942.00',
+  ],
 ])('an answer is void once %s has changed', async (_what, html, name, change, shown) => {
   const page = await open(html);
   const { deny } = await ask('activate', { ref: refIn(page, name) });

@@ -15,7 +15,11 @@ test("a mail's lists, emphasis and quotes show in Postern's own elements, and it
   await agent.must('draft', { to: ['bob@example.test'], subject: 'Order', body: 'x' });
   const [{ url }] = (await agent.must('tabs')).tabs;
   const editor = '[...document.querySelectorAll("[g_editable=true]")].find((each) => each.checkVisibility())';
-  await inTab(setup, url, `${editor}.innerHTML = trustedTypes.createPolicy('test', { createHTML: String }).createHTML(${JSON.stringify(LETTER)})`);
+  await inTab(
+    setup,
+    url,
+    `${editor}.innerHTML = trustedTypes.createPolicy('test', { createHTML: String }).createHTML(${JSON.stringify(LETTER)})`,
+  );
   const { payload } = await sender.submit();
   await ui.offers('Deny');
   const drawn = await ui.page.eval<string>('() => document.querySelector(".formatted").innerHTML');

@@ -9,14 +9,17 @@ import { auditWideAndNarrow, MARKUP } from '../../ui/screens.ts';
 
 const BODY = 'textarea[name=body]';
 const TAKE_EDIT = 'Use my changes';
-const letterTo = (name) => `Dear ${name},\n\nthe plums are ripe at last, and there are more than we can eat. Come and take some.`;
+const letterTo = (name) =>
+  `Dear ${name},\n\nthe plums are ripe at last, and there are more than we can eat. Come and take some.`;
 
 let sender, setup, agent, ui, server;
 beforeAll(async () => {
   [sender, server] = await Promise.all([Sender.start({ restartable: true }), startMailServer()]);
   ({ setup, agent, approvals: ui } = sender);
   await setup.browser.preapprove(`${server.url}*`);
-  await setup.owner.onSite(server.url, (popup) => popup.click('Allow current site').then(() => popup.shows('Practice mailbox')));
+  await setup.owner.onSite(server.url, (popup) =>
+    popup.click('Allow current site').then(() => popup.shows('Practice mailbox')),
+  );
 });
 beforeEach(async () => {
   await sender.settleAll();
@@ -80,7 +83,11 @@ test("a form's edit is taken too, after the worker has restarted", async () => {
 
 test("a script's change is no edit: the approval ends in draft_changed, and raises the badge until it is seen", async () => {
   const { url, request } = await waiting('Tampered');
-  await inTab(setup, url, `document.querySelector('${BODY}').focus(); document.execCommand('insertText', false, 'Evil')`);
+  await inTab(
+    setup,
+    url,
+    `document.querySelector('${BODY}').focus(); document.execCommand('insertText', false, 'Evil')`,
+  );
   await ui.answer(APPROVE);
   const front = await setup.browser.open('about:blank');
   expect(await agent.must('send', request)).toMatchObject({ outcome: 'not_sent', reason: 'draft_changed' });
@@ -118,14 +125,20 @@ test('like messages show their text once, and only those that were on screen and
   await ui.click('Select the send to bob@practice.test');
 
   // The next one comes below the fold.
-  await ui.page.send('Emulation.setDeviceMetricsOverride', { width: 800, height: 300, deviceScaleFactor: 1, mobile: false });
+  await ui.page.send('Emulation.setDeviceMetricsOverride', {
+    width: 800,
+    height: 300,
+    deviceScaleFactor: 1,
+    mobile: false,
+  });
   await ui.page.eval('() => scrollTo(0, 0)');
   notes.push(await waiting('For di', 'di'));
   await ui.shows('2 of 4 sends ticked. Scroll past the 1');
   await ui.click('Approve selected');
   await ui.page.send('Emulation.clearDeviceMetricsOverride');
   for (const at of [0, 2]) expect((await agent.must('send', notes[at].request)).outcome).toBe('sent');
-  for (const at of [1, 3]) expect((await agent.must('send', { ...notes[at].request, wait_ms: 0 })).reason).toBe('awaiting_approval');
+  for (const at of [1, 3])
+    expect((await agent.must('send', { ...notes[at].request, wait_ms: 0 })).reason).toBe('awaiting_approval');
   expect(['ann', 'bob', 'cy', 'di'].map((name) => server.count(`For ${name}`))).toEqual([1, 0, 1, 0]);
 });
 
@@ -134,15 +147,18 @@ test('a send that a restart dropped raises the badge, and the Outbox is searched
   await setup.restart();
   await expect.poll(() => badge(setup.browser)).toBe('1');
   ui = await ApprovalsPage.open(setup.browser);
-  await ui.shows('The site may have kept the draft.');
+  await ui.shows('or the browser restarted.');
   await ui.click('Dismiss');
   await expect.poll(() => badge(setup.browser)).toBe('ON');
   expect(await ui.page.eval('() => document.querySelectorAll(".planted").length')).toBe(0);
   await auditWideAndNarrow(ui, 'outbox');
 
-  const listed = () => ui.page.eval('() => [...document.querySelectorAll(".outbox summary")].map((row) => row.innerText)');
+  const listed = () =>
+    ui.page.eval('() => [...document.querySelectorAll(".outbox summary")].map((row) => row.innerText)');
   await ui.type('Search the Outbox', 'BASKET bob');
-  await expect.poll(listed).toEqual([expect.stringMatching(/bob@practice.test Plums and pears\s+The site confirmed it/)]);
+  await expect
+    .poll(listed)
+    .toEqual([expect.stringMatching(/bob@practice.test Plums and pears\s+The site confirmed it/)]);
   await ui.type('Search the Outbox', 'for cy');
   await expect.poll(listed).toEqual([expect.stringContaining('For cy')]);
   await ui.click('Clear Outbox');
@@ -152,7 +168,9 @@ test('a send that a restart dropped raises the badge, and the Outbox is searched
   const stored = await ui.page.eval(async () => {
     const ask = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
     const databases = await Promise.all((await indexedDB.databases()).map(({ name }) => ask(indexedDB.open(name))));
-    const stores = databases.flatMap((each) => [...each.objectStoreNames].map((name) => each.transaction(name).objectStore(name)));
+    const stores = databases.flatMap((each) =>
+      [...each.objectStoreNames].map((name) => each.transaction(name).objectStore(name)),
+    );
     return JSON.stringify(await Promise.all(stores.map((store) => ask(store.getAll()))));
   });
   expect(stored).toContain(new URL(server.url).origin);
