@@ -81,6 +81,7 @@ const bodySchema = z.strictObject({
     .optional()
     .describe('How text enters an editable element: as if typed (the default), or as one <div> for each line.'),
   kept: selector.optional().describe('Signature and quote, within the editor. `draft` writes above them.'),
+  rich: selector.optional().describe('The control that turns a plain editor into one that takes formatting.'),
   line: selector.optional().describe("A line in the owner's default font. `draft` gives its lines the same look."),
   ignore: selector.optional().describe('Nodes in the editor that are not sent, such as a hint. Never within `kept`.'),
   unwrap: selector.optional().describe('Wrappers that are not sent, though their text is, such as a spelling mark.'),
@@ -126,6 +127,18 @@ const attachmentsSchema = z.strictObject({
   remove: selector.optional().describe('The control, within the row, that removes the file.'),
 });
 
+const finishSchema = z.strictObject({
+  click: selectors.min(1).describe('Controls to click, in order. One after the first may fail to appear.'),
+  notice: selector.optional().describe('The notice that it was done. Without it, the composer must close.'),
+});
+
+const savedCopySchema = z.strictObject({
+  id: valueSchema.describe("The saved copy's number. Empty while there is none."),
+  folder: valueSchema.describe('The folder that it is in.'),
+  go: path.describe('The address that shows it, with `{id}` and `{folder}`.'),
+  remove: selector.describe('The control there that deletes it, and then leaves the page.'),
+});
+
 const composerSchema = z.strictObject({
   root: selector.describe("The editor's nearest ancestor that matches is the composer. Other hooks are within it."),
   reply: selector.optional().describe('Matches the root of a composer that answers a message or is in a thread.'),
@@ -133,6 +146,14 @@ const composerSchema = z.strictObject({
     .optional()
     .describe("The draft's ID, where the server keeps part of a draft and two tabs could show the same one."),
   from: valueSchema.optional().describe("The sender's address. Empty means the account's own."),
+  identities: z
+    .strictObject({
+      choice: selector.describe('One sender to choose from: an option of a list, or an item of a menu.'),
+      address: valueSchema.describe('Its address, read within the choice.'),
+      reveal: selectors.optional().describe('Controls to click, in order, to show the choices.'),
+    })
+    .optional()
+    .describe('How `draft` sets `from`.'),
   to: recipientsSchema.optional(),
   cc: recipientsSchema.optional(),
   bcc: recipientsSchema.optional(),
@@ -155,6 +176,9 @@ const composerSchema = z.strictObject({
   options: selector
     .optional()
     .describe('Other fields that affect the message. A seal covers their values, and shows those that are set.'),
+  save: finishSchema.optional().describe('How a draft is saved.'),
+  discard: finishSchema.optional().describe('How a draft is thrown away.'),
+  savedCopy: savedCopySchema.optional().describe('Where `discard` leaves the copy that was saved, how to delete that.'),
   send: selector.describe(
     'The control that sends. Exactly one is visible. "Enter" where only that key in the editor does.',
   ),
@@ -193,6 +217,7 @@ const controlsSchema = z.strictObject({
   browsing: selectors.describe('Search, open, start a reply. Free under "Ask". The composer\'s fields are implied.'),
   housekeeping: selectors.describe('Archive, label, move. Follows the mode.'),
   sending: selectors.describe("Refused without a seal, with all that is in them. The composer's `send` is implied."),
+  enabled: selector.optional().describe('Controls that work, though the site marks them `aria-disabled`.'),
   search: selectors.optional().describe('Text fields in which typing and Enter only search.'),
   received: selector.optional().describe('Markup that others wrote. Nothing in it is free, whatever it imitates.'),
   inReceived: selector

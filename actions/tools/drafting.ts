@@ -11,9 +11,15 @@ const recipients = z.array(line).max(LIMITS.recipients).optional();
 const draftKindSchema = z.enum(['new', 'reply', 'reply_all', 'forward']);
 export type DraftKind = z.infer<typeof draftKindSchema>;
 
+const finishSchema = z.enum(['save', 'discard']);
+export type Finish = z.infer<typeof finishSchema>;
+
 const draftResult = pageResult.extend({
   /** Where the message would go, and its subject and files, as the page now has them. */
   draft: sendExternalSchema.omit({ type: true, site: true, body: true, markup: true }).optional(),
+  /** After `finish`: whether the site showed that it had done so. */
+  saved: z.boolean().optional(),
+  discarded: z.boolean().optional(),
   notes: z.array(z.string()).optional(),
 });
 
@@ -22,17 +28,21 @@ export const draftingActions = {
     version: 1,
     effect: 'prepare',
     description:
-      'Prepare a message in Gmail, Slack, Roundcube or another site with a profile. Never sends. Opens a composer, or takes the one that `ref` is in (to answer a message, give a `ref` in it and `as`); a second call changes only the fields given. Then `seal`.',
+      'Prepare a message in Gmail, Slack, Roundcube or another site with a profile. Never sends. Opens a composer, or takes the one that `ref` is in (to answer a message, give a `ref` in it and `as`); a second call changes only the fields given. A recipient may be a contact name. `replace` rewrites text that is already there, as in a saved draft. Then `seal`, or `finish` it unsent.',
     args: z.strictObject({
       tab: optionalTab,
       ref: refSchema.optional(),
       as: draftKindSchema.optional(),
+      from: line.min(1).optional(),
       to: recipients,
       cc: recipients,
       bcc: recipients,
       subject: line.optional(),
       body: z.string().max(LIMITS.valueChars).optional(),
+      format: z.enum(['text', 'markdown']).optional(),
+      replace: z.boolean().optional(),
       attachments: fileArguments.optional(),
+      finish: finishSchema.optional(),
     }),
     result: draftResult,
   },

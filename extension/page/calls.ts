@@ -2,6 +2,7 @@
 export { knowSecrets, noteSecrets } from './dom/secrets.ts';
 export { attachFile, keepAttachments } from './draft/attach-files.ts';
 export { awaitComposer, chooseComposer, clickOpener, composerToSeal } from './draft/choose-composer.ts';
+export { finishDraft, removeSavedCopy, savedCopyOf } from './draft/finish.ts';
 export { composerContents, reportDraft, writeDraft } from './draft/write-draft.ts';
 export { forgetTouches } from './elements/touched.ts';
 export { pointAt, previewAction } from './features/preview/preview.ts';

@@ -28,5 +28,11 @@ export interface PageResponse {
   failure?: Failure;
 }
 
+/** How the page's world offers its `confirm` to Postern's, which says yes only within its own click on a switch of editors. */
+export const CONFIRM_EVENT = 'postern-confirm';
+
+/** How the page's world offers its `window.close` to Postern's, which puts it off while a send is being confirmed. */
+export const WINDOW_CLOSE_EVENT = 'postern-window-close';
+
 /** How the page's world offers a `window.open` to Postern's. Its detail is the features, a line break, then the address. */
 export const WINDOW_OPEN_EVENT = 'postern-window-open';

@@ -4,6 +4,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import type { WebSocket } from 'ws';
+import { pdfOf } from '../support/files.ts';
 
 export interface CommonOptions {
   language: 'en' | 'de';
@@ -119,6 +120,11 @@ export abstract class StandIn<Options extends CommonOptions, Sent, PageCalls ext
   }
 
   serve({ url = '/' }: IncomingMessage, response: ServerResponse): void {
+    const name = /^\/(?:mail\/.*view=att&name=|files-pri\/)(.+)/.exec(url)?.[1];
+    if (name) {
+      const headers = { 'content-type': 'application/pdf', 'content-disposition': `attachment; filename=${name}` };
+      return void response.writeHead(200, headers).end(pdfOf([[`This is ${name}`]]));
+    }
     const file = this.files.get(url);
     const [type, body] = file
       ? [url.endsWith('.js') ? 'javascript' : 'css', file]

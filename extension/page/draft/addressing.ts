@@ -10,6 +10,7 @@ import { type Composer, partsOf, refitted } from '../profile/composers.ts';
 import { boxOf, readField } from '../profile/recipients.ts';
 import { contentOf, findAll, mismatch, theOne } from '../profile/selectors.ts';
 import { isRendered } from '../visibility/index.ts';
+import { lookUp } from './contacts.ts';
 import { clickStep } from './steps.ts';
 
 /** How long a site gets to answer one step: to show a field, or to make or remove a chip. */
@@ -82,6 +83,13 @@ export class AddressField {
       if (thrown instanceof PosternError && thrown.code === 'invalid_request') return false;
       throw thrown;
     }
+  }
+
+  /** Leaves the field as it was, also where its box holds typed addresses. */
+  async lookUp(field: RecipientField, name: string): Promise<Recipient> {
+    const box = await this.#reveal();
+    const typed = contentOf(box);
+    return lookUp(box, field, name, this.signal).finally(() => typed && putText(box, typed));
   }
 
   async write(wanted: readonly Recipient[]): Promise<void> {

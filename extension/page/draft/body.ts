@@ -1,13 +1,16 @@
 // Writes a draft's body, and keeps the owner's words, the signature and the quote.
 import { PosternError } from '../../../actions/errors.ts';
 import { plainText } from '../dom/plain-text.ts';
-import { fragmentOf, lineBlocks } from '../input/markup.ts';
+import { fragmentOf, lineBlocks, parsed } from '../input/markup.ts';
 import { setText } from '../input/text-editing.ts';
 import { type Authorship, authorshipOf } from '../profile/authorship.ts';
 import { bodyText, type Composer, isPlain } from '../profile/composers.ts';
 import { normalizeBody } from '../profile/markup.ts';
 import { dropUnsent, ownNodes, spellLinks } from '../profile/sent-nodes.ts';
-import { typeText } from './mentions.ts';
+import { pasteMarkup } from './formatting.ts';
+import { retypeMentions, typeText } from './mentions.ts';
+import { splitPlain } from './plain-parts.ts';
+import { introOf, ownNodesOf } from './rich-parts.ts';
 
 /** In plain mail: a signature's dashes, a forward's rule, or a quote and the line that introduces it. */
 const KEPT_LINES = /^(?:-- $|-{4,} .* -{4,}$|(?:.*[:：]\s*\n)?>)/m;
@@ -16,8 +19,10 @@ const KEPT_LINES = /^(?:-- $|-{4,} .* -{4,}$|(?:.*[:：]\s*\n)?>)/m;
 export interface BodyPlan {
   /** The owner's own words are in the body, and the text goes after them. */
   afterOwner: boolean;
-  /** Returns the names after an "@" that did not become mentions. */
-  write(text: string, signal: AbortSignal): Promise<string[]>;
+  /** The words that it takes the place of, other than `draft`'s own. */
+  replaced?: string;
+  /** `html` is the text with its formatting, for a rich editor. Returns the names after an "@" that did not become mentions. */
+  write(text: string, signal: AbortSignal, html?: string): Promise<string[]>;
 }
 
 function isTemplate(composer: Composer): boolean {
@@ -33,18 +38,22 @@ function offsetOfOwnLines(value: string, { body }: Authorship, headEnd: number):
   return offset >= 0 && offset < headEnd && offset === lines.lastIndexOf(own) ? offset : undefined;
 }
 
+function planBetween(composer: Composer, before: string, after: string): BodyPlan {
+  return {
+    afterOwner: before.trim() !== '',
+    async write(text) {
+      await setText(composer.surface, before + text + after);
+      authorshipOf(composer).body = { text, offset: before.length };
+      return [];
+    },
+  };
+}
+
 function planPlain(composer: Composer, value: string): BodyPlan | undefined {
   const authorship = authorshipOf(composer);
   const isMail = composer.profile.composer.to !== undefined;
   const headEnd = isTemplate(composer) ? 0 : ((isMail ? KEPT_LINES.exec(value)?.index : undefined) ?? value.length);
-  const between = (before: string, after: string): BodyPlan => ({
-    afterOwner: before.trim() !== '',
-    async write(text) {
-      await setText(composer.surface, before + text + after);
-      authorship.body = { text, offset: before.length };
-      return [];
-    },
-  });
+  const between = (before: string, after: string): BodyPlan => planBetween(composer, before, after);
   const offset = offsetOfOwnLines(value, authorship, headEnd);
   if (offset !== undefined)
     return between(value.slice(0, offset), value.slice(offset + (authorship.body?.text.length ?? 0)));
@@ -59,7 +68,8 @@ function planPlain(composer: Composer, value: string): BodyPlan | undefined {
 function headOf({ profile, surface }: Composer): { head: Range; hasKept: boolean } {
   const head = surface.ownerDocument.createRange();
   const { kept } = profile.composer.body;
-  let firstKept = kept && surface.querySelector(kept);
+  const marked = kept ? surface.querySelector(kept) : null;
+  let firstKept: ChildNode | null = marked && (introOf(marked)[0] ?? marked);
   // A signature may come in a plain wrapper, which goes with it.
   while (firstKept && firstKept.parentElement !== surface && !firstKept.previousSibling)
     firstKept = firstKept.parentElement;
@@ -87,8 +97,8 @@ function planNodes(composer: Composer, range: Range, afterOwner: boolean): BodyP
   const { surface } = composer;
   return {
     afterOwner,
-    async write(text) {
-      const nodes = lineBlocks(surface.ownerDocument, text);
+    async write(text, _signal, html) {
+      const nodes = html ? [...parsed(html).childNodes] : lineBlocks(surface.ownerDocument, text);
       wearDefaultFont(composer, nodes);
       range.deleteContents();
       range.insertNode(fragmentOf(surface.ownerDocument, nodes));
@@ -103,8 +113,11 @@ function planTyping(composer: Composer, range: Range, before: Node[], lead = '')
   const { surface } = composer;
   return {
     afterOwner: before.length > 0,
-    async write(text, signal) {
-      const plainMentions = await typeText(composer, lead + text, range, signal);
+    async write(text, signal, html) {
+      if (html) await pasteMarkup(composer, text, lead ? `<p><br></p>${html}` : html, range);
+      const plainMentions = html
+        ? await retypeMentions(composer, before.length, signal)
+        : await typeText(composer, lead + text, range, signal);
       const { head } = headOf(composer);
       // Asking the range about each node would count the nodes before it each time.
       const end = head.endContainer === surface ? head.endOffset : undefined;
@@ -166,11 +179,47 @@ export function holdsOwnersWords(composer: Composer): boolean {
   return tryPlan(composer)?.afterOwner ?? true;
 }
 
-/** Throws where the last draft's text was edited since, so that replacing it would lose the edit. */
-export function planBody(composer: Composer): BodyPlan {
+function planReplacing(composer: Composer): BodyPlan {
+  const { surface, profile } = composer;
+  if (isPlain(surface)) {
+    const { before, own, after } = profile.composer.to
+      ? splitPlain(surface.value)
+      : { before: '', own: surface.value, after: '' };
+    return {
+      ...planBetween(composer, before && `${before}\n\n`, after && `\n\n${after}`),
+      afterOwner: false,
+      replaced: own,
+    };
+  }
+  if (profile.composer.body.insert !== 'nodes') {
+    const { head } = headOf(composer);
+    return { ...planTyping(composer, head, []), replaced: plainText(head.cloneContents().childNodes) };
+  }
+  const own = ownNodesOf(surface, profile.composer.body.kept);
+  const words = own.filter((node) => plainText([node]).trim() || (node as Element).matches?.('img, :has(img)'));
+  // Blank lines before and after the words stay, as the gaps beside a quote or a signature.
+  const old = own.slice(own.indexOf(words[0] as ChildNode), own.indexOf(words.at(-1) as ChildNode) + 1);
+  return {
+    afterOwner: false,
+    replaced: plainText(old),
+    write(...content) {
+      const place = surface.ownerDocument.createRange();
+      if (old[0]) place.selectNode(old[0]);
+      else place.setStart(surface, 0);
+      for (const node of old.slice(1)) node.remove();
+      return planNodes(composer, place, false).write(...content);
+    },
+  };
+}
+
+/** Unless told to `replace`, throws where the last draft's text was edited since, so that the edit would be lost. */
+export function planBody(composer: Composer, replace = false): BodyPlan {
+  const { opened } = authorshipOf(composer);
   const plan = tryPlan(composer);
+  // In a composer that `draft` opened, all but its own text is the site's, even where no hook marks it.
+  if (replace && !(opened && plan && !plan.afterOwner)) return planReplacing(composer);
   if (plan) return plan;
   throw new PosternError('not_editable', 'The body was edited after the last `draft`, so nothing was overwritten.', {
-    next: 'Read it with `seal` and keep it, or ask the owner to clear it.',
+    next: 'Read it with `seal` and keep it. If the owner wants it rewritten, give `replace: true`.',
   });
 }

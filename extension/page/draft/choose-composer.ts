@@ -6,6 +6,7 @@ import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { alternativesOf } from '../../shared/sites/fallbacks.ts';
 import { handleOf } from '../dom/handles.ts';
 import { parsed, sleep, waitFor } from '../dom/timing.ts';
+import { rowsOf } from '../profile/attachments.ts';
 import { authorshipOf, forget, isLatestDraft, noteDrafted } from '../profile/authorship.ts';
 import {
   alone,
@@ -86,6 +87,11 @@ function isSpare(composer: Composer, sets: ComposerQuery['sets']): boolean {
   return !holdsOwnersWords(composer) && !(sets?.to && isAddressed(composer)) && !(sets?.subject && subjectOf(composer));
 }
 
+function isEmpty(composer: Composer): boolean {
+  const holdsAny = isReply(composer) || authorshipOf(composer).body?.text || rowsOf(composer).length > 0;
+  return !holdsAny && isSpare(composer, { to: true, subject: true });
+}
+
 function chooseMail({ profile, as, sets }: ComposerQuery, composers: Composer[]): Composer | undefined {
   const latest = composers.find(isLatestDraft);
   if (latest && (!as || (as !== 'new' && authorshipOf(latest).opened?.as === as))) return latest;
@@ -95,6 +101,7 @@ function chooseMail({ profile, as, sets }: ComposerQuery, composers: Composer[])
   const [only] = composers.length === 1 ? composers : [];
   const leavesPage = profile.open?.new?.go !== undefined;
   if (only && !as && (leavesPage || isSpare(only, sets))) return only;
+  if (only && as === 'new' && isEmpty(only)) return only;
   if (as === 'new' && leavesPage && composers.some((each) => !isLatestDraft(each) || holdsOwnersWords(each))) {
     throw new PosternError('not_editable', 'Starting a new message here would discard the one that is open.', {
       next: 'Leave out `as` to write in that one, or `open` the site in another tab.',

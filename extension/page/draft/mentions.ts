@@ -1,6 +1,7 @@
 // Types text, and turns `@name` into a mention.
 import { plainText } from '../dom/plain-text.ts';
 import { waitFor } from '../dom/timing.ts';
+import { nodesIn } from '../dom/tree.ts';
 import { insert, select, setText } from '../input/text-editing.ts';
 import type { Composer } from '../profile/composers.ts';
 import { findAll } from '../profile/selectors.ts';
@@ -37,12 +38,12 @@ function suggestionsFor({ profile }: Composer, text: string): { row: Element; le
   return named.filter(({ length }) => length === longest);
 }
 
-/** Picks the one suggestion that `text` names. Returns that name's length, and the place from which typing goes on. */
+/** Picks the one suggestion that `text` names. Returns that name's length, and the mention that the site made. */
 async function resolve(
   composer: Composer,
   text: string,
   signal: AbortSignal,
-): Promise<{ length: number; place: Range } | undefined> {
+): Promise<{ length: number; mention: Element } | undefined> {
   await waitFor(() => suggestionsFor(composer, text).length > 0, signal, SUGGESTION_MS);
   const [chosen, ...others] = suggestionsFor(composer, text);
   if (!chosen || others.length > 0) return undefined;
@@ -56,12 +57,15 @@ async function resolve(
     const again = suggestionsFor(composer, text);
     row = (again.length === 1 && again[0]?.row) || row;
   }
-  if (!mention?.parentNode) return undefined;
-  // The site adds a space, which the rest of the text replaces.
-  const place = composer.surface.ownerDocument.createRange();
-  place.selectNodeContents(mention.parentNode);
+  return mention && { length: chosen.length, mention };
+}
+
+/** The rest of a mention's line. The site adds a space there, which the rest of the text replaces. */
+function placeAfter(mention: Element): Range {
+  const place = mention.ownerDocument.createRange();
+  place.selectNodeContents(mention.parentNode ?? mention);
   place.setStartAfter(mention);
-  return { length: chosen.length, place };
+  return place;
 }
 
 function endOf({ surface }: Composer): Range {
@@ -97,9 +101,55 @@ export async function typeText(composer: Composer, text: string, range: Range, s
     const resolved = await resolve(composer, text.slice(index), signal);
     if (!resolved) plain.add(word);
     done = index + (resolved?.length ?? word.length);
-    place = resolved?.place ?? endOf(composer);
+    place = resolved ? placeAfter(resolved.mention) : endOf(composer);
   }
   signal.throwIfAborted();
   if (done === 0 || done < text.length) await enter(composer, text.slice(done), place, signal);
   return [...plain];
+}
+
+/** Each `@name` that is still plain text in the editor's lines from this one on, outside code and links. */
+function namesIn(composer: Composer, firstLine: number): { node: Text; word: string; index: number }[] {
+  const made = mentionsIn(composer);
+  const texts = [...composer.surface.childNodes]
+    .slice(firstLine)
+    .flatMap((line) => nodesIn(line, NodeFilter.SHOW_TEXT));
+  return (texts as Text[])
+    .filter((node) => !node.parentElement?.closest('code, pre, a') && !made.some((each) => each.contains(node)))
+    .flatMap((node) => [...node.data.matchAll(MENTION)].map(({ 0: word, index }) => ({ node, word, index })));
+}
+
+function rangeIn(node: Text, start: number, length: number): Range {
+  const range = node.ownerDocument.createRange();
+  range.setStart(node, start);
+  range.setEnd(node, start + length);
+  return range;
+}
+
+/** Only typing makes a mention, so each pasted `@name` is typed over. Returns those that stay plain text. */
+export async function retypeMentions(composer: Composer, firstLine: number, signal: AbortSignal): Promise<string[]> {
+  if (!composer.profile.composer.body.mention?.suggestion) return [];
+  const plain: string[] = [];
+  for (let left = namesIn(composer, firstLine).length; left > 0; left--) {
+    signal.throwIfAborted();
+    const name = namesIn(composer, firstLine)[plain.length];
+    if (!name) break;
+    const { node, word, index } = name;
+    const text = node.data.slice(index);
+    // An editor that sees no change suggests nothing.
+    await setText(composer.surface, '', rangeIn(node, index + word.length - 1, 1));
+    insert(composer.surface, word.slice(-1));
+    const resolved = await resolve(composer, text, signal);
+    if (resolved) await removeRest(composer, resolved.mention, text.slice(word.length), resolved.length - word.length);
+    else plain.push(word);
+  }
+  return [...new Set(plain)];
+}
+
+/** Removes the rest of a name of several words, and the space that the site added. `rest` followed the typed word. */
+async function removeRest({ surface }: Composer, mention: Element, rest: string, length: number): Promise<void> {
+  const next = mention.nextSibling;
+  if (!(next instanceof Text)) return;
+  const added = next.data.length - rest.length;
+  if (added >= 0 && added + length > 0) await setText(surface, '', rangeIn(next, 0, added + length));
 }

@@ -1,10 +1,12 @@
 // Writes a draft's fields into its composer.
 import { PosternError } from '../../../actions/errors.ts';
 import { RECIPIENT_FIELDS } from '../../../actions/recipient-fields.ts';
-import type { ComposerId, Recipients } from '../../shared/page-calls/sites.ts';
+import type { ComposerId, DraftFields, Recipients, Written } from '../../shared/page-calls/sites.ts';
 import type { ParamsOf, ResultOf } from '../../shared/page-protocol.ts';
 import type { Recipient } from '../../shared/sites/addresses.ts';
+import { redact } from '../dom/secrets.ts';
 import { sleep, waitFor } from '../dom/timing.ts';
+import { parsed, textOfMarkup } from '../input/markup.ts';
 import { setText } from '../input/text-editing.ts';
 import { authorshipOf, noteDrafted } from '../profile/authorship.ts';
 import {
@@ -22,6 +24,8 @@ import { contentOf } from '../profile/selectors.ts';
 import { isRendered } from '../visibility/index.ts';
 import { AddressField } from './addressing.ts';
 import { planBody } from './body.ts';
+import { checkFormats, richSwitchOf, switchToRich } from './formatting.ts';
+import { chooseIdentity, findIdentity } from './identity.ts';
 
 /** Gmail may clear recipients that are set this soon after a composer opens. */
 const EARLY_MS = 200;
@@ -42,7 +46,7 @@ function checkConversation(composer: Composer, conversation: string): void {
   });
 }
 
-function checkSubject(composer: Composer, subject: string): void {
+function checkSubject(composer: Composer, subject: string, replace = false): void {
   const field = subjectField(composer);
   const current = subjectOf(composer);
   if ((current ?? '') === subject) return;
@@ -51,9 +55,9 @@ function checkSubject(composer: Composer, subject: string): void {
       next: 'Leave out `subject`.',
     });
   }
-  if (!current || current === authorshipOf(composer).subject) return;
+  if (replace || !current || current === authorshipOf(composer).subject) return;
   throw new PosternError('not_editable', "The subject may be the owner's own, so nothing was overwritten.", {
-    next: 'Leave out `subject`, or change it with `fill` if the owner asked for that.',
+    next: 'Leave out `subject`, or give `replace: true` if the owner asked for that.',
   });
 }
 
@@ -63,6 +67,27 @@ async function writeSubject(composer: Composer, subject: string): Promise<void> 
   await setText(field, subject);
   authorshipOf(composer).subject = contentOf(field);
   if (contentOf(field) !== subject) throw rejected('subject');
+}
+
+/** Each recipient once, with contacts' names looked up. All fields suggest alike, and To always shows. */
+async function addressesOf(
+  composer: Composer,
+  recipients: DraftFields['recipients'],
+  signal: AbortSignal,
+): Promise<Recipients> {
+  const { to: hooks } = composer.profile.composer;
+  const addressed: Recipients = {};
+  for (const field of RECIPIENT_FIELDS) {
+    if (!hooks || !recipients[field]) continue;
+    const list = new Map<string, Recipient>();
+    for (const each of recipients[field]) {
+      const recipient =
+        'contact' in each ? await new AddressField(composer, 'to', hooks, signal).lookUp(field, each.contact) : each;
+      if (!list.has(recipient.address)) list.set(recipient.address, recipient);
+    }
+    addressed[field] = [...list.values()];
+  }
+  return addressed;
 }
 
 async function writeRecipients(composer: Composer, recipients: Recipients, signal: AbortSignal): Promise<void> {
@@ -82,37 +107,66 @@ async function writeRecipients(composer: Composer, recipients: Recipients, signa
   }
 }
 
-/** Writes the fields given, and says whether the text went after words of the owner's. Refusals come before any change. */
+/** The site converts what is in the editor, so the text that is to go is taken out first. */
+async function enrich(
+  composer: Composer,
+  control: Element,
+  replace: boolean | undefined,
+  signal: AbortSignal,
+): Promise<[Composer, string?]> {
+  const authorship = authorshipOf(composer);
+  const { afterOwner, replaced, write } = planBody(composer, replace);
+  if (replaced || authorship.body?.text) await write('', signal);
+  const rich = await switchToRich(composer, control, signal);
+  authorship.body = undefined;
+  if (!afterOwner) authorship.opened = { as: 'new', at: 0, ...authorship.opened, body: bodyText(rich) };
+  return [rich, replaced];
+}
+
+async function writeBody(
+  given: Composer,
+  body: string,
+  { html, replace }: DraftFields,
+  signal: AbortSignal,
+): Promise<Written> {
+  const control = html && richSwitchOf(given);
+  const [composer, cleared] = control ? await enrich(given, control, replace, signal) : [given];
+  // Some editors drop a hint when they get the focus.
+  composer.surface.focus();
+  const { afterOwner, replaced = cleared, write } = planBody(composer, replace && !control);
+  const plainMentions = await write(body, signal, html);
+  const hasLanded = (): boolean => normalizeBody(bodyText(composer)).includes(normalizeBody(body));
+  if (!(await waitFor(hasLanded, signal, LANDING_MS))) throw rejected('body');
+  if (html) checkFormats(composer, html);
+  return { afterOwner, plainMentions, replaced: replaced && redact(replaced) };
+}
+
+/** Writes the fields given, and says what became of the words that were there. Refusals come before any change. */
 export async function writeDraft(
-  { fields, ...id }: ParamsOf<'writeDraft'>,
+  { fields, account, ...id }: ParamsOf<'writeDraft'>,
   signal: AbortSignal,
 ): Promise<ResultOf<'writeDraft'>> {
   const composer = composerOf(id);
-  const { recipients, conversation, subject, body } = fields;
+  const { conversation, from, subject, html, replace } = fields;
+  const body = html ? textOfMarkup(parsed(html)) : fields.body;
   if (!maySendBeMissing(composer)) sendControl(composer);
   if (conversation !== undefined) checkConversation(composer, conversation);
-  if (subject !== undefined) checkSubject(composer, subject);
+  if (subject !== undefined) checkSubject(composer, subject, replace);
   if (body !== undefined) {
     checkBody(id.profile.composer, body);
-    planBody(composer);
+    planBody(composer, replace);
   }
+  if (html) richSwitchOf(composer);
   noteDrafted(composer);
+  const identity = from && (await findIdentity(composer, from, account, signal));
+  const recipients = await addressesOf(composer, fields.recipients, signal);
 
+  // An identity can bring recipients of its own, which those given must overrule.
+  if (identity) await chooseIdentity(composer, identity, account, signal);
   if (subject !== undefined) await writeSubject(composer, subject);
   await writeRecipients(composer, recipients, signal);
-  if (body === undefined) return {};
   signal.throwIfAborted();
-  // Some editors drop a hint when they get the focus.
-  composer.surface.focus();
-  const { afterOwner, write } = planBody(composer);
-  const plainMentions = await write(body, signal);
-  const landed = await waitFor(
-    () => normalizeBody(bodyText(composer)).includes(normalizeBody(body)),
-    signal,
-    LANDING_MS,
-  );
-  if (!landed) throw rejected('body');
-  return { afterOwner, plainMentions };
+  return body === undefined ? {} : writeBody(composer, body, fields, signal);
 }
 
 /** Where the draft would go, or what keeps it from being sealed as it is. */

@@ -4,8 +4,16 @@ import { isMarkedSecret, isSecret, redact } from '../dom/secrets.ts';
 import { isKnownView } from './drawn-editors.ts';
 import { fieldText } from './field-text.ts';
 
+let wronglyDisabled: string | undefined;
+
+/** A site's profile may know of controls that work, though they are marked `aria-disabled`. */
+export function noteWronglyDisabled(selector: string | undefined): void {
+  wronglyDisabled = selector;
+}
+
 export function isDisabled(element: Element): boolean {
-  return element.matches(':disabled') || element.closest('[aria-disabled=true]') !== null;
+  const marked = element.closest('[aria-disabled=true]');
+  return element.matches(':disabled') || (marked !== null && !(wronglyDisabled && marked.matches(wronglyDisabled)));
 }
 
 export function isReadOnly(element: Element): boolean {

@@ -2,6 +2,7 @@
 import { PosternError } from '../../../actions/errors.ts';
 import type { FileFacts } from '../../../actions/files.ts';
 import type { SealedFile } from '../../../actions/payload.ts';
+import { withSource } from '../dom/file-sources.ts';
 import { isRendered } from '../visibility/index.ts';
 import { type Composer, partsOf, refitted } from './composers.ts';
 import { findAll, mismatch, soleValue, theValue } from './selectors.ts';
@@ -21,7 +22,7 @@ function shownBy({ element, name, size }: Row): string {
 }
 
 export function bindUpload(row: Row, { name, size, sha256 }: FileFacts): void {
-  uploads.set(row.element, { file: { name, size, sha256 }, shown: shownBy(row) });
+  uploads.set(row.element, { file: withSource({ name, size, sha256 }), shown: shownBy(row) });
 }
 
 export function uploadOf(row: Row): FileFacts | undefined {

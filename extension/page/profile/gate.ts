@@ -7,6 +7,7 @@ import { BUILT_IN_PROFILES } from '../../shared/sites/built-in.ts';
 import { widened } from '../../shared/sites/fallbacks.ts';
 import { isTextField } from '../dom/roles.ts';
 import { closest, referencedBy } from '../dom/tree.ts';
+import { noteWronglyDisabled } from '../elements/field-state.ts';
 import { unfitted } from './fit.ts';
 import { hasMarkers } from './recognise.ts';
 import { contentOf } from './selectors.ts';
@@ -101,6 +102,7 @@ function classBy(profile: SiteProfile, target: Element, interaction: Interaction
  * profile for this site calls `sending` stays so under an owner's replacement.
  */
 export function classify(profile: SiteProfile, target: Element, interaction: Interaction): ControlClass {
+  noteWronglyDisabled(profile.controls.enabled);
   const isForThisSite = ({ id, origins, recognise }: SiteProfile): boolean =>
     id === profile.id || origins.includes(window.origin) || (recognise !== undefined && hasMarkers(recognise));
   const sends = (builtIn: SiteProfile): boolean => classBy(widened(builtIn), target, interaction) === 'sending';

@@ -84,9 +84,11 @@ export class AcknowledgementWatch {
   }
 
   /** A notice names no composer, so it is this one's only if this one goes and no other does. */
-  closing(): Confirmation | undefined {
+  closing(isWindowClosing = false): Confirmation | undefined {
     if (this.#anotherClosed()) return { outcome: 'unknown', reason: 'ambiguous_notice' };
-    return isOpen(this.composer.profile, this.composer.root) ? undefined : { outcome: 'sent', evidence: 'notice' };
+    return !isWindowClosing && isOpen(this.composer.profile, this.composer.root)
+      ? undefined
+      : { outcome: 'sent', evidence: 'notice' };
   }
 
   #anotherClosed(): boolean {

@@ -4,7 +4,7 @@ import { PosternError } from '../../../actions/errors.ts';
 import type { ActionPoint, MessageReading } from '../../../actions/page-answers.ts';
 import type { Confirmation } from '../../../actions/reasons.ts';
 import type { ComposerId } from '../../shared/page-calls/sites.ts';
-import type { ParamsOf } from '../../shared/page-protocol.ts';
+import { type ParamsOf, WINDOW_CLOSE_EVENT } from '../../shared/page-protocol.ts';
 import { sendKeyOf } from '../../shared/sites/send-key.ts';
 import { waitFor } from '../dom/timing.ts';
 import { waitForActionable } from '../input/actionability.ts';
@@ -21,7 +21,16 @@ import { AcknowledgementWatch, isSendingAnother, sentNotices } from './message-c
 const EARLIER_SEND_MS = 5000;
 
 /** Actions on a tab run one at a time, so a document has at most one send in hand. */
-let armed: { composer: Composer; watch?: AcknowledgementWatch } | undefined;
+let armed: { composer: Composer; watch?: AcknowledgementWatch; isClosing?: boolean } | undefined;
+
+/** Long enough for the outcome to be stored before the tab goes. */
+const CLOSE_AFTER_MS = 1000;
+
+function putOffClosing(event: Event): void {
+  if (!armed?.watch) return;
+  event.preventDefault();
+  armed.isClosing = true;
+}
 
 export async function readSealed(id: ComposerId, signal: AbortSignal): Promise<MessageReading> {
   const account = await readAccount(id, signal);
@@ -40,6 +49,7 @@ export async function armSend({ reading, ...id }: ParamsOf<'armSend'>, signal: A
   armed?.watch?.stop();
   const send: NonNullable<typeof armed> = { composer: composerOf(id) };
   armed = send;
+  addEventListener(WINDOW_CLOSE_EVENT, putOffClosing);
   const control = sendControl(send.composer);
   if (sendKeyOf(profile)) {
     focus(control);
@@ -73,7 +83,7 @@ export function awaitConfirmation(_params: undefined, signal: AbortSignal): Prom
 
 export function awaitClosing(_params: undefined, signal: AbortSignal): Promise<Confirmation | undefined> {
   const send = armed;
-  return waitFor(() => send?.watch?.closing(), signal);
+  return waitFor(() => send?.watch?.closing(send.isClosing), signal);
 }
 
 export function offersUndo(): boolean {
@@ -83,5 +93,6 @@ export function offersUndo(): boolean {
 export function disarmSend({ sent }: { sent: boolean }): void {
   armed?.watch?.stop();
   if (armed && sent) forget(armed.composer);
+  if (armed?.isClosing) setTimeout(() => window.close(), CLOSE_AFTER_MS);
   armed = undefined;
 }

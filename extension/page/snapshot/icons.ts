@@ -3,7 +3,7 @@ import { overlaps } from '../../shared/geometry.ts';
 import { redact } from '../dom/secrets.ts';
 import { collapse } from '../dom/strings.ts';
 import { firstElementsIn } from '../dom/tree.ts';
-import { drawsSomething, type LayoutCache } from '../visibility/index.ts';
+import { drawsSomething, hasSizedPseudo, isRendered, type LayoutCache } from '../visibility/index.ts';
 
 /** A fixed list, so that a class name cannot carry a message. */
 const ICONS = new Set(
@@ -27,12 +27,20 @@ export function iconOf(control: Element): string[] {
   return icon ? [`icon=${icon}`] : [];
 }
 
+function isDrawn(icon: Element, layouts: LayoutCache): boolean {
+  const hasRoom = (element: Element | null): boolean => {
+    const box = element && layouts.box(element);
+    return Boolean(box && overlaps(box, box, 2));
+  };
+  if (hasRoom(icon)) return drawsSomething(icon);
+  return isRendered(icon, { opaque: true }) && hasSizedPseudo(icon) && hasRoom(icon.parentElement);
+}
+
 /** What a row's titled icon says, such as "Unread". Returns undefined for any other element. */
 export function markOf(element: Element, layouts: LayoutCache): string | undefined {
   const title = element.hasAttributes() && (element.getAttribute('title') || element.getAttribute('aria-label'));
   if (!title || title.length > LONGEST_MARK || element.getElementsByTagName('*')[MOST_PARTS]) return undefined;
   if (element.textContent.trim() || !element.parentElement?.closest(ROW)) return undefined;
   if (element.querySelector('[title], [aria-label], [alt], a, button, input, select')) return undefined;
-  const box = layouts.box(element);
-  return (box && overlaps(box, box, 2) && drawsSomething(element) && redact(collapse(title))) || undefined;
+  return (isDrawn(element, layouts) && redact(collapse(title))) || undefined;
 }

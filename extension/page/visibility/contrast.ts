@@ -130,6 +130,16 @@ export function drawsSomething(element: Element): boolean {
   });
 }
 
+/** An icon that floats or is positioned gives its element no size. */
+export function hasSizedPseudo(element: Element): boolean {
+  return pseudoStyles(element).some(
+    ({ width, height, opacity, visibility }) =>
+      [width, height].every((side) => Number.parseFloat(side) > 2) &&
+      Number(opacity) > FAINTEST &&
+      visibility === 'visible',
+  );
+}
+
 /** For text that has no box to measure, such as a pseudo-element's. */
 export function isFaint({ fontSize, opacity, color, visibility }: CSSStyleDeclaration): boolean {
   return (

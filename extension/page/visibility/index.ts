@@ -6,7 +6,7 @@
 import { layoutCache } from './layout-cache.ts';
 import { blocksOf } from './readable-text.ts';
 
-export { backgroundOf, drawsSomething, isFaint, setBackdrop } from './contrast.ts';
+export { backgroundOf, drawsSomething, hasSizedPseudo, isFaint, setBackdrop } from './contrast.ts';
 export { isInline, type LayoutInfo } from './layout.ts';
 export { type LayoutCache, layoutCache } from './layout-cache.ts';
 export { hasOpaqueBackground, isCoveredNow } from './occlusion.ts';

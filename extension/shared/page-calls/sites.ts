@@ -14,9 +14,9 @@ import type { SiteProfile, ValueHook } from '../../../actions/profile.ts';
 import type { Hook } from '../../../actions/profile-schema.ts';
 import type { Confirmation } from '../../../actions/reasons.ts';
 import type { RecipientField } from '../../../actions/recipient-fields.ts';
-import type { DraftKind } from '../../../actions/tools/drafting.ts';
+import type { DraftKind, Finish } from '../../../actions/tools/drafting.ts';
 import type { HookCheck } from '../../../actions/wire/site-check.ts';
-import type { Recipient } from '../sites/addresses.ts';
+import type { Addressee, Recipient } from '../sites/addresses.ts';
 
 interface SiteMarkers {
   id: string;
@@ -42,11 +42,23 @@ export type ComposerChoice = { handle: string; open?: undefined } | { handle?: u
 export type Recipients = Partial<Record<RecipientField, Recipient[]>>;
 
 export interface DraftFields {
-  recipients: Recipients;
+  recipients: Partial<Record<RecipientField, Addressee[]>>;
   /** In a chat, `to` only states which conversation is meant. */
   conversation?: string;
+  from?: string;
   subject?: string;
   body?: string;
+  /** The body as markup, where it was given as Markdown. */
+  html?: string;
+  /** Text and a subject that are already there may be overwritten. */
+  replace?: boolean;
+}
+
+export interface Written {
+  afterOwner?: boolean;
+  plainMentions?: string[];
+  /** The words that `replace` took away. */
+  replaced?: string;
 }
 
 export type Envelope = Omit<SendExternal, 'type' | 'site' | 'body' | 'markup' | 'options'>;
@@ -65,6 +77,8 @@ export interface SiteCalls {
   chooseComposer(query: ComposerQuery): ComposerChoice | undefined;
   composerContents(id: ComposerId): string;
   awaitComposer(query: ComposerQuery & { as: DraftKind; ms: number }): string | undefined;
+  /** Returns undefined if there is no copy, and no address if its place is not known. */
+  savedCopyOf(id: ComposerId): { address?: string } | undefined;
   reportDraft(id: ComposerId & { account: string }): { draft?: Envelope; obstacle?: string };
   checkProfile(check: ProfileCheck): Findings;
   /** The composer's structure as a page, with nothing personal in it. */
@@ -76,7 +90,11 @@ export interface SiteCalls {
 
 export interface DraftingCalls {
   clickOpener(query: ComposerQuery & { as: DraftKind }): void;
-  writeDraft(draft: ComposerId & { fields: DraftFields }): { afterOwner?: boolean; plainMentions?: string[] };
+  writeDraft(draft: ComposerId & { fields: DraftFields; account: string }): Written;
+  /** Says whether the site showed that it was done. */
+  finishDraft(end: ComposerId & { how: Finish }): boolean;
+  /** Never answers if the page leaves, which is the sign that the copy has gone. */
+  removeSavedCopy(site: { profile: SiteProfile }): false;
   keepAttachments(files: ComposerId & { wanted: FileFacts[] }): number[];
   attachFile(file: ComposerId & { transferId: string; file: FileFacts }): void;
 }

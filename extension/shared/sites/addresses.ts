@@ -8,6 +8,9 @@ export interface Recipient {
   name?: string;
 }
 
+/** An address, or a name that is left to the site's own suggestions. */
+export type Addressee = Recipient | { contact: string };
+
 const QUOTED = /"(?:[^"\\]|\\.)*"/g;
 const ENTRY = /(?:"(?:[^"\\]|\\.)*"|\([^()]*\)|[^,;\r\n])+/g;
 const BARE_ADDRESS = /^[^\s<>"()@]+@[^\s<>"()@]+$/;
@@ -75,6 +78,20 @@ export function parseRecipients(field: string, written: readonly string[]): Reci
     if (!recipients.has(recipient.address)) recipients.set(recipient.address, recipient);
   }
   return [...recipients.values()];
+}
+
+/** As `parseRecipients`, but an entry with no address in it is a contact's name. */
+export function parseAddressees(field: string, written: readonly string[]): Addressee[] {
+  const isName = (entry = ''): boolean => /^[^@<>\p{Cc}\p{Cf}]+$/u.test(entry) && /\p{L}/u.test(entry);
+  return written.flatMap((text): Addressee[] => {
+    const entries = splitEntries(text);
+    // In `Doe, Jo <jo@example.com>` the first word is no recipient.
+    const isCutName = entries.some((entry, index) => isName(entry) && /\S\s*</.test(entries[index + 1] ?? ''));
+    if (isCutName || !entries.some(isName)) return parseRecipients(field, [text]);
+    return entries.flatMap((entry): Addressee[] =>
+      isName(entry) ? [{ contact: entry.replace(/^["“]|["”]$/g, '') }] : parseRecipients(field, [entry]),
+    );
+  });
 }
 
 /** Whatever looks like an address in any text. */

@@ -92,6 +92,11 @@ const hooks: Hooks = {
     root: 'div.M9',
     reply: `.ip *, [role=listitem] :has(input[name=rm]):not(:has(${ANSWERS_NONE}))`,
     from: { selector: 'input[name=from]' },
+    identities: {
+      choice: '[role=menuitem][value*="@"]',
+      address: { attribute: 'value' },
+      reveal: ['.az2[role=button], .az2 [role=button]'],
+    },
     to: recipients('to'),
     cc: recipients('cc', 'span.pE'),
     bcc: recipients('bcc', 'span.pB'),
@@ -127,6 +132,8 @@ const hooks: Hooks = {
       remove: '.vq',
     },
     options: 'input[name=rm], input[name=rt], input[name=composeid]',
+    save: { click: ['.Ha'] },
+    discard: { click: ['.oh[role=button]'] },
     send: '[role=button].T-I.aoO:not(.Uo)',
   },
   acknowledgement: {
@@ -160,6 +167,7 @@ const hooks: Hooks = {
       '.adF .h0 [role=button]',
       '.kv, .kQ, .ajR',
       '#link_vsm',
+      `span.aZo ${FILE_LINK}`,
       'div.M9 :is(.aoD.hl, span.pE, span.pB, .afX, .Ha, .Hl, .a1, [command=Files], .vq, .az2, .az2 [role=button])',
       '[role=menuitem][value*="@"]',
     ],

@@ -4,6 +4,10 @@ import { roundcubeAddresses } from './roundcube-addresses.ts';
 /** Elastic rebuilds its toolbars without their IDs, and copies some buttons elsewhere in a narrow window. */
 const TOOLBAR = ':is(.menu.toolbar, .floating-action-buttons)';
 
+/** The form for a new folder. The one that renames a folder names it in a hidden field. */
+const NEW_FOLDER =
+  'body.task-settings:is(.action-add-folder, .action-edit-folder):not(:has(input[name=_mbox][value]:not([value=""])))';
+
 /** These links in a menu or toolbar, and the items that Elastic wraps them in. */
 function items(menu: string, links: string): string {
   return `${menu} :is(a:is(${links}), li:has(a:is(${links})))`;
@@ -37,6 +41,7 @@ export const roundcube: SiteProfile = {
     root: 'body.task-mail.action-compose',
     id: { selector: 'form:has(#composebody) input[name=_id]' },
     from: { selector: '#_from' },
+    identities: { choice: '#_from option', address: {} },
     to: recipients('to'),
     cc: recipients('cc'),
     bcc: recipients('bcc'),
@@ -48,7 +53,9 @@ export const roundcube: SiteProfile = {
       // The textarea shows until the HTML editor has loaded, and holds stale text afterwards.
       editor: 'form:has(input[name=_is_html][value="0"]) textarea#composebody, iframe#composebody_ifr',
       insert: 'nodes',
-      kept: '#_rc_sig, #reply-intro, blockquote[type=cite], [id^=forwardbody], p:has(+ table)',
+      rich: 'a.mce-i-html',
+      // A saved draft comes back with a prefix on its IDs, and a plain one that is turned into HTML in a `pre`.
+      kept: '[id$=_rc_sig], [id$=reply-intro], blockquote[type=cite], [class$=pre] > blockquote, [id^=forwardbody], p:has(+ table[cellpadding])',
     },
     attachments: {
       input: 'input#uploadformInput',
@@ -59,6 +66,14 @@ export const roundcube: SiteProfile = {
       remove: 'a.delete',
     },
     options: '#compose-options :is(input, select), input[name=_is_html], input[name=_id]',
+    save: { click: [`${TOOLBAR} a.save.draft`], notice: '#messagestack > .confirmation' },
+    discard: { click: ['#taskmenu a.mail', '.ui-dialog button.discard'] },
+    savedCopy: {
+      id: { selector: 'input[name=_draft_saveid]' },
+      folder: { in: 'page', selector: 'script', pattern: '"drafts_mailbox":"([^"\\\\]+)"' },
+      go: '?_task=mail&_action=show&_mbox={folder}&_uid={id}',
+      remove: `${TOOLBAR} a.delete:not(.disabled)`,
+    },
     send: '.formbuttons button.send',
   },
   // Saving a draft shows the same kind of notice, but only a sent message leaves the page.
@@ -80,6 +95,11 @@ export const roundcube: SiteProfile = {
       '#searchmenu :is(label, input, select, a.dropdown, button.search)',
       '.pagenav a',
       '#message-header .header-links a',
+      'body:not(.action-compose) #attachment-list a',
+      items('#attachmentmenu', '.extwin, .download'),
+      items('#mailboxoptions-menu', '.folders'),
+      items(`body.task-settings.action-folders ${TOOLBAR}`, '.create'),
+      `${NEW_FOLDER} :is(input, select)`,
       ':is(#contacts-table, #directorylist, #settings-menu, #sections-table) :is(tr, li, a)',
       items(`body.task-addressbook ${TOOLBAR}`, '.create, .edit'),
       '#compose-headers :is(.recipient-input, a.remove, a.delete)',
@@ -92,6 +112,7 @@ export const roundcube: SiteProfile = {
       items(`body.task-mail ${TOOLBAR}`, '.delete, .archive, .junk, .save.draft'),
       ':is(#markmessage-menu, #folder-selector, #dragmessage-menu) :is(li, a)',
       items('#mailboxoptions-menu', '.read'),
+      `${NEW_FOLDER} button.submit`,
       '#messagelist :is(.flag, .status, .msgicon)',
       'body.task-addressbook:is(.action-add, .action-edit) :is(.formcontent :is(input, textarea, select), button.submit)',
     ],
@@ -102,6 +123,8 @@ export const roundcube: SiteProfile = {
       '.ui-dialog button.bounce',
       '#forward-menu a.bounce',
     ],
+    // "Selection", which shows a checkbox in each row.
+    enabled: '#list-toggle-button.active',
     search: ['.searchbar input'],
     received: '#messagebody .rcmBody',
   },

@@ -87,6 +87,7 @@ export const slack: SiteProfile = {
       '[data-qa=start_thread], [data-qa^=reply_bar], [data-qa=close_flexpane]',
       'a.c-timestamp, [data-qa=channel_link]',
       '[data-qa=more_message_actions]',
+      'a.c-message_kit__file, .c-message_kit__file a[href*="/files-pri/"]',
       '.c-texty_autocomplete [role=option]',
       '[class*=file_status_btn--remove]',
     ],

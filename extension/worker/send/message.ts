@@ -3,10 +3,11 @@ import { PosternError } from '../../../actions/errors.ts';
 import type { SealTarget } from '../../../actions/ledger.ts';
 import type { SiteProfile } from '../../../actions/profile.ts';
 import { type Confirmation, unknownReasonFor } from '../../../actions/reasons.ts';
+import { WINDOW_CLOSE_EVENT } from '../../shared/page-protocol.ts';
 import { sendKeyOf } from '../../shared/sites/send-key.ts';
 import type { TabAccess } from '../core/context.ts';
 import { readyDebugger } from '../core/debugger.ts';
-import { shownDialog } from '../core/dialogs.ts';
+import { shownDialog, unlessBlocked } from '../core/dialogs.ts';
 import type { Frame } from '../core/frame.ts';
 import { following, frameById } from '../core/frames.ts';
 import type { Sealer, Watching } from '../core/sealer.ts';
@@ -19,6 +20,15 @@ const UNDO_LOOK_MS = 2000;
 const UNDO_MS = 35_000;
 const ACCOUNT_TRIES = 4;
 const ACCOUNT_PAUSE_MS = 300;
+
+/** Runs in the page's own world. A composer's window closes itself sooner than its account can be read again. */
+function wrapWindowClose(eventName: string): void {
+  if (!window.opener) return;
+  window.close = new Proxy(window.close, {
+    apply: (close, self, args) =>
+      dispatchEvent(new Event(eventName, { cancelable: true })) ? Reflect.apply(close, self, args) : undefined,
+  });
+}
 
 async function enter(context: TabAccess, { frameId, documentId }: SealTarget): Promise<[Frame, SiteProfile]> {
   const frame = await frameById(context, frameId, documentId);
@@ -95,6 +105,13 @@ export const messageSealer: Sealer = {
     if (payload.type !== 'SendExternal') throw new PosternError('profile_mismatch', 'This seal is not of a message.');
     const [[frame, profile]] = await Promise.all([enter(context, target), readyDebugger(context)]);
     if (target.key !== sendKeyOf(profile)) throw new PosternError('profile_mismatch', 'The profile has changed.');
+    if (profile.acknowledgement.type === 'notice' && profile.acknowledgement.closes) {
+      const wrapping = context.chromeTab.runInPage(frame.documentId, wrapWindowClose, WINDOW_CLOSE_EVENT);
+      await unlessBlocked(
+        context,
+        wrapping.catch(() => undefined),
+      );
+    }
     const actionPoint = await frame.call('armSend', {
       profile,
       handle: target.handle,

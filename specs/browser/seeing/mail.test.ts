@@ -46,7 +46,7 @@ test('plain text keeps its lines, and in `read` its columns', async () => {
   await setup.agent.must('wait', { text: 'Cost rope', timeout_ms: 1000 });
 });
 
-const LIST = `<style>.on::before { content: "*" }</style><table>
+const LIST = `<style>.on::before { content: "*" } #mark::before { float: left }</style><table>
   <tr><td><i id=mark class=on title=Unread></i><td>Bob<td><a href=/1>Rent</a><td><i class=on title="With attachment"></i>
   <tr><td><i title="Not drawn"></i><i class=on hidden title=Hidden></i><td>Bob<td><a href=/2>Lunch</a><td id=time>9:00</table>`;
 

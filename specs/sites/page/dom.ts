@@ -124,7 +124,7 @@ export function linesOf(editor: Element, textOf: (element: Element) => string | 
     else if (node.localName === 'br') text += '\n';
     else if (textOf(node) !== undefined) text += textOf(node);
     else {
-      const block = ['div', 'p', 'blockquote'].includes(node.localName);
+      const block = ['div', 'p', 'blockquote', 'li', 'pre'].includes(node.localName);
       if (block) endLine();
       node.childNodes.forEach(visit);
       if (block) endLine();

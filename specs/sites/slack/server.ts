@@ -21,6 +21,7 @@ export interface SentMessage extends Partial<Omit<Message, 'member'>> {
   member: string;
   /** The member IDs of resolved mentions. */
   mentions?: string[];
+  markup?: string;
   /** `send` is the Send button. Every other value is a way out that a seal never uses. */
   route: 'send' | 'key' | 'schedule' | 'command' | 'reaction' | 'edit' | 'delete' | 'share' | 'app-button' | 'huddle';
 }

@@ -4,18 +4,41 @@ import { PosternError } from '../../../../actions/errors.ts';
 import type { FileFacts } from '../../../../actions/files.ts';
 import type { ReplyTo } from '../../../../actions/reply.ts';
 import type { DraftKind } from '../../../../actions/tools/drafting.ts';
+import { originOf } from '../../../../authz/origins.ts';
 import { isDraftAChange } from '../../../../authz/sites.ts';
-import type { ComposerChoice, ComposerId } from '../../../shared/page-calls/sites.ts';
+import type { ComposerChoice, ComposerId, Written } from '../../../shared/page-calls/sites.ts';
+import { CONFIRM_EVENT } from '../../../shared/page-protocol.ts';
 import type { Change, TabContext } from '../../core/context.ts';
 import { readyDebugger } from '../../core/debugger.ts';
+import { unlessBlocked } from '../../core/dialogs.ts';
 import type { Frame } from '../../core/frame.ts';
 import { following, topFrame } from '../../core/frames.ts';
+import { sleep } from '../../lib/wait.ts';
 import { outwards, type ProfileFrame, profileFrameOf } from '../../send/profile-frame.ts';
 import { sendFiles } from '../act/file-transfer.ts';
 import { load } from '../navigate/navigate.ts';
 import { draftFields } from './fields.ts';
+import { finish } from './finish.ts';
 
 const OPENING_MS = 10_000;
+const LOOK_EVERY_MS = 50;
+const REPLACED_CHARS = 4000;
+
+/** The composer opened in a window of its own, which is now this tab of the agent's. */
+export interface Moved {
+  tab: string;
+  as: DraftKind;
+}
+
+type DraftReply = ReplyTo<'draft'> & { head: { moved?: Moved } };
+
+/** Runs in the page's own world. A question that nobody takes is put to the user as ever. */
+function wrapConfirm(eventName: string): void {
+  window.confirm = new Proxy(window.confirm, {
+    apply: (ask, self, args) =>
+      !dispatchEvent(new Event(eventName, { cancelable: true })) || Reflect.apply(ask, self, args),
+  });
+}
 
 function factsOf({ name, size, sha256 }: FileFacts): FileFacts {
   return { name, size, sha256 };
@@ -28,13 +51,26 @@ function choose(place: ProfileFrame, { as, to, subject }: Args<'draft'>): Promis
 
 async function describe(context: TabContext, start: ProfileFrame, args: Args<'draft'>): Promise<Change> {
   const [{ frame, profile }, { handle, open }] = await choose(start, args);
-  const { to, cc, bcc, subject, body } = args;
+  const { from, to, cc, bcc, subject, body, finish } = args;
+  const writes = [to, cc, bcc, subject, body, args.attachments].some(Boolean);
+  if (open && finish && (finish === 'discard' || !writes))
+    throw new PosternError('invalid_request', `finish: no composer is open to ${finish}.`, {
+      next: 'Open the draft first.',
+    });
   const files = context.files.map(({ name }) => name);
-  const given = { To: to, Cc: cc, Bcc: bcc, Subject: subject, Body: body, Attachments: args.attachments && files };
+  const given = {
+    From: from,
+    To: to,
+    Cc: cc,
+    Bcc: bcc,
+    Subject: subject,
+    Body: body,
+    Attachments: args.attachments && files,
+  };
   return {
     origin: frame.origin,
-    control: 'browsing',
-    summary: 'draft a message, without sending it',
+    control: finish ? 'housekeeping' : 'browsing',
+    summary: finish ? `${finish} a draft, without sending it` : 'draft a message, without sending it',
     values: Object.entries(given).flatMap(([label, value]) =>
       value ? { label, value: [value].flat().join(', ') } : [],
     ),
@@ -42,7 +78,30 @@ async function describe(context: TabContext, start: ProfileFrame, args: Args<'dr
   };
 }
 
-async function openComposer(context: TabContext, place: ProfileFrame, as: DraftKind): Promise<[Frame, string]> {
+function awaitComposer(
+  frame: Frame,
+  profile: ProfileFrame['profile'],
+  as: DraftKind,
+  signal?: AbortSignal,
+): Promise<[Frame, string]> {
+  return following(frame, async (current) => {
+    const handle = await current.call('awaitComposer', { profile, as, ms: OPENING_MS }, signal);
+    if (handle) return [current, handle];
+    throw new PosternError('profile_mismatch', `No composer appeared for "${as}".`);
+  });
+}
+
+/** Resolves once a tab that this call opened has arrived on the site. */
+async function awaitWindow(context: TabContext, origin: string, as: DraftKind, signal: AbortSignal): Promise<Moved> {
+  for (;;) {
+    await sleep(LOOK_EVERY_MS, signal);
+    const [opened] = await context.openedTabs();
+    const frame = await opened?.chromeTab.frame();
+    if (opened && frame && originOf(frame.url) === origin) return { tab: opened.id, as };
+  }
+}
+
+async function openComposer(context: TabContext, place: ProfileFrame, as: DraftKind): Promise<[Frame, string] | Moved> {
   const { profile, ref } = place;
   const opener = profile.open?.[as];
   if (!opener) throw new PosternError('invalid_request', `as: ${profile.name} has no "${as}".`);
@@ -56,11 +115,10 @@ async function openComposer(context: TabContext, place: ProfileFrame, as: DraftK
   if (opener.click) {
     await context.input.call(frame, 'clickOpener', { profile, ref, as });
   }
-  return following(frame, async (current) => {
-    const handle = await current.call('awaitComposer', { profile, as, ms: OPENING_MS });
-    if (handle) return [current, handle];
-    throw new PosternError('profile_mismatch', `No composer appeared for "${as}".`);
-  });
+  const race = new AbortController();
+  const signal = AbortSignal.any([race.signal, context.signal]);
+  const places = [awaitComposer(frame, profile, as, signal), awaitWindow(context, frame.origin, as, signal)];
+  return Promise.race(places).finally(() => race.abort());
 }
 
 /** One at a time, so that each new row can only be that file's. */
@@ -72,25 +130,50 @@ async function attach(context: TabContext, frame: Frame, id: ComposerId): Promis
   }
 }
 
-export async function draft(context: TabContext, args: Args<'draft'>): Promise<ReplyTo<'draft'>> {
+function notesOn({ afterOwner, plainMentions = [], replaced }: Written): (string | false | undefined)[] {
+  const names = plainMentions.join(', ');
+  return [
+    afterOwner &&
+      "The owner's own words were in the body. They stay, above yours, and would be sent too. To rewrite them, give `replace: true`.",
+    replaced &&
+      `It replaced ${replaced.length} characters, ${replaced.length > REPLACED_CHARS ? 'whose start is' : 'which are'} below.`,
+    names && `No single member matched ${names}, which stays plain text.`,
+  ];
+}
+
+/** `opened` is set in the window that the same call has just opened for that kind of message. */
+export async function draft(context: TabContext, args: Args<'draft'>, opened?: DraftKind): Promise<DraftReply> {
+  const tab = context.tab.id;
   const start = await profileFrameOf(context, args.ref);
   const { profile } = start;
   const fields = draftFields(profile, args);
-  if (isDraftAChange(context.site(start.frame.origin))) await context.authorize(() => describe(context, start, args));
+  const inWindow = opened && (await awaitComposer(start.frame, profile, opened));
+  const here = inWindow ? { ...start, frame: inWindow[0] } : start;
+  if (!opened && (args.finish || isDraftAChange(context.site(start.frame.origin))))
+    await context.authorize(() => describe(context, start, args));
 
-  const [place, choice] = await choose(start, args);
+  const [place, choice] = await choose(here, args);
   const [account] = await Promise.all([place.frame.call('readAccount', { profile }), readyDebugger(context)]);
-  const [frame, handle] = choice.open ? await openComposer(context, place, choice.open) : [place.frame, choice.handle];
+  const found = choice.open ? await openComposer(context, place, choice.open) : ([place.frame, choice.handle] as const);
+  if ('tab' in found) return { head: { tab, moved: found } };
+  const [frame, handle] = found;
   const id = { profile, handle };
-  const { afterOwner, plainMentions = [] } = await context.input.call(frame, 'writeDraft', { ...id, fields });
+  if (fields.html && profile.composer.body.rich)
+    await unlessBlocked(context, context.chromeTab.runInPage(frame.documentId, wrapConfirm, CONFIRM_EVENT));
+  const written = await context.input.call(frame, 'writeDraft', { ...id, fields, account });
   if (args.attachments) await attach(context, frame, id);
 
-  const report = await frame.call('reportDraft', { ...id, account });
+  const report = args.finish === 'discard' ? {} : await frame.call('reportDraft', { ...id, account });
+  const { note, ...outcome } = args.finish ? await finish(context, frame, id, args.finish) : {};
   const notes = [
-    afterOwner && "The owner's own words were in the body. They stay, above yours, and would be sent too.",
-    plainMentions.length > 0 && `No single member matched ${plainMentions.join(', ')}, which stays plain text.`,
-    report.draft?.subject === '' && 'It has no subject, so the site may ask a question and not send.',
+    opened && `The composer has a window of its own, which is the tab ${tab}.`,
+    ...notesOn(written),
+    !args.finish && report.draft?.subject === '' && 'It has no subject, so the site may ask a question and not send.',
     report.obstacle && `It cannot be sealed yet. ${report.obstacle}`,
-  ].filter((note) => typeof note === 'string');
-  return { head: { tab: context.tab.id, draft: report.draft, notes: notes.length > 0 ? notes : undefined } };
+    note,
+  ].filter((note): note is string => Boolean(note));
+  return {
+    head: { tab, draft: report.draft, ...outcome, notes: notes.length > 0 ? notes : undefined },
+    page: written.replaced?.slice(0, REPLACED_CHARS) || undefined,
+  };
 }

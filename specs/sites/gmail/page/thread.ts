@@ -149,7 +149,9 @@ function messageView(
     return compose;
   }
 
-  const files = thread.attachments.map((file) => h('span.aZo.x-chip', {}, h('span.aV3', {}, file.name)));
+  const files = thread.attachments.map(({ name }) =>
+    h('span.aZo.x-chip', {}, h('a[target=_blank]', { href: `?ui=2&view=att&name=${name}` }, h('span.aV3', {}, name))),
+  );
   const ids = { 'data-message-id': `#msg-f:${thread.id}`, 'data-legacy-message-id': thread.id };
   const content = h('div.adn.ads', ids, headerOf(thread, reply), bodyOf(thread), ...files);
   return { element: h('div.h7[role=listitem]', {}, content, ...extras(thread), footer), reply };

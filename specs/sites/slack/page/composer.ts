@@ -92,10 +92,18 @@ export class Composer {
     this.changed();
   }
 
-  get draft(): Omit<Message, 'ts' | 'member'> & { mentions: string[] } {
+  get draft(): Omit<Message, 'ts' | 'member'> & { mentions: string[]; markup: string } {
     const { channel, thread, alsoToChannel, editor } = this;
     const files = [...this.files.values()].filter((file) => file !== undefined);
-    return { channel, thread, alsoToChannel, text: editor.text.trim(), mentions: editor.mentions, files };
+    return {
+      channel,
+      thread,
+      alsoToChannel,
+      text: editor.text.trim(),
+      markup: editor.quill.root.innerHTML,
+      mentions: editor.mentions,
+      files,
+    };
   }
 
   get ready(): boolean {

@@ -77,7 +77,21 @@ export class Editor {
   private clicks = 0;
 
   constructor(wrapper: HTMLElement, label: string, keys: Keys) {
-    this.quill = new Quill(wrapper, { formats: ['bold', 'link', 'mention', 'emoji', 'slug'] });
+    this.quill = new Quill(wrapper, {
+      formats: [
+        'bold',
+        'italic',
+        'strike',
+        'code',
+        'code-block',
+        'list',
+        'blockquote',
+        'link',
+        'mention',
+        'emoji',
+        'slug',
+      ],
+    });
     // A paste goes through this box, which takes the focus for a moment.
     (this.quill.clipboard as unknown as { container: HTMLElement }).container.classList.add('x-offstage');
     wrapper.addEventListener('paste', () => Object.assign(this, { wasPasted: true }), { capture: true });
@@ -156,15 +170,18 @@ export class Editor {
 
   private suggest(): void {
     this.closeSuggestions();
-    const typed = /(?:^\/|(?<!\S)[@#:])\w*(?=\n$)/.exec(this.positions);
+    const caret = this.quill.getSelection()?.index ?? this.quill.getLength() - 1;
+    const typed = /(?:^\/|(?<!\S)[@#:])\w*$/.exec(this.positions.slice(0, caret));
     const matches = SUGGESTIONS.filter(({ label }) => typed && label.toLowerCase().startsWith(typed[0].toLowerCase()));
     if (!typed || matches.length === 0) return;
     const pick = (choice: Mention): void => {
       this.closeSuggestions();
       this.replace(typed.index, typed[0].length, choice.id ? { mention: choice } : choice.label);
-      this.quill.insertText(this.quill.getLength() - 1, ' ');
+      const end = typed.index + (choice.id ? 1 : choice.label.length);
+      const following = this.quill.getLength() - end;
+      this.quill.insertText(end, ' ');
       this.rewrite();
-      this.quill.setSelection(this.quill.getLength() - 1);
+      this.quill.setSelection(this.quill.getLength() - following);
     };
     const rows = matches.map((choice, index) =>
       control(

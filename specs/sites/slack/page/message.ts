@@ -127,7 +127,9 @@ export function messageRow(
   );
   const href = `https://acme.slack.com/archives/${channel}/p${ts.replace('.', '')}`;
   const footer = [
-    ...(message.files ?? []).map(({ name }) => h('span.c-message_kit__file.x-chip', {}, name)),
+    ...(message.files ?? []).map(({ name }) =>
+      h('a.c-message_kit__file.x-chip[target=_blank]', { href: `/files-pri/${name}` }, name),
+    ),
     ...(message.reactions ?? []).map((text) =>
       control('button.c-reaction[data-qa=reactji]', () => deliver({ route: 'reaction', ts, text }), {}, `${text} 1`),
     ),
