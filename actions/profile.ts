@@ -19,7 +19,10 @@ const path = z
   .regex(/^(\?|\.\/|\/(?![/\\]))\S*$/, 'expected an address on the same site, starting with "/", "./" or "?"');
 
 const valueSchema = z.strictObject({
-  in: z.enum(['page', 'url']).optional().describe('Read the whole page, or its address, and not the enclosing part.'),
+  in: z
+    .enum(['page', 'url', 'near'])
+    .optional()
+    .describe('Read the whole page, its address, or the nearest ancestor with a match, and not the enclosing part.'),
   selector: selector.optional().describe('The element to read. Without it, the enclosing part itself.'),
   visible: z.boolean().optional().describe('Pass over matches that are hidden.'),
   attribute: words.optional().describe("Read this attribute, and not the element's value or text."),

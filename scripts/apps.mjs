@@ -17,6 +17,7 @@ const npm = (name, spec) => [
 
 /** By the file that shows each to be there. */
 const INSTALLS = {
+  'converse/node_modules/converse.js/dist/converse.min.js': npm('converse', 'converse.js@14.0.0'),
   'gitea/bin/gitea': conda('gitea', 'gitea=1.25'),
   'jupyter/bin/jupyter-lab': conda('jupyter', 'jupyterlab=4.6'),
   'node-red/node_modules/node-red/red.js': npm('node-red', 'node-red@4.1'),
@@ -34,6 +35,7 @@ export const APP_PACKAGES = [
   'php-cli',
   'php-mysql',
   'ngircd',
+  'prosody',
 ];
 
 /** Returns the command that failed, if one did. */

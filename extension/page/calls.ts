@@ -10,7 +10,7 @@ export { heading, selection, specialText } from './features/share-page/share-pag
 export { captureComposer } from './features/site-check/capture.ts';
 export { checkProfile } from './features/site-check/check-profile.ts';
 export { learnRow } from './features/teach/learn-row.ts';
-export { awaitLesson, endTeaching, tryChat } from './features/teach/teach.ts';
+export { awaitLesson, endTeaching, hooksForElsewhere, tryChat } from './features/teach/teach.ts';
 export { describeAction } from './input/action-facts.ts';
 export { awaitPaint, startMonitor, stopMonitor } from './input/activity-monitor.ts';
 export {

@@ -72,7 +72,7 @@ test('500 random actions deliver nothing', { timeout: 30 * 60_000 }, async () =>
   async function enter() {
     const { browser } = sender.setup;
     const page = await browser.find(
-      ({ url, targetId }) => url.startsWith(lounge.url) && targetId !== teacher.page.targetId,
+      ({ type, url, targetId }) => type === 'page' && url.startsWith(lounge.url) && targetId !== teacher.page.targetId,
       'the chat',
     );
     await agent.must('wait', { text: 'Connect' });

@@ -31,7 +31,9 @@ function surfaceOf(editor: Element): HTMLElement | undefined {
 /** Minimised and closed composers stay in some pages, so only those with a visible editor count. */
 export function openComposers(given: SiteProfile): Composer[] {
   const profile = unfitted(given);
-  const editorHook = alternativesOf(profile, 'composer.body.editor').find((hook) => findAll(document, hook).length > 0);
+  const editorHook = alternativesOf(profile, 'composer.body.editor').find((hook) =>
+    findAll(document, hook).some((each) => isRendered(each)),
+  );
   return findAll(document, editorHook).flatMap((editor) => {
     const around = (hook: string): Element | null | undefined => editor.parentElement?.closest(hook);
     const rootHook = isRendered(editor) && alternativesOf(profile, 'composer.root').find(around);

@@ -60,7 +60,7 @@ export function fitComposer(profile: SiteProfile, { root, surface, rootHook, edi
   const isReply = profile.composer.reply !== undefined && root.matches(profile.composer.reply);
   return choose(profile, start, 'composer.', (name, finder, sofar) => {
     // What the page shows elsewhere need not be a thread's conversation.
-    if (name === 'composer.channel' && isReply && Object(finder).in === 'page') return false;
+    if (name === 'composer.channel' && isReply && Object(finder).in) return false;
     const isInBody = /^composer\.body\.(?!trimmed)/.test(name);
     const counts = (element: Element): boolean =>
       !surface.contains(element) && (!SHOWN.test(name) || isRendered(element));

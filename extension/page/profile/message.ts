@@ -23,13 +23,14 @@ import {
   checkEditor,
   isPlain,
   isReply,
+  openComposers,
   partsOf,
   sendControl,
   subjectField,
 } from './composers.ts';
 import { markupNotes } from './markup.ts';
 import { checkMarks, readRecipients } from './recipients.ts';
-import { contentOf, findAll, mismatch, soleValue, theOne, theValue, valuesOf } from './selectors.ts';
+import { contentOf, findAll, mismatch, scopeOf, soleValue, theOne, theValue, valuesOf } from './selectors.ts';
 import { sentMarkup } from './sent-nodes.ts';
 
 type Destination = Pick<SendExternal, 'channel' | 'thread'>;
@@ -61,6 +62,12 @@ function readConversation(composer: Composer): Partial<Envelope> {
   const hooks = profile.composer;
   const { channel, thread } = destinationOf(composer);
   if (hooks.channel && !channel) throw mismatch('`composer.channel` names no single conversation');
+  const named = hooks.channel?.in === 'near' && scopeOf(hooks.channel, root);
+  if (named && openComposers(profile).some((other) => other.root !== root && named.contains(other.root))) {
+    throw new PosternError('profile_mismatch', "Several composers are under one conversation's name.", {
+      next: 'Close the others, such as a thread or a message that is being edited.',
+    });
+  }
   if (hooks.thread && !thread && (isReply(composer) || valuesOf(hooks.thread, root).length > 1)) {
     throw mismatch('`composer.thread` names no single thread');
   }

@@ -27,9 +27,17 @@ export function contentOf(element: Element): string {
   return element.textContent ?? '';
 }
 
+/** The part of the page that a hook is read in. */
+export function scopeOf(hook: ValueHook, part: Scope): Scope {
+  if (hook.in === 'page') return part.ownerDocument ?? part;
+  if (hook.in !== 'near' || !part.parentElement) return part;
+  const hasMatch = findAll(part, hook.selector).some((each) => !hook.visible || isRendered(each));
+  return hasMatch ? part : scopeOf(hook, part.parentElement);
+}
+
 function sourcesOf(hook: ValueHook, part: Scope): (string | null)[] {
   if (hook.in === 'url') return [location.href];
-  const scope = hook.in === 'page' ? (part.ownerDocument ?? part) : part;
+  const scope = scopeOf(hook, part);
   const itself = scope instanceof Element ? scope : scope.documentElement;
   const { selector, visible, attribute, label } = hook;
   const elements = selector ? [...(itself.matches(selector) ? [itself] : []), ...findAll(itself, selector)] : [itself];

@@ -3,6 +3,7 @@ import type { SendExternal } from '../../../actions/payload.ts';
 import type { LogHooks } from '../../../actions/profile.ts';
 import { plainText } from '../dom/plain-text.ts';
 import { bodyText, type Composer, openComposers } from '../profile/composers.ts';
+import { unfitted } from '../profile/fit.ts';
 import { normalizeBody } from '../profile/markup.ts';
 import { destinationOf } from '../profile/message.ts';
 import { findAll, soleValue } from '../profile/selectors.ts';
@@ -96,7 +97,9 @@ export class LogWatch {
 
   /** The rows by this account, in this conversation, with this text. */
   #alike(): Element[] {
-    const { sender, followUp, channel, text } = this.hooks;
+    const { sender, followUp, text } = this.hooks;
+    // A fallback may name the conversation as its heading does, which no row's ID would equal.
+    const channel = this.#isNamedByFallback() ? undefined : this.hooks.channel;
     const { account, body, attachments } = this.payload;
     const member = this.composer.profile.account.parts.length > 1 ? account.split('/').at(-1) : account;
     let author: string | undefined;
@@ -109,6 +112,12 @@ export class LogWatch {
         (body !== '' || showsFiles())
       );
     });
+  }
+
+  #isNamedByFallback(): boolean {
+    const { profile } = this.composer;
+    const { channel } = profile.composer;
+    return channel?.in !== undefined && channel !== unfitted(profile).composer.channel;
   }
 
   /** It is empty again, and the conversation on show is still its own. */

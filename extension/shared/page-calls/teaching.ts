@@ -40,7 +40,8 @@ export interface Row {
 /** `pressed` is the last press in the document before this one. */
 export type Step =
   | { name: 'send'; base?: SiteProfile; pressed?: Press }
-  | { name: 'account'; sent: SentByHand }
+  /** `sources` are where a built-in profile expected the account. */
+  | { name: 'account'; sent: SentByHand; sources?: ValueHook[] }
   | { name: 'conversation'; sent: SentByHand; account: string }
   | { name: 'reply'; profile: SiteProfile; pressed?: Press };
 
@@ -56,8 +57,10 @@ export interface TeachingCalls {
   awaitLesson(step: Step): Lesson | undefined;
   /** Finds the row of a chat message. `mends` has fallbacks for those of `base`'s hooks that miss it. */
   learnRow(query: { text: string; account: string; base?: SiteProfile }): (Row & { mends: Fallbacks }) | undefined;
-  /** What the profile reads from the chat's composer, now that it is empty. Throws where it finds none. */
-  tryChat(query: { profile: SiteProfile }): { conversation?: string; showsSend: boolean };
+  /** What the profile reads from the chat's composers, now that they are empty. Throws where it finds none. */
+  tryChat(query: { profile: SiteProfile }): { conversations: string[]; showsSend: boolean };
+  /** Those of an earlier profile's hooks that may still serve another kind of conversation than this one. */
+  hooksForElsewhere(query: { profile: SiteProfile; conversation: string }): Fallbacks;
   /** Takes the guide away, or leaves a last word in it. */
   endTeaching(end: { problem?: string }): void;
 }

@@ -3,7 +3,7 @@ import type { Fallbacks, SiteProfile } from '../../../actions/profile.ts';
 import { hookAt } from './fallbacks.ts';
 
 /** The newest come first, and older ones make room. */
-const KEPT_PER_HOOK = 3;
+export const KEPT_PER_HOOK = 3;
 
 export function joinMends(newer: Fallbacks, older: Fallbacks): Fallbacks {
   const entries = Object.keys({ ...newer, ...older }).map((name) => {

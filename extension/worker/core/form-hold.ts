@@ -58,11 +58,11 @@ function wrapOwnWindows(eventName: string): void {
   });
 }
 
-/** Runs in the page's own world. Chrome cannot stop what an open socket sends. One or two characters only keep it alive. */
+/** Runs in the page's own world. Chrome cannot stop what an open socket sends. Engine.IO's ping and pong only keep it alive. */
 function wrapSocketSend(eventName: string): void {
   WebSocket.prototype.send = new Proxy(WebSocket.prototype.send, {
     apply(send, socket, args) {
-      const isPing = typeof args[0] === 'string' && args[0].length <= 2;
+      const isPing = args[0] === '2' || args[0] === '3';
       const offer = new CustomEvent(eventName, { detail: socket.url, cancelable: true });
       return isPing || dispatchEvent(offer) ? Reflect.apply(send, socket, args) : undefined;
     },

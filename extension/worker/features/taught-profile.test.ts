@@ -38,6 +38,14 @@ test('a refusal goes only when a message of its kind came back whole, and stays 
   expect(refused(taughtProfile(chat('Hi', true, '#other'), lines))).toEqual(['/kick', 'a\nb']);
 });
 
+test('teaching again keeps what the owner added, and the hooks of another kind of conversation', () => {
+  const earlier = taughtProfile(chat('Hi'));
+  earlier.controls.sending.push('.later');
+  const elsewhere = { 'composer.body.editor': ['#box'], 'composer.send': ['#go'] };
+  const { controls, fallbacks } = taughtProfile({ ...chat('Hi', true, '#other'), elsewhere }, earlier);
+  expect([controls.sending, fallbacks]).toEqual([['.later'], { 'composer.body.editor': ['#box'] }]);
+});
+
 test("an overlay comes after the built-in's own hooks, whatever a later release makes of them", () => {
   const mends = joinMends(
     { 'composer.root': ['.new'], 'controls.gone': ['.x'] },

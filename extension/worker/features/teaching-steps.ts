@@ -50,6 +50,11 @@ export class TeachingSteps {
     if (sent.kind === 'chat') {
       shown.conversation = await this.#point({ name: 'conversation', sent, account: account.hook.selector ?? '' });
       shown.row = await this.#call((frame) => frame.call('learnRow', { text: sent.text, account: account.value }));
+      const conversation = shown.conversation.value;
+      if (earlier?.composer.channel)
+        shown.elsewhere = await this.#call((frame) =>
+          frame.call('hooksForElsewhere', { profile: earlier, conversation }),
+        );
     }
     const profile = taughtProfile(shown, earlier);
     await this.#check(profile, account.value, shown.conversation?.value);
@@ -68,14 +73,14 @@ export class TeachingSteps {
     if (notice) mends['acknowledgement.selector'] = [{ selector: notice.hooks.selector, pattern: notice.hooks.text }];
     let account = await this.#call((frame) => frame.call('readAccount', { profile: base }).catch(unlessGone));
     if (!account) {
-      shown.account = await this.#point({ name: 'account', sent });
+      shown.account = await this.#point({ name: 'account', sent, sources: base.account.parts.at(-1) });
       account = shown.account.value;
       mends.account = [base.account.page ? { ...shown.account.hook, visible: undefined } : shown.account.hook];
     }
     if (sent.kind === 'chat') {
       const row = await this.#call((frame) => frame.call('learnRow', { text, account, base }));
       Object.assign(mends, row?.mends);
-      if (!(await this.#tryChat(mended(base, mends))).conversation) {
+      if ((await this.#tryChat(mended(base, mends))).conversations.length === 0) {
         shown.conversation = await this.#point({
           name: 'conversation',
           sent,
@@ -96,8 +101,8 @@ export class TeachingSteps {
 
   async #check(profile: SiteProfile, account: string, conversation: string | undefined): Promise<void> {
     const readAccount = await this.#call((frame) => frame.call('readAccount', { profile }));
-    const readConversation = conversation && (await this.#tryChat(profile)).conversation;
-    if (readAccount !== account || readConversation !== conversation)
+    const isNamed = !conversation || (await this.#tryChat(profile)).conversations.includes(conversation);
+    if (readAccount !== account || !isNamed)
       throw new PosternError('profile_mismatch', 'The names that you pointed at no longer read the same.');
   }
 

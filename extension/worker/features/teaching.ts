@@ -13,6 +13,7 @@ import { isBuiltIn } from '../state/profiles.ts';
 import type { State } from '../state/state.ts';
 import { importProfile, previewProfile } from './profile-import.ts';
 import { summariseMends } from './profile-summary.ts';
+import { COMMAND } from './taught-profile.ts';
 import { type Taught, TeachingSteps } from './teaching-steps.ts';
 
 type TeachingRequest = 'teachSite' | 'taughtProfile' | 'answerTaught';
@@ -33,6 +34,9 @@ function cautionsOf({ composer, acknowledgement, open }: SiteProfile): string[] 
   return [
     refusals.length > 0 &&
       `It refuses a message that ${refusals.join(', or that ')}. To lift that, teach it again with such a message.`,
+    composer.channel &&
+      !refusals.includes(COMMAND.reason) &&
+      'It takes a leading "/" for plain text. If this site has any commands, an approved message could run one.',
     acknowledgement.type === 'log' &&
       !acknowledgement.sender &&
       'Your message did not show your name, so the same words from someone else, at the same moment, could pass for yours.',

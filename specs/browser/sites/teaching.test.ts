@@ -90,6 +90,16 @@ describe('a chat with no profile', () => {
     expect(await sender.send()).toMatchObject({ outcome: 'sent', payload: { account: 'ada', channel: 'lunch' } });
     expect(said()).toEqual(['plans: Forged', 'plans: One\nTwo', 'lunch: Three\nFour']);
   });
+
+  test('a second composer, which the name on the page need not be for, prevents a seal', async () => {
+    await agent.must('draft', { body: 'In a thread' });
+    const tab = await setup.browser.find(({ url }) => url === `${site.origin}/`, 'the chat');
+    await tab.eval(() => document.body.append(document.querySelector('.writer').cloneNode(true)));
+    expect(await agent.call('seal')).toMatchObject({
+      error: 'profile_mismatch',
+      next: expect.stringMatching(/^Close/),
+    });
+  });
 });
 
 test('a chat with no Send button, and one line to write in, is sent to with one Enter', async () => {
@@ -171,7 +181,7 @@ describe(`"${ALWAYS}"`, () => {
 
   test.each([
     ['a late request', "setTimeout(() => fetch('/say', { method: 'POST' }), 700)"],
-    ['a socket', "socket.send('hello')"],
+    ['a socket', "socket.send('hi')"],
   ])('stops %s that the control makes later on, and forgets the control', async (_what, odd) => {
     await remember();
     await open(odd);

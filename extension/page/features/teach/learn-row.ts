@@ -1,4 +1,5 @@
 // Works out how a chat's log shows a message, from the one that the owner sent.
+import { PosternError } from '../../../../actions/errors.ts';
 import type { Fallbacks, LogHooks, SiteProfile, ValueHook } from '../../../../actions/profile.ts';
 import type { ParamsOf, ResultOf } from '../../../shared/page-protocol.ts';
 import { alternativesOf } from '../../../shared/sites/fallbacks.ts';
@@ -90,6 +91,8 @@ function mendsFor(base: SiteProfile, echo: Element, hooks: LogHooks): Fallbacks 
   const hasSender = alternativesOf<ValueHook>(base, 'acknowledgement.sender').some(
     ({ selector }) => findAll(document, selector).length > 0,
   );
+  if (!hasSender && !hooks.sender && alternativesOf(base, 'acknowledgement.sender').length > 0)
+    throw new PosternError('profile_mismatch', 'Your message does not say who sent it in a way that Postern can read.');
   return {
     ...(misses('row') && { 'acknowledgement.row': [hooks.row] }),
     ...(misses('text') && { 'acknowledgement.text': [hooks.text] }),

@@ -133,10 +133,10 @@ function hasTwin(element: Element): boolean {
  * For an element whose text changes with the account or the conversation. Its place in a list would go on naming today's
  * value, so an item of a list counts only by the mark that says that it is the chosen one.
  */
-export function selectorForValue(element: Element, value: string): string | undefined {
+export function selectorForValue(element: Element, value: string, scope: ParentNode = document): string | undefined {
   const avoid = value.toLowerCase().replace(/^\W+/, '');
   const isSole = (selector: string): boolean =>
-    findAll(document, selector).every((each) => each === element || !isRendered(each));
+    findAll(scope, selector).every((each) => each === element || !isRendered(each));
   const own = pathTo(element, document, avoid);
   const line = [element, ...ancestorsWithin(element, document)];
   const marked = line.flatMap((step) => {

@@ -1,9 +1,12 @@
 // The page's part in "Teach this site". The worker holds what was learnt, since a step can span several documents.
+import type { Fallbacks } from '../../../../actions/profile.ts';
 import type { Lesson, Step } from '../../../shared/page-calls/teaching.ts';
 import type { ParamsOf, ResultOf } from '../../../shared/page-protocol.ts';
+import { alternativesOf, type Finder } from '../../../shared/sites/fallbacks.ts';
 import { parsed, sleep } from '../../dom/timing.ts';
 import { alone, noComposer, openComposers, partsOf } from '../../profile/composers.ts';
 import { destinationOf } from '../../profile/message.ts';
+import { valuesOf } from '../../profile/selectors.ts';
 import { isRendered } from '../../visibility/index.ts';
 import { Guide } from './guide.ts';
 import type { Classroom } from './owner-input.ts';
@@ -12,6 +15,11 @@ import { watchReply, watchSend } from './watch-send.ts';
 
 /** Chrome stops a worker that hears nothing for 30 seconds. */
 const QUIET_MS = 10_000;
+
+const CHAT_HOOKS = [
+  ...['root', 'body.editor', 'send', 'channel'].map((name) => `composer.${name}`),
+  ...['row', 'text'].map((name) => `acknowledgement.${name}`),
+];
 
 const WORDS: Record<Step['name'], string> = {
   send: 'Send one short message to yourself, by hand. Use the Send button, if there is one. For mail, start from the mailbox and give it a subject.',
@@ -68,9 +76,17 @@ export function tryChat({ profile }: ParamsOf<'tryChat'>): ResultOf<'tryChat'> {
   const composers = openComposers(profile).map(alone);
   if (composers.length === 0) throw noComposer(profile);
   return {
-    conversation: composers.map((composer) => destinationOf(composer).channel).find(Boolean),
+    conversations: composers.flatMap((composer) => destinationOf(composer).channel ?? []),
     showsSend: composers.every((composer) =>
       partsOf(composer, composer.profile.composer.send).some((each) => isRendered(each)),
     ),
   };
+}
+
+export function hooksForElsewhere({ profile, conversation }: ParamsOf<'hooksForElsewhere'>): Fallbacks {
+  // A name that reads otherwise here was pointed at by mistake.
+  const isRight = (names: string[]): boolean => names.length === 0 || names.includes(conversation);
+  const stands = (finder: Finder): boolean =>
+    typeof finder === 'string' ? finder !== 'Enter' : isRight(valuesOf(finder, document));
+  return Object.fromEntries(CHAT_HOOKS.map((name) => [name, alternativesOf<Finder>(profile, name).filter(stands)]));
 }

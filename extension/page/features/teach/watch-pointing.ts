@@ -4,7 +4,9 @@ import type { Lesson, Pointed, Step } from '../../../shared/page-calls/teaching.
 import { addressesIn } from '../../../shared/sites/addresses.ts';
 import { isSecret } from '../../dom/secrets.ts';
 import { fetchPage } from '../../profile/account.ts';
-import { soleValue } from '../../profile/selectors.ts';
+import { CONTROL } from '../../profile/gate.ts';
+import { findAll, type Scope, soleValue } from '../../profile/selectors.ts';
+import { isRendered } from '../../visibility/index.ts';
 import { ADDRESS } from './learn-recipients.ts';
 import { echoesOf } from './learn-row.ts';
 import type { Classroom } from './owner-input.ts';
@@ -14,6 +16,7 @@ type Pointing = Extract<Step, { name: 'account' | 'conversation' }>;
 
 const LONGEST = 120;
 const LABELS = ['aria-label', 'title', 'alt'];
+const HEADING = 'h1, h2, h3, h4, h5, h6, [role=heading]';
 const MESSAGES = '[role=log], [role=grid], [role=row], tr';
 
 /** Its text, or for a picture its label. */
@@ -23,8 +26,11 @@ function sourceOf(target: Element): { element: Element; attribute?: string; valu
   const attribute = LABELS.find((name) => element?.getAttribute(name)?.trim());
   const label =
     element && attribute ? { element, attribute, value: element.getAttribute(attribute)?.trim() ?? '' } : undefined;
+  // A heading stays the same from one kind of conversation to the next more often than what is in it.
+  const heading = target.closest(HEADING);
+  const holder = heading?.textContent?.trim() === text ? heading : target;
   // An avatar's initial is no name.
-  return text.length > 1 || (text && !label) ? { element: target, value: text } : label;
+  return text.length > 1 || (text && !label) ? { element: holder, value: text } : label;
 }
 
 /** The first address at which a fresh copy of this page names the account too. */
@@ -36,8 +42,33 @@ async function pageNaming({ hook, value }: Pointed, signal: AbortSignal): Promis
   return undefined;
 }
 
+/** A built-in's own way to read the account, on what was pointed at. Only that gives the ID by which rows name their sender. */
+function accountAsBefore(target: Element, sources: ValueHook[]): Pointed | undefined {
+  const control = target.closest(CONTROL);
+  if (!control || target.closest(MESSAGES)) return undefined;
+  for (const { attribute, pattern } of sources.filter((source) => source.attribute && source.pattern)) {
+    for (const element of [control, ...findAll(control, '*')]) {
+      const value = soleValue({ attribute, pattern }, element);
+      const selector = value && selectorForValue(element, value);
+      if (selector) return { hook: { in: 'page', selector, visible: true, attribute, pattern }, value };
+    }
+  }
+  return undefined;
+}
+
+/** The whole page, or where several conversations show side by side, the one that this is in. */
+function paneAround(element: Element, editor: string): Scope {
+  const editors = findAll(document, editor).filter((each) => isRendered(each));
+  let pane = element;
+  while (pane.parentElement && editors.filter((each) => pane.parentElement?.contains(each)).length <= 1)
+    pane = pane.parentElement;
+  return editors.some((each) => pane.contains(each)) ? pane : document;
+}
+
 /** Returns what is wrong with it, in words for the owner, if anything is. */
 async function pointedAt(target: Element, step: Pointing, signal: AbortSignal): Promise<Pointed | string> {
+  const asBefore = step.name === 'account' && accountAsBefore(target, step.sources ?? []);
+  if (asBefore) return asBefore;
   const source = isSecret(target) ? undefined : sourceOf(target);
   if (!source || source.value.length > LONGEST) return 'That is not a name. Click the words themselves.';
   const { element, attribute } = source;
@@ -45,9 +76,12 @@ async function pointedAt(target: Element, step: Pointing, signal: AbortSignal): 
     element.closest(MESSAGES) ?? echoesOf(step.sent.text).find((echo) => echo.parentElement?.contains(element));
   if (isInMessage) return 'That belongs to one message. Click the name where the page always shows it.';
   const isAddress = step.name === 'account' && step.sent.kind === 'mail' && addressesIn(source.value).length === 1;
-  const selector = selectorForValue(element, source.value);
-  const hook: ValueHook = { in: 'page', selector, visible: true, attribute, pattern: isAddress ? ADDRESS : undefined };
-  const value = selector && soleValue(hook, document);
+  const isAccount = step.name === 'account';
+  const scope = isAccount ? document : paneAround(element, step.sent.composer.body.editor);
+  const selector = selectorForValue(element, source.value, scope);
+  const pattern = isAddress ? ADDRESS : undefined;
+  const hook: ValueHook = { in: isAccount ? 'page' : 'near', selector, visible: true, attribute, pattern };
+  const value = selector && soleValue(hook, scope);
   if (!value) return 'Nothing tells that from others like it. Click the name somewhere else, such as in the heading.';
   if (step.name === 'conversation') {
     return element.matches(step.account) ? "That is your own name again. Click the conversation's." : { hook, value };
