@@ -159,10 +159,7 @@ export function captureComposer({ profile, hooks = [] }: Partial<ProfileCheck>):
   }
   // What the composer's hooks read elsewhere in the page comes too, each inside its bare ancestors.
   const elsewhere = hooks
-    .filter(
-      ({ name, finder }) =>
-        name.startsWith('account.') || (name.startsWith('composer.') && Object(finder).in === 'page'),
-    )
+    .filter(({ name, finder }) => name.startsWith('account.') || (name.startsWith('composer.') && Object(finder).in))
     .flatMap(({ finder }) =>
       findAll(document, Object(finder).selector)
         .filter((each) => isRendered(each) || each.matches('meta'))
