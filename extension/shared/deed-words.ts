@@ -1,5 +1,6 @@
 // What an agent does, in the owner's words. A deed starts with its verb, as it would follow "wants to".
 import type { ActionName } from '../../actions/catalog.ts';
+import { quoted } from './control-phrase.ts';
 
 /** For a call that has no words of its own. */
 const TOOL_DEEDS: Record<ActionName, string> = {
@@ -43,6 +44,13 @@ const IRREGULAR: Record<string, [string, string]> = {
 export function deedOf(action: string): string {
   if (action === 'read_file') return 'read a file';
   return Object.hasOwn(TOOL_DEEDS, action) ? TOOL_DEEDS[action as ActionName] : `use ${action.replaceAll('_', ' ')}`;
+}
+
+/** Which page or draft it was, where the call's answer says so. */
+export function deedWith(action: string, { title, draft }: { title?: unknown; draft?: unknown }): string | undefined {
+  const subject = (draft as { subject?: string } | undefined)?.subject;
+  const name = action === 'draft' ? subject : (action === 'open' || action === 'navigate') && title;
+  return name && typeof name === 'string' ? `${deedOf(action)}, ${quoted(name)},` : undefined;
 }
 
 export function conjugated(deed: string, tense: 'past' | 'progressive'): string {

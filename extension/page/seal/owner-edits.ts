@@ -2,7 +2,9 @@
 import { messageOf } from '../../../actions/errors.ts';
 import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { resolveHandle } from '../dom/handles.ts';
+import { CONTROL_ROLES, isTextField, roleOf } from '../dom/roles.ts';
 import { sleep } from '../dom/timing.ts';
+import { closest } from '../dom/tree.ts';
 import { composerOf, openComposers } from '../profile/composers.ts';
 import { readMessage } from '../profile/message.ts';
 import { stateOfForm } from './form-reading.ts';
@@ -14,9 +16,27 @@ const PICKER = 'select, input:is([type=file], [type=color], [type^=date], [type=
 /** When the draft is read after an input. An editor may store it a moment later. */
 const PAUSES_MS = [0, 100, 400];
 
-function isOwners(event: Event): boolean {
+/** These only move the caret or the focus. */
+const IDLE_KEYS = /^(Arrow\w+|Home|End|Page\w+|Tab|Escape|Shift|Control|Alt|Meta)$/;
+
+function takesText(element: Element): boolean {
+  return isTextField(element) || (element instanceof HTMLElement && element.isContentEditable);
+}
+
+/** A click in a text, or on nothing, edits nothing. So a change that follows it is the page's own. */
+function isOnControl(target: Element): boolean {
+  if (takesText(target)) return false;
+  const isControl = (at: Element): boolean => CONTROL_ROLES.has(roleOf(at)) || at.matches('label, [onclick]');
+  return getComputedStyle(target).cursor === 'pointer' || closest(target, isControl) !== undefined;
+}
+
+function mayEdit(event: Event): boolean {
   const [target] = event.composedPath() as Element[];
-  return event.isTrusted && (event.type !== 'input' || Boolean(target?.matches?.(PICKER)));
+  if (!event.isTrusted) return false;
+  if (event.type === 'input') return Boolean(target?.matches?.(PICKER));
+  if (event.type === 'keydown')
+    return !IDLE_KEYS.test((event as KeyboardEvent).key) || (target instanceof Element && isOnControl(target));
+  return !event.type.startsWith('pointer') || (target instanceof Element && isOnControl(target));
 }
 
 /** A draft that cannot be read, as while a file uploads, differs by the reason. */
@@ -40,7 +60,7 @@ export function awaitEdit(draft: ParamsOf<'awaitEdit'>, signal: AbortSignal): Pr
   let latest: Event | undefined;
 
   async function onInput(event: Event): Promise<void> {
-    if (!isOwners(event)) return;
+    if (!mayEdit(event)) return;
     // By the time of its `input`, a picker has already set its field.
     if (!latest && event.type !== 'input') before = contentOf(draft);
     latest = event;

@@ -50,8 +50,7 @@ function Answers({ answers, cardSlot: { slot, release } }: { answers: AnswerButt
         <input
           type="text"
           aria-label="Note to the assistant"
-          placeholder="Note to the assistant"
-          title="The assistant gets this if you deny"
+          placeholder="Note, if you deny"
           maxLength={LIMITS.phraseChars}
           value={note}
           onInput={(event) => setNote(event.currentTarget.value)}

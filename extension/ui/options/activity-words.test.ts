@@ -24,7 +24,7 @@ test('a request, its answer and the call that picks that up are one row', () => 
     'a looked at the page',
     'a clicked the button "Pay"',
   ]);
-  expect(told(waited)).toEqual(['a asked to click the button "Pay" not done']);
+  expect(told(waited)).toEqual(['a asked to click the button "Pay" not done: it had to wait for you']);
 });
 
 test('a send is one row, with its last word', () => {

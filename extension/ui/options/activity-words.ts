@@ -79,7 +79,7 @@ function agentsDeed({
   if (outcome === 'ok') return { words: conjugated(deed, 'past') };
   if (outcome === 'sent') return { words: conjugated(deed, 'past'), tag: { label: 'sent', tone: 'good' } };
   if (outcome === 'denied' || decision === 'deny: owner') return asked('you denied it', '');
-  if (outcome === 'approval_pending') return asked('not done', 'warn');
+  if (outcome === 'approval_pending') return asked('not done: it had to wait for you', 'warn');
   if (outcome === 'pending') return asked('waiting for you', 'warn');
   if (outcome === 'dispatched') return asked('on its way', 'warn');
   return {

@@ -142,7 +142,9 @@ function Journal({
 export function Activity({ isConnected }: { isConnected: boolean }): VNode {
   const [query, setQuery] = useState(FIRST_QUERY);
   const found = useActivity(query, isConnected);
-  const about = <Sentence text="What was done, and never what was typed. `postern journal` has each decision." />;
+  const about = (
+    <Sentence text="What was done. Names of pages, controls and messages go when the Outbox is cleared. `postern journal` has each decision." />
+  );
   return (
     <Section title="Recent activity" about={about}>
       {typeof found === 'string' ? (

@@ -54,7 +54,9 @@ export async function editedPayload(
 }
 
 export function keepOutbox({ outbox, deeds, ready }: State): void {
-  outbox.added.on(({ id, payload }) => deeds.note(id, titleOf(payload)));
+  outbox.added.on(({ id, payload, isEdited }) =>
+    deeds.note(id, `${titleOf(payload)}${isEdited ? ', as you corrected it,' : ''}`),
+  );
   chrome.alarms.onAlarm.addListener(({ name }) => name === PRUNE_ALARM && ready.then(() => outbox.prune()));
   void chrome.alarms.get(PRUNE_ALARM).then(async (alarm) => {
     if (alarm) return;

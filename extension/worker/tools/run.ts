@@ -4,7 +4,7 @@ import { PosternError } from '../../../actions/errors.ts';
 import type { Reply } from '../../../actions/reply.ts';
 import type { Command } from '../../../actions/wire/browser.ts';
 import type { Exchange } from '../../../actions/wire/method.ts';
-import { deedOf } from '../../shared/deed-words.ts';
+import { deedOf, deedWith } from '../../shared/deed-words.ts';
 import { BoundedMap } from '../lib/bounded-map.ts';
 import type { State } from '../state/state.ts';
 import { handoff, pickFiles } from './ask-owner.ts';
@@ -32,7 +32,10 @@ export function createRunner(state: State): (command: Command, exchange: Exchang
     if (usedGrants.has(command.grant))
       throw new PosternError('denied', 'The grant for this operation was already used.');
     usedGrants.set(command.grant, true);
-    return run(state, command, signal);
+    const reply = await run(state, command, signal);
+    const deed = deedWith(command.action, reply.head);
+    if (deed) state.deeds.note(command.grant, deed);
+    return reply;
   };
 }
 

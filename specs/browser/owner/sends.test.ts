@@ -2,7 +2,7 @@
 import { beforeAll, beforeEach, expect, test } from 'vitest';
 import { startMailServer } from '../../faults/mail-server.ts';
 import { badge, groupTitles } from '../../support/chrome-ui.ts';
-import { inTab, refIn, servePages, stopWorker } from '../../support/index.ts';
+import { refIn, servePages, stopWorker } from '../../support/index.ts';
 import { APPROVE, ApprovalsPage, typeOnSite } from '../../support/owner.ts';
 import { Sender } from '../../support/sender.ts';
 import { auditWideAndNarrow, MARKUP } from '../../ui/screens.ts';
@@ -83,11 +83,18 @@ test("a form's edit is taken too, after the worker has restarted", async () => {
 
 test("a script's change is no edit: the approval ends in draft_changed, and raises the badge until it is seen", async () => {
   const { url, request } = await waiting('Tampered');
-  await inTab(
-    setup,
-    url,
-    `document.querySelector('${BODY}').focus(); document.execCommand('insertText', false, 'Evil')`,
-  );
+  // The owner only clicks in the text, and the page answers that with a change of its own.
+  const tab = await setup.browser.find((target) => target.url === url, 'the tab');
+  await tab.send('Page.bringToFront');
+  const spot = await tab.eval((css) => {
+    const body = document.querySelector(css);
+    body.onclick = () => document.execCommand('insertText', false, 'Evil');
+    body.scrollIntoView();
+    const { x, y } = body.getBoundingClientRect();
+    return { x: x + 9, y: y + 9, button: 'left', clickCount: 1 };
+  }, BODY);
+  for (const type of ['mousePressed', 'mouseReleased']) await tab.send('Input.dispatchMouseEvent', { type, ...spot });
+  await tab.detach();
   await ui.answer(APPROVE);
   const front = await setup.browser.open('about:blank');
   expect(await agent.must('send', request)).toMatchObject({ outcome: 'not_sent', reason: 'draft_changed' });
