@@ -10,12 +10,11 @@ const policy = (switches: object, origin = site) => ({
 const ON = { readingFiles: true };
 
 test.each([
-  ['from before the switch', [policy({})], 'disabled'],
-  ['that is paused', [policy({ ...ON, enabled: false })], 'disabled'],
-  ['that no longer allows the site', [policy(ON, 'https://other.example')], 'site_not_allowed'],
-  ['that has the switch, and another that has the site', [policy({}), policy(ON, 'https://other.example')], 'disabled'],
-  ['that has both, beside one that has not', [policy({}), policy(ON)], 'allow'],
-])('reading a download, with a browser %s', (_case, policies, outcome) => {
-  const decision = decideReading(policies, 'ada', { site, name: 'bill.pdf' }, 0);
-  expect(decision?.verdict === 'deny' ? decision.code : decision?.verdict).toBe(outcome);
+  ['from before the switch', policy({}), 'disabled'],
+  ['that is paused', policy({ ...ON, enabled: false }), 'disabled'],
+  ['that no longer allows the site', policy(ON, 'https://other.example'), 'site_not_allowed'],
+  ['that has the switch and the site', policy(ON), 'allow'],
+])('reading a download, in a browser %s', (_case, settings, outcome) => {
+  const decision = decideReading(settings, 'ada', { site, name: 'bill.pdf' }, 0);
+  expect(decision.verdict === 'deny' ? decision.code : decision.verdict).toBe(outcome);
 });

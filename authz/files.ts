@@ -8,17 +8,8 @@ export function mayUseFile(agent: string, file: { agent?: string }): boolean {
   return file.agent === undefined || file.agent === agent;
 }
 
-/**
- * Some browser must have the switch on and, for a download, still allow the site that it came from. Returns undefined
- * if there is no browser to go by.
- */
-export function decideReading(
-  policies: readonly Policy[],
-  agent: string,
-  source: FileSource | undefined,
-  now: number,
-): Decision | undefined {
+/** The switch must be on and, for a download, the site that it came from must still be allowed. */
+export function decideReading(policy: Policy, agent: string, source: FileSource | undefined, now: number): Decision {
   const request = { effect: source ? 'observe' : 'none', agent, origin: source?.site ?? '', readsFile: true } as const;
-  const decisions = policies.map((policy) => decide(policy, request, now));
-  return decisions.find(({ verdict }) => verdict === 'allow') ?? decisions[0];
+  return decide(policy, request, now);
 }

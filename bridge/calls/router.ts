@@ -48,19 +48,21 @@ export class Route {
 
   async follow(offered: readonly LoadedFile[]): Promise<Reply> {
     const call = this.call;
+    const place = call.action === 'read' && placeInFile(call.args);
     try {
       this.#refuseIfAllAreOff();
       if (call.action === 'tabs') return await this.#listTabs();
       if (call.action === 'artifacts') return await this.#listArtifacts(Boolean(call.args.request));
-      const place = call.action === 'read' && placeInFile(call.args);
-      if (place) return await readFile(this.core, this.context, place, offered);
+      if (place)
+        return await readFile(this.core, this.context, place, offered, (at) => Object.assign(this.#location, at));
       const contents = withFiles(this.core, this.context.agent, call, offered);
       return this.#keepFile(await this.#forward(await this.#locate(), contents));
     } catch (thrown) {
       if (!this.#granted && thrown instanceof PosternError) {
         const { browser, site } = this.#location;
         const refusal = { decision: `deny: ${thrown.code}`, outcome: thrown.code };
-        this.core.record({ browser: browser?.name, agent: this.context.agent, site, action: call.action, ...refusal });
+        const action = place ? 'read_file' : call.action;
+        this.core.record({ browser: browser?.name, agent: this.context.agent, site, action, ...refusal });
       }
       throw thrown;
     }

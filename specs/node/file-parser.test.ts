@@ -42,6 +42,19 @@ test('a workbook gives every sheet, with a title above its header, dates and the
   );
 });
 
+test('no cell of a workbook passes for empty or for another value, and a chart does not stop it', async () => {
+  const cells = `<row r="1"><c r="A1" t="e"><v>#N/A</v></c><c r="B1"><f>SUM(B2:B9)</f><v></v></c>
+    <c r="C1" s="1"><v>1.25</v></c><c r="D1" s="1"><v>0.375</v></c><c r="E1" t="str"><f>""</f><v></v></c></row>`;
+  expect((await parse('hours.xlsx', xlsxOf({ Chart: '', Hours: cells }))).text).toBe(
+    '[sheet Chart]\n(a chart)\n\n[sheet Hours]\n#N/A,=SUM(B2:B9),30:00:00,09:00:00',
+  );
+});
+
+test('what a document strikes out is marked', async () => {
+  const body = '<w:p><w:r><w:rPr><w:strike/></w:rPr><w:t>500</w:t></w:r><w:r><w:t>400</w:t></w:r></w:p>';
+  expect((await parse('price.docx', docxOf(body))).text).toBe('~~500~~400');
+});
+
 const TABLE = 'BMI report\r\n\r\nName;Betrag\r\nMüller;"12,50 £"\r\n';
 
 test.each([

@@ -45,13 +45,15 @@ export function docxOf(body: string, footer = ''): Buffer {
   });
 }
 
-/** Each sheet is the XML of its rows. Style 1 is a date. */
+/** Each sheet is the XML of its rows. Style 1 is a date. One named Chart is a chart. */
 export function xlsxOf(sheets: Record<string, string>): Buffer {
   const space = `xmlns="${SCHEMAS}/spreadsheetml/2006/main" xmlns:r="${SCHEMAS}/officeDocument/2006/relationships"`;
   const names = Object.keys(sheets);
   const relation = (id: string, type: string, target: string): string =>
     `<Relationship Id="${id}" Type="${SCHEMAS}/officeDocument/2006/relationships/${type}" Target="${target}"/>`;
-  const relations = names.map((_, index) => relation(`s${index}`, 'worksheet', `worksheets/sheet${index}.xml`));
+  const relations = names.map((name, index) =>
+    relation(`s${index}`, name === 'Chart' ? 'chartsheet' : 'worksheet', `worksheets/sheet${index}.xml`),
+  );
   return officeFile('xl/workbook.xml', 'spreadsheetml.sheet', {
     'xl/workbook.xml': `<workbook ${space}><sheets>${names.map((name, index) => `<sheet name="${name}" sheetId="${index + 1}" r:id="s${index}"/>`).join('')}</sheets></workbook>`,
     'xl/_rels/workbook.xml.rels': `<Relationships xmlns="${SCHEMAS}/package/2006/relationships">${relations.join('')}${relation('t', 'styles', 'styles.xml')}</Relationships>`,

@@ -25,8 +25,8 @@ async function parse(bytes: Buffer, { name, charset }: ParseRequest): Promise<Co
   const isLatePdf = /\.pdf$/i.test(name) && bytes.subarray(0, PDF_LEAD_BYTES).includes('%PDF-');
   const kind = isLatePdf ? 'pdf' : (found?.ext ?? '');
   if (kind === 'pdf') return (await import('./pdf.ts')).readPdf(bytes);
-  if (/^do[ct][xm]$/.test(kind)) return (await import('./office.ts')).readDocument(bytes);
-  if (/^xl[st][xm]$/.test(kind)) return (await import('./office.ts')).readWorkbook(bytes);
+  if (/^do[ct][xm]$/.test(kind)) return (await import('./document.ts')).readDocument(bytes);
+  if (/^xl[st][xm]$/.test(kind)) return (await import('./workbook.ts')).readWorkbook(bytes);
   if (kind === 'cfb' && bytes.includes('EncryptedPackage', 0, 'utf16le'))
     throw new PosternError('invalid_request', 'The file is locked with a password.');
   if (kind === 'cfb') throw unreadable("in one of Office's old formats, such as DOC or XLS");

@@ -47,7 +47,8 @@ export function ownFingerprint(element: Element, role: string, steadyName: strin
 }
 
 export function readOwnFingerprint(element: Element): string {
-  const role = roleOf(element);
+  // A snapshot lists a frame as one, whatever role the page gave it.
+  const role = /^i?frame$/.test(element.localName) ? 'iframe' : roleOf(element);
   return ownFingerprint(element, role, steadyNameOf(element, role));
 }
 

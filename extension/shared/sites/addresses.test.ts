@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { addressesIn, formatRecipient, parseRecipients } from './addresses.ts';
+import { addressesIn, formatRecipient, parseAddressees, parseRecipients } from './addresses.ts';
 
 const parse = (...written) => parseRecipients('to', written).map(formatRecipient);
 
@@ -78,4 +78,16 @@ test('addresses are found in any text', () => {
     'c@d.test',
     'e@f.test',
   ]);
+});
+
+test.each([
+  [' Carol  Jones ', [{ contact: 'Carol Jones' }]],
+  ['“Jones, Carol”', [{ contact: 'Jones, Carol' }]],
+  ['Zoë; bob@example.test and Dan', [{ contact: 'Zoë' }, { address: 'bob@example.test' }, { contact: 'Dan' }]],
+])("%s has a contact's name in it", (written, addressees) => {
+  expect(parseAddressees('to', [written])).toEqual(addressees);
+});
+
+test("the first half of a name with a comma is no contact's", () => {
+  expect(() => parseAddressees('to', ['Doe, Jo <jo@example.test>'])).toThrow('"Doe" is not exactly one address');
 });

@@ -31,6 +31,10 @@ const HABITS: [RegExp, string][] = [
   [/(?<=@[\p{L}\p{N}.-]+>?)(?:\s*[，；、]|,?\s+and\s|\.\s*$)/gu, ','],
 ];
 
+function tidy(text: string): string {
+  return HABITS.reduce((sofar, habit) => sofar.replace(...habit), text);
+}
+
 /** Splits at commas, semicolons and line ends outside quotes, and at the spaces between bare addresses. */
 export function splitEntries(text: string): string[] {
   return (text.match(ENTRY) ?? []).flatMap((entry) => {
@@ -67,7 +71,6 @@ export function formatRecipient({ address, name }: Recipient): string {
 /** Recipients as people and models write them, each once. Throws `invalid_request` naming an ambiguous entry. */
 export function parseRecipients(field: string, written: readonly string[]): Recipient[] {
   const recipients = new Map<string, Recipient>();
-  const tidy = (text: string): string => HABITS.reduce((sofar, habit) => sofar.replace(...habit), text);
   for (const entry of written.map(tidy).flatMap(splitEntries)) {
     const recipient = parseEntry(entry);
     if (!recipient || /[@\p{Cc}\u202a-\u202e\u2066-\u2069]/u.test(recipient.name ?? '')) {
@@ -84,7 +87,7 @@ export function parseRecipients(field: string, written: readonly string[]): Reci
 export function parseAddressees(field: string, written: readonly string[]): Addressee[] {
   const isName = (entry = ''): boolean => /^[^@<>\p{Cc}\p{Cf}]+$/u.test(entry) && /\p{L}/u.test(entry);
   return written.flatMap((text): Addressee[] => {
-    const entries = splitEntries(text);
+    const entries = splitEntries(tidy(text));
     // In `Doe, Jo <jo@example.com>` the first word is no recipient.
     const isCutName = entries.some((entry, index) => isName(entry) && /\S\s*</.test(entries[index + 1] ?? ''));
     if (isCutName || !entries.some(isName)) return parseRecipients(field, [text]);

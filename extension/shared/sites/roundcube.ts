@@ -96,6 +96,8 @@ export const roundcube: SiteProfile = {
       '.pagenav a',
       '#message-header .header-links a',
       'body:not(.action-compose) #attachment-list a',
+      '#messagepartframe, #messagebody .image-attachment a',
+      items(`body.task-mail.action-get ${TOOLBAR}`, '.download, .info'),
       items('#attachmentmenu', '.extwin, .download'),
       items('#mailboxoptions-menu', '.folders'),
       items(`body.task-settings.action-folders ${TOOLBAR}`, '.create'),
