@@ -80,10 +80,10 @@ export const FILLING: Case[] = [
   },
   {
     why: 'A mask that takes one key at a time is typed into.',
-    html: `${field('Pin code', 'id=f')}<button onclick="record(kept)">Save</button><script>let kept = '';
+    html: `${field('Shelf', 'id=f')}<button onclick="record(kept)">Save</button><script>let kept = '';
       f.onkeypress = (e) => { e.preventDefault(); f.value = kept += e.key; };
       f.oninput = () => { f.value = kept; };</script>`,
-    steps: [fill('Pin code', '40a7'), activate('Save')],
+    steps: [fill('Shelf', '40a7'), activate('Save')],
     records: ['40a7'],
   },
   {

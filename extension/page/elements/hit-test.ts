@@ -139,10 +139,15 @@ export function topModal(): Element | undefined {
   return (hit && closest(hit, isModal)) ?? [...dialogElements].findLast(isModal);
 }
 
+/** With no article, since a snapshot says it on many lines. */
+function coveredBy(cover: Element): string {
+  return `covered by ${describe(cover).replace(/^the /, '')}`;
+}
+
 /** Why no pointer or key can get to a visible element, whatever is scrolled. */
 export function inertCause(element: Element, modal: Element | undefined): string | undefined {
   const stop = closest(element, (at) => at === modal || at.hasAttribute('inert'));
-  if (modal && !contains(modal, element)) return `covered by ${describe(modal)}`;
+  if (modal && !contains(modal, element)) return coveredBy(modal);
   return stop && stop !== modal ? 'inert' : undefined;
 }
 
@@ -157,7 +162,7 @@ export function coverCause(cover: Element): string {
   const isBackdrop = encloses(cover.getBoundingClientRect(), viewportBox());
   const front = (isBackdrop && hitInMiddle()) || cover;
   const dialog = closest(cover, (at) => at.matches(DIALOG)) ?? closest(front, (at) => at.matches(DIALOG));
-  return `covered by ${describe(dialog ?? cover)}`;
+  return coveredBy(dialog ?? cover);
 }
 
 function withinRim({ left, top, right, bottom }: Box): Box {
