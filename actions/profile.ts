@@ -179,6 +179,9 @@ const composerSchema = z.strictObject({
   options: selector
     .optional()
     .describe('Other fields that affect the message. A seal covers their values, and shows those that are set.'),
+  windowParameter: words
+    .optional()
+    .describe("Marks the composer's address as a window of its own. `draft` loads it in the tab, without this."),
   save: finishSchema.optional().describe('How a draft is saved.'),
   discard: finishSchema.optional().describe('How a draft is thrown away.'),
   savedCopy: savedCopySchema.optional().describe('Where `discard` leaves the copy that was saved, how to delete that.'),

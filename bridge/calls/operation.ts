@@ -29,11 +29,10 @@ function overdue(call: Call): PosternError {
   });
 }
 
-/** Keeps the agent's last tab in step. An `open` that failed after making its tab names it too, and a `draft` may move to a new one. */
+/** Keeps the agent's last tab in step. An `open` that failed after making its tab names it too. */
 function trackTab({ tabOwners }: Core, agent: string, { call, tab }: Operation, head: Reply['head'] = {}): void {
   if (call.action === 'close' && tab && 'closed' in head) tabOwners.release(agent, tab);
-  else if ((call.action === 'open' || call.action === 'draft') && typeof head.tab === 'string')
-    tabOwners.use(agent, head.tab);
+  else if (call.action === 'open' && typeof head.tab === 'string') tabOwners.use(agent, head.tab);
 }
 
 /**

@@ -38,9 +38,19 @@ test('discarding a saved draft takes its copy, and no other', async () => {
   expect((await stored('.Drafts')).map(({ html }) => Boolean(html))).toEqual([true]);
 });
 
-test('a reply in a window of its own ends as sent', async () => {
-  await click(await begin(INBOX, { compose_extwin: true }), /link "Budget"/);
-  expect((await call('draft', { as: 'reply', body: 'Agreed.' })).notes).toEqual([expect.stringContaining('window')]);
+test('a reply that the site would open in a window is written in the tab', async () => {
+  await begin(`${INBOX}&_action=show&_uid=1`, { compose_extwin: true });
+  await call('draft', { as: 'reply', body: 'Agreed.' });
+  expect((await sender.agent.must('tabs')).tabs).toHaveLength(1);
+  expect((await send()).message.text).toMatch(/^Agreed\..*wrote:/s);
+});
+
+test('a composer that is in a window of its own ends as sent', async () => {
+  const inbox = await begin(INBOX, { compose_extwin: true });
+  await click(inbox, /link "Budget"/);
+  const { opened } = await click(await call('snapshot'), /button "Reply"/);
+  await call('wait', { tab: opened[0], text: 'Subject' });
+  await call('draft', { tab: opened[0], body: 'Agreed.' });
   expect((await send()).message.text).toMatch(/^Agreed\..*Please decide/s);
   await expect.poll(async () => (await sender.agent.must('tabs')).tabs).toHaveLength(1);
 });

@@ -1,6 +1,7 @@
 // Which composer a `draft` or a `seal` is about, and opening one where there is none.
 import { PosternError } from '../../../actions/errors.ts';
 import type { SiteProfile } from '../../../actions/profile.ts';
+import { NEW_WINDOW_EVENT } from '../../shared/page-calls/download.ts';
 import type { ComposerChoice, ComposerQuery } from '../../shared/page-calls/sites.ts';
 import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { alternativesOf } from '../../shared/sites/fallbacks.ts';
@@ -157,7 +158,30 @@ function stateOf(composer: Composer): string {
   return JSON.stringify(destinationOf(composer));
 }
 
-export async function clickOpener({ profile, ref, as }: ParamsOf<'clickOpener'>, signal: AbortSignal): Promise<void> {
+/** Returns the address on this site that the click would have opened in a new window. */
+function clickWithoutWindow(profile: SiteProfile, control: Element): string | undefined {
+  let address: string | undefined;
+  const take = (offer: Event): void => {
+    const given = String((offer as CustomEvent).detail);
+    const url = given && URL.canParse(given, document.baseURI) ? new URL(given, document.baseURI) : undefined;
+    if (!url?.href.startsWith(`${window.origin}/`)) return;
+    offer.preventDefault();
+    if (profile.composer.windowParameter) url.searchParams.delete(profile.composer.windowParameter);
+    address = url.href;
+  };
+  addEventListener(NEW_WINDOW_EVENT, take);
+  try {
+    clickStep(profile, control);
+  } finally {
+    removeEventListener(NEW_WINDOW_EVENT, take);
+  }
+  return address;
+}
+
+export async function clickOpener(
+  { profile, ref, as }: ParamsOf<'clickOpener'>,
+  signal: AbortSignal,
+): Promise<string | undefined> {
   const anchor = ref ? resolveRef(ref) : messagesOf(profile).findLast((each) => isRendered(each));
   const message = as !== 'new' && anchor ? messageAround(profile, anchor) : undefined;
   opening = { before: new Map(openComposers(profile).map((each) => [each.root, stateOf(each)])), message };
@@ -174,8 +198,10 @@ export async function clickOpener({ profile, ref, as }: ParamsOf<'clickOpener'>,
         next: `Open the ${as === 'new' ? 'mailbox' : 'message'} first. If it is open, ask the owner to press "Teach this site" in Postern's popup, or to run \`postern site check\`.`,
       });
     }
-    clickStep(profile, control);
+    const address = clickWithoutWindow(profile, control);
+    if (address) return address;
   }
+  return undefined;
 }
 
 /** Waits for the composer that an opener brings, in this document or in the one that it led to. */

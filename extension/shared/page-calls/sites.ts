@@ -89,7 +89,8 @@ export interface SiteCalls {
 }
 
 export interface DraftingCalls {
-  clickOpener(query: ComposerQuery & { as: DraftKind }): void;
+  /** Returns the address of a composer that the site meant to open in a window of its own. */
+  clickOpener(query: ComposerQuery & { as: DraftKind }): string | undefined;
   writeDraft(draft: ComposerId & { fields: DraftFields; account: string }): Written;
   /** Says whether the site showed that it was done. */
   finishDraft(end: ComposerId & { how: Finish }): boolean;

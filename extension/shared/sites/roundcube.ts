@@ -66,6 +66,7 @@ export const roundcube: SiteProfile = {
       remove: 'a.delete',
     },
     options: '#compose-options :is(input, select), input[name=_is_html], input[name=_id]',
+    windowParameter: '_extwin',
     save: { click: [`${TOOLBAR} a.save.draft`], notice: '#messagestack > .confirmation' },
     discard: { click: ['#taskmenu a.mail', '.ui-dialog button.discard'] },
     savedCopy: {

@@ -17,7 +17,14 @@ function clickedByDraft({ open = {}, composer }: SiteProfile): (string | undefin
     ...Object.values(openers).flatMap(({ go, click = [], orClick = [] }) => [go, ...click, ...orClick]),
     ...RECIPIENT_FIELDS.flatMap((name) => [...(composer[name]?.reveal ?? []), composer[name]?.chips?.remove]),
     composer.attachments?.remove,
+    composer.body.rich,
+    ...(composer.identities?.reveal ?? []),
+    composer.identities?.choice,
   ];
+}
+
+function clickedToFinish({ composer: { save, discard, savedCopy } }: SiteProfile): (string | undefined)[] {
+  return [...(save?.click ?? []), ...(discard?.click ?? []), savedCopy?.go, savedCopy?.remove];
 }
 
 function spelt({ path = '/', query = {}, fragment }: AddressRule): string {
@@ -37,7 +44,7 @@ function allowancesOf(profile: SiteProfile): Allowance[] {
       'An agent may use these without asking, unless the mode is "Read".',
       [...controls.browsing, ...(controls.search ?? []), controls.inReceived],
     ],
-    ['An agent may use these without asking in mode "Act".', controls.housekeeping],
+    ['An agent may use these without asking in mode "Act".', [...controls.housekeeping, ...clickedToFinish(profile)]],
     [
       'These send. Only a send that you approve can use them. Any other control asks you each time.',
       [composer.send, ...controls.sending],

@@ -23,7 +23,6 @@ const ACCOUNT_PAUSE_MS = 300;
 
 /** Runs in the page's own world. A composer's window closes itself sooner than its account can be read again. */
 function wrapWindowClose(eventName: string): void {
-  if (!window.opener) return;
   window.close = new Proxy(window.close, {
     apply: (close, self, args) =>
       dispatchEvent(new Event(eventName, { cancelable: true })) ? Reflect.apply(close, self, args) : undefined,

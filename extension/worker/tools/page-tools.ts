@@ -1,6 +1,5 @@
 // The tools that work on a tab's page, and what each goes through first and last.
 import { ACTIONS, type ActionName, type Args, type Call } from '../../../actions/catalog.ts';
-import { PosternError } from '../../../actions/errors.ts';
 import type { Reply, ReplyTo } from '../../../actions/reply.ts';
 import { hasWaitingSend } from '../../../authz/around-sends.ts';
 import { parseDestination } from '../../../authz/origins.ts';
@@ -19,7 +18,7 @@ import { fill } from './act/fill.ts';
 import { activate, press } from './act/gestures.ts';
 import { scroll } from './act/scroll.ts';
 import { upload } from './act/upload.ts';
-import { draft, type Moved } from './draft/draft.ts';
+import { draft } from './draft/draft.ts';
 import { navigate } from './navigate/navigate.ts';
 import { screenshot } from './observe/screenshot.ts';
 import { read, snapshot } from './observe/snapshot.ts';
@@ -38,11 +37,12 @@ const HANDLERS = {
   press,
   drag,
   dialog: answerDialog,
+  draft,
 } satisfies {
   [Name in ActionName]?: (context: TabContext, args: Args<Name>) => Promise<ReplyTo<Name>>;
 };
 
-type PageCall = Extract<Call, { action: keyof typeof HANDLERS | 'seal' | 'download' | 'draft' }>;
+type PageCall = Extract<Call, { action: keyof typeof HANDLERS | 'seal' | 'download' }>;
 type Handler = (context: TabContext, args: PageCall['args']) => Promise<Reply>;
 
 /** The origin of an address that an agent wants to load. If it is not allowed, the owner gets a request for it. */
@@ -63,13 +63,12 @@ function routeOf(state: State, agent: string, call: PageCall): Partial<TabWork> 
   return { loads: true, destination: destinationOf(state, agent, url) };
 }
 
-function runInTab(state: State, work: Omit<TabWork, 'effect'>, call: PageCall, opened?: Moved['as']): Promise<Reply> {
+export function runOnPage(state: State, work: Omit<TabWork, 'effect'>, call: PageCall): Promise<Reply> {
   const { agent, tab } = work;
   const { effect } = ACTIONS[call.action];
   const route = routeOf(state, agent, call);
   const handle = (context: TabContext): Promise<Reply> => {
     if (call.action === 'seal') return seal(state, context, call.args);
-    if (call.action === 'draft') return draft(context, call.args, opened);
     if (call.action === 'download') return download(state, context, call.args);
     return (HANDLERS[call.action] as Handler)(context, call.args);
   };
@@ -89,18 +88,5 @@ function runInTab(state: State, work: Omit<TabWork, 'effect'>, call: PageCall, o
       mayChangeDraft ? withDraft(state, context, () => handle(context)) : handle(context);
     const answer = (): Promise<Reply> => withLocation(state, context, work, effect === 'change');
     return route.destination ? guardingRedirects(state, context, route.destination, answer) : answer();
-  });
-}
-
-/** A draft whose composer opens in a window of its own goes on there, as an operation on that tab. */
-export async function runOnPage(state: State, work: Omit<TabWork, 'effect'>, call: PageCall): Promise<Reply> {
-  const deadline = Date.now() + work.withinMs;
-  const reply = await runInTab(state, work, call);
-  if (call.action !== 'draft' || !reply.head.moved) return reply;
-  const { tab, as } = reply.head.moved as Moved;
-  const args = { ...call.args, tab, ref: undefined, as: undefined };
-  const rest = { ...work, tab, withinMs: deadline - Date.now() };
-  return runInTab(state, rest, { ...call, args }, as).catch((thrown: PosternError) => {
-    throw PosternError.from({ ...thrown.failure, details: { ...thrown.failure.details, tab } });
   });
 }

@@ -4,7 +4,6 @@ import { PosternError } from '../../../../actions/errors.ts';
 import type { FileFacts } from '../../../../actions/files.ts';
 import type { ReplyTo } from '../../../../actions/reply.ts';
 import type { DraftKind } from '../../../../actions/tools/drafting.ts';
-import { originOf } from '../../../../authz/origins.ts';
 import { isDraftAChange } from '../../../../authz/sites.ts';
 import type { ComposerChoice, ComposerId, Written } from '../../../shared/page-calls/sites.ts';
 import { CONFIRM_EVENT } from '../../../shared/page-protocol.ts';
@@ -13,24 +12,15 @@ import { readyDebugger } from '../../core/debugger.ts';
 import { unlessBlocked } from '../../core/dialogs.ts';
 import type { Frame } from '../../core/frame.ts';
 import { following, topFrame } from '../../core/frames.ts';
-import { sleep } from '../../lib/wait.ts';
 import { outwards, type ProfileFrame, profileFrameOf } from '../../send/profile-frame.ts';
 import { sendFiles } from '../act/file-transfer.ts';
 import { load } from '../navigate/navigate.ts';
+import { offerNewWindows } from '../navigate/window-open.ts';
 import { draftFields } from './fields.ts';
 import { finish } from './finish.ts';
 
 const OPENING_MS = 10_000;
-const LOOK_EVERY_MS = 50;
 const REPLACED_CHARS = 4000;
-
-/** The composer opened in a window of its own, which is now this tab of the agent's. */
-export interface Moved {
-  tab: string;
-  as: DraftKind;
-}
-
-type DraftReply = ReplyTo<'draft'> & { head: { moved?: Moved } };
 
 /** Runs in the page's own world. A question that nobody takes is put to the user as ever. */
 function wrapConfirm(eventName: string): void {
@@ -78,47 +68,28 @@ async function describe(context: TabContext, start: ProfileFrame, args: Args<'dr
   };
 }
 
-function awaitComposer(
-  frame: Frame,
-  profile: ProfileFrame['profile'],
-  as: DraftKind,
-  signal?: AbortSignal,
-): Promise<[Frame, string]> {
-  return following(frame, async (current) => {
-    const handle = await current.call('awaitComposer', { profile, as, ms: OPENING_MS }, signal);
-    if (handle) return [current, handle];
-    throw new PosternError('profile_mismatch', `No composer appeared for "${as}".`);
-  });
-}
-
-/** Resolves once a tab that this call opened has arrived on the site. */
-async function awaitWindow(context: TabContext, origin: string, as: DraftKind, signal: AbortSignal): Promise<Moved> {
-  for (;;) {
-    await sleep(LOOK_EVERY_MS, signal);
-    const [opened] = await context.openedTabs();
-    const frame = await opened?.chromeTab.frame();
-    if (opened && frame && originOf(frame.url) === origin) return { tab: opened.id, as };
-  }
-}
-
-async function openComposer(context: TabContext, place: ProfileFrame, as: DraftKind): Promise<[Frame, string] | Moved> {
+async function openComposer(context: TabContext, place: ProfileFrame, as: DraftKind): Promise<[Frame, string]> {
   const { profile, ref } = place;
   const opener = profile.open?.[as];
   if (!opener) throw new PosternError('invalid_request', `as: ${profile.name} has no "${as}".`);
   let { frame } = place;
-  if (opener.go) {
-    const { url } = await context.chromeTab.info();
-    await load(context, new URL(opener.go, url).href);
+  const goTo = async (address: string): Promise<void> => {
+    await load(context, address);
     frame = await topFrame(context);
     if (frame.origin !== place.frame.origin) throw new PosternError('account_unknown', 'The site led to another one.');
-  }
+  };
+  if (opener.go) await goTo(new URL(opener.go, (await context.chromeTab.info()).url).href);
   if (opener.click) {
-    await context.input.call(frame, 'clickOpener', { profile, ref, as });
+    // A window of its own would be blocked as a pop-up, or take the owner's focus. So that composer is loaded here.
+    await unlessBlocked(context, offerNewWindows(frame));
+    const address = await context.input.call(frame, 'clickOpener', { profile, ref, as });
+    if (address) await goTo(address);
   }
-  const race = new AbortController();
-  const signal = AbortSignal.any([race.signal, context.signal]);
-  const places = [awaitComposer(frame, profile, as, signal), awaitWindow(context, frame.origin, as, signal)];
-  return Promise.race(places).finally(() => race.abort());
+  return following(frame, async (current) => {
+    const handle = await current.call('awaitComposer', { profile, as, ms: OPENING_MS });
+    if (handle) return [current, handle];
+    throw new PosternError('profile_mismatch', `No composer appeared for "${as}".`);
+  });
 }
 
 /** One at a time, so that each new row can only be that file's. */
@@ -141,22 +112,17 @@ function notesOn({ afterOwner, plainMentions = [], replaced }: Written): (string
   ];
 }
 
-/** `opened` is set in the window that the same call has just opened for that kind of message. */
-export async function draft(context: TabContext, args: Args<'draft'>, opened?: DraftKind): Promise<DraftReply> {
+export async function draft(context: TabContext, args: Args<'draft'>): Promise<ReplyTo<'draft'>> {
   const tab = context.tab.id;
   const start = await profileFrameOf(context, args.ref);
   const { profile } = start;
   const fields = draftFields(profile, args);
-  const inWindow = opened && (await awaitComposer(start.frame, profile, opened));
-  const here = inWindow ? { ...start, frame: inWindow[0] } : start;
-  if (!opened && (args.finish || isDraftAChange(context.site(start.frame.origin))))
+  if (args.finish || isDraftAChange(context.site(start.frame.origin)))
     await context.authorize(() => describe(context, start, args));
 
-  const [place, choice] = await choose(here, args);
+  const [place, choice] = await choose(start, args);
   const [account] = await Promise.all([place.frame.call('readAccount', { profile }), readyDebugger(context)]);
-  const found = choice.open ? await openComposer(context, place, choice.open) : ([place.frame, choice.handle] as const);
-  if ('tab' in found) return { head: { tab, moved: found } };
-  const [frame, handle] = found;
+  const [frame, handle] = choice.open ? await openComposer(context, place, choice.open) : [place.frame, choice.handle];
   const id = { profile, handle };
   if (fields.html && profile.composer.body.rich)
     await unlessBlocked(context, context.chromeTab.runInPage(frame.documentId, wrapConfirm, CONFIRM_EVENT));
@@ -166,7 +132,6 @@ export async function draft(context: TabContext, args: Args<'draft'>, opened?: D
   const report = args.finish === 'discard' ? {} : await frame.call('reportDraft', { ...id, account });
   const { note, ...outcome } = args.finish ? await finish(context, frame, id, args.finish) : {};
   const notes = [
-    opened && `The composer has a window of its own, which is the tab ${tab}.`,
     ...notesOn(written),
     !args.finish && report.draft?.subject === '' && 'It has no subject, so the site may ask a question and not send.',
     report.obstacle && `It cannot be sealed yet. ${report.obstacle}`,
