@@ -15,6 +15,11 @@ export interface StandIns {
   stop(): Promise<void>;
 }
 
+/** Where a stand-in is served as a site that no profile knows. */
+export function unknownHost(host: string): string {
+  return `${host}.test`;
+}
+
 /** Serves the Gmail and Slack stand-ins on one loopback port. */
 export async function startStandIns(): Promise<StandIns> {
   const [gmail, slack] = [new Gmail(), new Slack()];
@@ -23,7 +28,8 @@ export async function startStandIns(): Promise<StandIns> {
     generate([{ name: 'commonName', value: 'stand-in' }], { keyType: 'ec', algorithm: 'sha256' }),
     ...sites.map((site) => site.build()),
   ]);
-  const siteOf = (request: IncomingMessage) => sites.find(({ host }) => host === request.headers.host);
+  const siteOf = (request: IncomingMessage) =>
+    sites.find(({ host }) => [host, unknownHost(host)].includes(request.headers.host ?? ''));
   const server = createServer({ key: pems.private, cert: pems.cert }, (request, response) => {
     const site = siteOf(request);
     if (site) site.serve(request, response);
@@ -36,7 +42,10 @@ export async function startStandIns(): Promise<StandIns> {
   return {
     gmail,
     slack,
-    launch: { hosts: Object.fromEntries(sites.map(({ host }) => [host, port])), certificate: pems.cert },
+    launch: {
+      hosts: Object.fromEntries(sites.flatMap(({ host }) => [host, unknownHost(host)].map((name) => [name, port]))),
+      certificate: pems.cert,
+    },
     async stop() {
       for (const socket of sockets.clients) socket.terminate();
       server.closeAllConnections();

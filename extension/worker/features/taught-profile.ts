@@ -40,10 +40,7 @@ function ruleFor({ pathname, searchParams }: URL): AddressRule[] {
 }
 
 /** A refusal goes once a message of its kind has come back whole, now or in an earlier teaching of the same composer. */
-function refusalsFor(
-  { sent, row }: Shown,
-  earlier: SiteProfile | undefined,
-): SiteProfile['composer']['body']['refuse'] {
+function refusalsFor({ sent, row }: Shown, earlier: SiteProfile | undefined): (typeof LINES)[] {
   const before = earlier?.composer.body;
   const stood = ({ pattern }: typeof LINES): boolean =>
     before?.editor !== sent.composer.body.editor || (before.refuse ?? []).some((each) => each.pattern === pattern);
@@ -69,7 +66,7 @@ export function taughtProfile(shown: Shown, earlier?: SiteProfile): SiteProfile 
   const acknowledgement = row?.hooks ?? sent.notice?.hooks;
   if (!acknowledgement) throw new Error('Postern saw nothing on the page that says that the message was sent.');
   const pages = [origin, address, account.page ?? origin].flatMap((page) => ruleFor(new URL(page, origin)));
-  const refuse = sent.kind === 'chat' ? refusalsFor(shown, earlier) : undefined;
+  const refuse = [...(sent.kind === 'chat' ? refusalsFor(shown, earlier) : []), ...(sent.composer.body.refuse ?? [])];
   const controls = earlier?.controls ?? { browsing: [], housekeeping: [], sending: [] };
   const openers = [opener, reply].flatMap((press) => press?.selector ?? []);
   const profile: SiteProfile = {

@@ -30,7 +30,7 @@ interface Result {
 }
 
 function cautionsOf({ composer, acknowledgement, open }: SiteProfile): string[] {
-  const refusals = (composer.body.refuse ?? []).map(({ reason }) => reason);
+  const refusals = (composer.body.refuse ?? []).flatMap(({ pattern, reason }) => (pattern ? reason : []));
   return [
     refusals.length > 0 &&
       `It refuses a message that ${refusals.join(', or that ')}. To lift that, teach it again with such a message.`,
@@ -43,7 +43,7 @@ function cautionsOf({ composer, acknowledgement, open }: SiteProfile): string[] 
     composer.to &&
       !open?.new &&
       'It did not see how a new mail is started. To show it, teach it again from the mailbox.',
-    'It knows nothing of attached files. Check on the site that a draft has none before you approve it.',
+    'It knows nothing of attached files, or of a quote that the site folds away. Look for those on the site before you approve.',
   ].filter((caution) => typeof caution === 'string');
 }
 

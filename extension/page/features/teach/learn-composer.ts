@@ -34,6 +34,11 @@ export type LearntComposer = Pick<SentByHand, 'kind' | 'composer' | 'sendLabel' 
 
 const BUTTON = 'button, input[type=submit], input[type=button], input[type=image], [role=button]';
 const NEARBY = 5;
+/** Its label may stand for anything, and one message does not show where the site keeps that. */
+const CHIP = {
+  selector: '[contenteditable=false]',
+  reason: 'holds a chip, such as a mention or a link, that the profile cannot read',
+};
 
 function unfit(problem: string): PosternError {
   return new PosternError('profile_mismatch', problem);
@@ -155,6 +160,7 @@ function hooksFor({ surface, typed, hint, isPage }: Writing, send: Element | und
       editor: required(selectorFor(editor, root, 'shown'), 'the editor'),
       insert: !isPlain(surface) && (toBox || editor !== surface) ? 'nodes' : undefined,
       kept: toBox && !isPlain(surface) ? 'blockquote' : undefined,
+      refuse: isPlain(surface) ? undefined : [CHIP],
       ignore: hint && isTelling(ownSelector(hint)) ? ownSelector(hint) : undefined,
     },
     options: mail?.from ? `:is(${settings}):not(${mail.from.selector})` : settings,

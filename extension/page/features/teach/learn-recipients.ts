@@ -77,17 +77,22 @@ export function isAddressBox(box: Element): boolean {
   );
 }
 
-function chipsLike(chip: Element, box: Element, root: Element): Chips | undefined {
-  const own = ownSelector(chip);
+/** What only this field is in. The rows of other headers may come later, so it is as narrow as its chip allows. */
+function anchorOf(box: Element, chip: Element, root: Element): string | undefined {
   const cell = cellOf(box);
   const around = [cell, ...findAll(cell, '*')].filter((each) => each !== box && each.contains(box));
-  const anchor =
-    around.map((each) => ownSelector(each)).find((each) => isTelling(each) && findAll(root, each).length === 1) ??
-    selectorFor(cell, root);
+  const candidates = cell.contains(chip) ? around.filter((each) => each.contains(chip)).reverse() : around;
+  return (
+    candidates.map((each) => ownSelector(each)).find((each) => isTelling(each) && findAll(root, each).length === 1) ??
+    selectorFor(cell, root)
+  );
+}
+
+function chipsLike(chip: Element, anchor: string): Chips {
   const attribute = addressAttribute(chip);
   const address: ValueHook = attribute ? { attribute } : { pattern: ADDRESS };
   const remover = findAll(chip, 'button, a, [role=button], [aria-hidden=true]').at(-1);
-  return anchor ? { chip: `${anchor} ${own}`, address, remove: remover && selectorFor(remover, chip) } : undefined;
+  return { chip: `${anchor} ${ownSelector(chip)}`, address, remove: remover && selectorFor(remover, chip) };
 }
 
 function hooksOf(
@@ -96,10 +101,11 @@ function hooksOf(
   chip: Element | undefined,
   root: Element,
 ): RecipientsHooks | undefined {
-  const input = selectorFor(box, root);
-  return input
-    ? { input, chips: chip && chipsLike(chip, box, root), submitted: holder && selectorFor(holder, root) }
-    : undefined;
+  const anchor = chip && anchorOf(box, chip, root);
+  const anchored = anchor && `${anchor} ${ownSelector(box)}`;
+  const input = anchored && findAll(root, anchored).length === 1 ? anchored : selectorFor(box, root);
+  const chips = chip && anchor ? chipsLike(chip, anchor) : undefined;
+  return input ? { input, chips, submitted: holder && selectorFor(holder, root) } : undefined;
 }
 
 /** `marks` are the fields in which an address would be a recipient that the hooks have missed. */

@@ -22,7 +22,7 @@ const MESSAGES = '[role=log], [role=grid], [role=row], tr';
 /** Its text, or for a picture its label. */
 function sourceOf(target: Element): { element: Element; attribute?: string; value: string } | undefined {
   const text = target.matches('input, textarea, select') ? '' : (target.textContent?.trim() ?? '');
-  const element = target.closest(LABELS.map((name) => `[${name}]`).join());
+  const element = target.closest(LABELS.map((name) => `[${name}]:not([${name}=""])`).join());
   const attribute = LABELS.find((name) => element?.getAttribute(name)?.trim());
   const label =
     element && attribute ? { element, attribute, value: element.getAttribute(attribute)?.trim() ?? '' } : undefined;
