@@ -10,6 +10,7 @@ import { temporaryFolder } from './cleanup.ts';
 
 export const APPROVE = 'Approve and send';
 
+const LOST_CLICK_MS = 3000;
 /** A card that no longer waits keeps its place while the pointer is over the page. */
 const WAITING_CARD = 'article:not(.gone)';
 
@@ -91,9 +92,16 @@ export class ApprovalsPage extends Controls {
   async answer(label: string, count = 1): Promise<void> {
     await this.page.send('Page.bringToFront');
     await until(async () => (await this.count(label)) === count, `${count} × "${label}"`);
-    for (let left = count; left > 0; left--) {
+    for (let left = count; left > 0; left = Math.min(left - 1, await this.count(label))) {
       await this.click(label);
-      await until(async () => (await this.count(label)) < left, `"${label}" to take effect`);
+      // An answered card moves the next, whose buttons then go dead for a moment, so a click among several can be lost.
+      const hasGone = async (): Promise<boolean> => (await this.count(label)) < left;
+      const pressedAgain = async (): Promise<boolean> => {
+        const isDone = await until(hasGone, label, LOST_CLICK_MS).catch(() => false);
+        if (!isDone) await this.tryClick(label);
+        return isDone;
+      };
+      await until(count > 1 ? pressedAgain : hasGone, `"${label}" to take effect`);
     }
   }
 
