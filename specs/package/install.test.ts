@@ -2,6 +2,8 @@ import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, symlink
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, expect, test } from 'vitest';
+import { FileParser } from '../../bridge/files/parser.ts';
+import { pdfOf } from '../support/files.ts';
 import { Postern, temporaryFolder } from '../support/index.ts';
 import { CHECKOUT } from './build-copy.ts';
 import { npmEnv, succeed } from './run.ts';
@@ -45,6 +47,9 @@ async function expectWorkingInstall(source) {
   expect(await succeed([postern, 'demo', '--headless'], user)).toContain('exactly 1 message');
   const { mcpServers } = JSON.parse(await succeed([postern, 'setup', '--print', '--client', 'cursor'], user));
   expect(mcpServers.postern.args).toEqual([expect.stringContaining(join(cwd, 'node_modules/postern')), 'mcp']);
+  const parser = new FileParser(join(cwd, 'node_modules/postern/dist/cli/parser'));
+  const { text } = await parser.parse('', { name: 'bill.pdf' }, () => pdfOf([['Total']]), AbortSignal.any([]));
+  expect(text).toContain('Total');
 }
 
 test('a tarball from npm pack installs elsewhere and runs the demo', async () => {
