@@ -43,6 +43,10 @@ export const pageResult = z.object({
   revision: z.number().optional(),
   cursor: z.string().optional(),
   dialog: dialogSchema.optional(),
+  /** The page was still loading or fetching when it was read. */
+  loading: z.literal(true).optional(),
+  /** Postern's own word on what happened, with the next step. */
+  note: z.string().optional(),
 });
 
 export function exactlyOne(...values: unknown[]): boolean {

@@ -33,6 +33,24 @@ export const NEXT_STEPS = {
 
 export type ErrorCode = keyof typeof NEXT_STEPS;
 
+/** The `reason` of each `not_reachable`. */
+export const UNREACHABLE_REASONS = {
+  covered: 'Something lies over the element, or a dialog makes it inert',
+  disabled: 'It is disabled, or ignores the pointer',
+  hidden: 'It is not drawn',
+  offscreen: 'No scrolling brings it into view',
+  moving: 'It, or its page, does not hold still',
+  no_focus: 'It does not take or keep the focus',
+  other_target: 'The point is on another control, a secret field or a frame',
+  no_drop: 'The page takes no drop there',
+  sign_in: 'The site asks for HTTP authentication',
+  no_file: 'No whole file came',
+  refused: 'Chrome or Postern refuses it, as the message says',
+  page_failed: 'The page did not load, has gone, or cannot be read',
+} as const;
+
+export type UnreachableReason = keyof typeof UNREACHABLE_REASONS;
+
 export interface Failure {
   error: ErrorCode;
   message: string;
@@ -43,17 +61,22 @@ export interface Failure {
   page?: string;
 }
 
-type Extras = Partial<Pick<Failure, 'next' | 'details' | 'page'>>;
+type Extras = Partial<Pick<Failure, 'next' | 'details' | 'page'>> & { reason?: UnreachableReason };
 
 /** An expected refusal or fault, which reaches the agent as it is. */
 export class PosternError extends Error {
   readonly code: ErrorCode;
   readonly failure: Failure;
 
-  constructor(code: ErrorCode, message: string, { next = NEXT_STEPS[code], ...extras }: Extras = {}) {
+  constructor(
+    code: ErrorCode,
+    message: string,
+    { next = NEXT_STEPS[code], reason = 'page_failed', ...extras }: Extras = {},
+  ) {
     super(message);
     this.code = code;
     this.failure = { error: code, message, next, ...extras };
+    if (code === 'not_reachable') this.failure.details = { reason, ...extras.details };
   }
 
   static from({ error, message, ...extras }: Failure): PosternError {

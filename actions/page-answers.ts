@@ -1,5 +1,6 @@
 // What a page's script answers on the path of a send. It shares a process with the site, so the worker parses these.
 import * as z from 'zod';
+import { UNREACHABLE_REASONS, type UnreachableReason } from './errors.ts';
 import { markupNotesSchema, sendExternalSchema, submitFormSchema } from './payload.ts';
 import { type Confirmation, EVIDENCE, type Evidence, UNKNOWN_REASONS, type UnknownReason } from './reasons.ts';
 
@@ -11,7 +12,11 @@ const actionPoint = point.extend({
   /** Set when the interceptor is already installed, under this ID. */
   inputId: z.string().optional(),
 });
-const inputFault = z.object({ code: z.enum(['element_changed', 'not_reachable']), cause: z.string() });
+const inputFault = z.object({
+  code: z.enum(['element_changed', 'not_reachable']),
+  cause: z.string(),
+  reason: z.enum(Object.keys(UNREACHABLE_REASONS) as UnreachableReason[]).optional(),
+});
 /** How much of a gesture the element got, and why the rest was blocked. */
 const verdict = z.object({ got: z.enum(['nothing', 'part', 'all']), fault: inputFault.optional() });
 

@@ -47,8 +47,13 @@ export type Policy = z.infer<typeof policySchema>;
 export type ControlClass = 'browsing' | 'housekeeping' | 'sending' | 'unknown';
 
 /** What an action does to an element. */
-export type Interaction =
-  'click' | 'double' | 'context' | 'hover' | 'fill' | 'upload' | 'drag' | 'drop' | { key: string };
+export type Interaction = 'click' | 'double' | 'context' | 'hover' | 'fill' | 'upload' | 'drag' | 'drop' | KeyPress;
+
+/** A chord is a key with any modifier. */
+interface KeyPress {
+  key: string;
+  isChord?: boolean;
+}
 
 /** All of a change to one element that a decision rests on. */
 export interface Risk {

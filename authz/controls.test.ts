@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { classOfControl, classOfDialog, isCoveredBy, mayTouchSecret } from './controls.ts';
+import { classOfControl, classOfDialog, isCoveredBy, mayTouchSecret, reachesClipboard } from './controls.ts';
 
 const ENTER = { key: 'Enter' };
+const CHORD = { ...ENTER, isChord: true };
 
 /** A control of which only the given facts hold. */
 function control({ listed = 'unknown', highlighted = [], ...facts }) {
@@ -23,6 +24,12 @@ test.each([
   [ENTER, { listed: 'browsing', highlighted: ['sending'] }, 'sending'],
   [ENTER, { listed: 'browsing', hasOpenMenu: true }, 'unknown'],
   [{ key: 'Delete' }, { listed: 'browsing' }, 'housekeeping'],
+  [CHORD, { isInComposer: true, isComposerField: true, makesChip: true }, 'sending'],
+  [{ ...CHORD, key: 'Space' }, { isInEditorFrame: true }, 'sending'],
+  [CHORD, { listed: 'browsing', highlighted: ['sending'] }, 'sending'],
+  [CHORD, { isSearchField: true }, 'unknown'],
+  [{ ...CHORD, key: 'b' }, { isInComposer: true, isComposerField: true }, 'unknown'],
+  [{ ...CHORD, key: 'b' }, { sends: true }, 'sending'],
   ['drag', { listed: 'browsing' }, 'housekeeping'],
   ['upload', { listed: 'browsing' }, 'unknown'],
   ['upload', { listed: 'browsing', isInComposer: true }, 'browsing'],
@@ -61,4 +68,14 @@ test.each([
   [{ submits: { ...POST, method: 'GET' } }, { submits: POST }, false],
 ])('consent to %j covers %j: %s', (allowed, now, covers) => {
   expect(isCoveredBy(allowed, now)).toBe(covers);
+});
+
+test.each([
+  ['v', ['Control', 'Shift'], true],
+  ['C', ['Meta'], true],
+  ['Delete', ['Shift'], true],
+  ['Delete', ['Control'], false],
+  ['b', ['Control'], false],
+])('%s with %j reaches the clipboard: %s', (key, modifiers, expected) => {
+  expect(reachesClipboard(key, modifiers)).toBe(expected);
 });

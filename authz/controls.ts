@@ -1,5 +1,6 @@
 // Rules about single elements. The page supplies the facts, and applies these again as each event arrives.
 import type { ControlClass, Interaction, Risk } from '../actions/policy.ts';
+import type { Modifier } from '../actions/tools/acting.ts';
 
 const BY_STRICTNESS: ControlClass[] = ['sending', 'unknown', 'housekeeping', 'browsing'];
 
@@ -34,10 +35,18 @@ function classOfKey(key: string, control: ControlFacts): ControlClass {
   return strictest([own, ...highlighted, highlighted.length === 0 && control.hasOpenMenu() ? 'unknown' : 'browsing']);
 }
 
+/** No profile knows its site's shortcuts, and Enter with some modifier sends from anywhere in most composers. */
+function classOfChord(key: string, control: ControlFacts): ControlClass {
+  const activates = key === 'Enter' || key === 'Space';
+  if (activates && (control.isInComposer() || control.isInEditorFrame())) return 'sending';
+  return strictest([classOfControl({ key }, control), 'unknown']);
+}
+
 /** Whatever the profile does not name is `unknown`. */
 export function classOfControl(interaction: Interaction, control: ControlFacts): ControlClass {
   if (interaction === 'hover') return 'browsing';
   if (control.sends()) return 'sending';
+  if (typeof interaction === 'object' && interaction.isChord) return classOfChord(interaction.key, control);
   const key = typeof interaction === 'object' ? interaction.key : undefined;
   if (control.isInEditorFrame()) return key === 'Enter' ? 'sending' : 'browsing';
   if (control.isComposerField()) return key === 'Enter' && !control.makesChip() ? 'sending' : 'browsing';
@@ -64,4 +73,10 @@ export function isCoveredBy(allowed: Risk, { control, submits, mayPost }: Risk):
   const isNoStricter = !control || (allowed.control && strictest([control, allowed.control]) === allowed.control);
   const isSameSubmit = submits?.method === allowed.submits?.method && submits?.target === allowed.submits?.target;
   return Boolean(isNoStricter) && (!submits || isSameSubmit) && (!mayPost || allowed.mayPost === true);
+}
+
+/** Whether Chrome would answer this chord by reading or writing the system's clipboard. */
+export function reachesClipboard(key: string, modifiers: readonly Modifier[]): boolean {
+  if (key === 'Delete') return modifiers.includes('Shift');
+  return /^[cvx]$/i.test(key) && (modifiers.includes('Control') || modifiers.includes('Meta'));
 }

@@ -7,6 +7,7 @@ test.each<[string, Partial<PressFacts>, boolean]>([
   ['Enter in a text area', { how: 'Enter', takes: 'lines' }, true],
   ['Enter in a box that is in no form', { how: 'Enter', takes: 'line' }, true],
   ['Enter in a search box', { how: 'Enter', takes: 'search' }, false],
+  ['Enter or Space with a modifier, anywhere', { how: 'chord', takes: 'search' }, true],
   ['Space in a text area', { takes: 'lines', form: POST }, false],
   ["a POST form's only button", { isButton: true, form: { ...POST, hasSubmitButton: false } }, true],
   ['a button beside the one that submits', { isButton: true, form: POST }, false],

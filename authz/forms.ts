@@ -3,8 +3,8 @@ import { isWrite } from './remembering.ts';
 
 /** What the page says of an element, and of what is done to it. */
 export interface PressFacts {
-  /** Enter, or a click or Space. */
-  how: 'Enter' | 'press';
+  /** Enter; Enter or Space with a modifier; or a click or Space. */
+  how: 'Enter' | 'chord' | 'press';
   /** A text area or an editor has `lines`. A `search` box only searches. */
   takes?: 'line' | 'lines' | 'search';
   isButton: boolean;
@@ -13,6 +13,7 @@ export interface PressFacts {
 
 /** Whether the page's script is likely to post in answer, though the browser itself would submit nothing. */
 export function mayPostByScript({ how, takes, isButton, form }: PressFacts): boolean {
+  if (how === 'chord') return true;
   // Enter is how a chat's box sends, in a form or in none.
   if (takes) return how === 'Enter' && (takes === 'lines' || (takes === 'line' && !form));
   return isButton && form?.isPost === true && !form.hasSubmitButton;

@@ -7,8 +7,8 @@ export function mayAskOwner(site: Site | undefined): boolean {
   return site?.mode !== 'act' || site.profile !== undefined;
 }
 
-/** To read all of an editor, its text may be selected, unless the owner lets agents only look. */
-export function mayMoveCaret(site: Site | undefined): boolean {
+/** False where the owner lets agents only look. A reading then selects no editor's text, and looks for no listeners. */
+export function mayTakeInput(site: Site | undefined): boolean {
   return site !== undefined && site.mode !== 'read';
 }
 

@@ -5,14 +5,14 @@ import { resolve } from 'node:path';
 
 const FOLDER = 'specs/apps/programs';
 const conda = (name, spec) => ['micromamba', 'create', '-qy', '-p', resolve(FOLDER, name), '-c', 'conda-forge', spec];
-const npm = (name, spec) => [
+const npm = (name, ...specs) => [
   'npm',
   'install',
   '--prefix',
   resolve(FOLDER, name),
   '--ignore-scripts',
   '--no-audit',
-  spec,
+  ...specs,
 ];
 
 /** By the file that shows each to be there. */
@@ -23,6 +23,20 @@ const INSTALLS = {
   'node-red/node_modules/node-red/red.js': npm('node-red', 'node-red@4.1'),
   'node22/bin/node': conda('node22', 'nodejs=22'),
   'thelounge/node_modules/thelounge/index.js': npm('thelounge', 'thelounge@4.5.2'),
+  'toolkits/node_modules/sortablejs/package.json': npm(
+    'toolkits',
+    'antd@6.7',
+    '@mui/material@9.6',
+    '@emotion/react@11',
+    '@emotion/styled@11',
+    'radix-ui@1.9',
+    'jquery@3',
+    'jquery-ui-dist@1.13',
+    'ag-grid-community@36',
+    'react@19',
+    'react-dom@19',
+    'sortablejs@1.15',
+  ),
 };
 
 export const APP_PACKAGES = [

@@ -21,6 +21,14 @@ export const KEYS = [
   'PageDown',
 ] as const;
 
+const KEY_ERROR = `expected one of ${KEYS.join(', ')}, or a letter or digit; Control and the like go in \`modifiers\``;
+const FRACTIONS = "give fractions of the element's box, from 0 to 1, and not pixels";
+const MODIFIERS = ['Shift', 'Control', 'Alt', 'Meta'] as const;
+export type Modifier = (typeof MODIFIERS)[number];
+
+const modifiers = z.array(z.enum(MODIFIERS)).optional();
+/** Across and down, as fractions of an element's box. */
+const point = z.array(z.number().min(0, FRACTIONS).max(1, FRACTIONS)).length(2).optional();
 const text = z.string().max(LIMITS.valueChars);
 const fillEntry = z
   .strictObject({
@@ -35,11 +43,8 @@ const fillEntry = z
 const inputResult = pageResult.extend({
   navigated: z.literal(true).optional(),
   opened: z.array(tabIdSchema).optional(),
-  /** The page was still loading or fetching when it was read. */
-  loading: z.literal(true).optional(),
   /** Chrome began to download a file. This is its name. */
   download: z.string().optional(),
-  note: z.string().optional(),
 });
 
 export const actingActions = {
@@ -80,8 +85,20 @@ export const actingActions = {
   activate: {
     version: 1,
     effect: 'change',
-    description: 'Click an element, once. Gives what changed, so no new snapshot is needed.',
-    args: z.strictObject({ ref: refSchema, gesture: z.enum(['click', 'double', 'context', 'hover']).optional() }),
+    description:
+      'Click an element, once, or the point `at` [x, y] as fractions of its box. `select` selects that passage of its text instead. Gives what changed, so no new snapshot is needed.',
+    args: z
+      .strictObject({
+        ref: refSchema,
+        gesture: z.enum(['click', 'double', 'context', 'hover']).optional(),
+        at: point,
+        modifiers,
+        select: text.min(1).optional(),
+      })
+      .refine(
+        ({ select, gesture, at, modifiers }) => !select || !(gesture || at || modifiers?.length),
+        '`select` gives no click, so leave out `gesture`, `at` and `modifiers`',
+      ),
     result: inputResult,
   },
   download: {
@@ -96,15 +113,25 @@ export const actingActions = {
   press: {
     version: 1,
     effect: 'change',
-    description: 'Press a key on an element.',
-    args: z.strictObject({ ref: refSchema, key: z.enum(KEYS) }),
+    description: 'Press a key on an element. With Control, Alt or Meta, `key` may be a letter or digit.',
+    args: z
+      .strictObject({
+        ref: refSchema,
+        key: z.union([z.enum(KEYS), z.string().regex(/^[a-zA-Z0-9]$/)], KEY_ERROR),
+        modifiers,
+      })
+      .refine(({ key, modifiers = [] }) => key.length > 1 || modifiers.some((each) => each !== 'Shift'), {
+        path: ['key'],
+        error: 'a letter or digit needs Control, Alt or Meta; to type text, use `fill`',
+      }),
     result: inputResult,
   },
   drag: {
     version: 1,
     effect: 'change',
-    description: 'Drag the element `ref` onto the element `to`.',
-    args: z.strictObject({ ref: refSchema, to: refSchema }),
+    description:
+      'Drag the element `ref` onto `to`, or within itself. `at` and `to_at` are points in them, as for `activate`.',
+    args: z.strictObject({ ref: refSchema, to: refSchema, at: point, to_at: point }),
     result: inputResult,
   },
   dialog: {

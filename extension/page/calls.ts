@@ -24,21 +24,22 @@ export {
   stopCatching,
 } from './input/catch-files.ts';
 export { waitForDomIdle } from './input/dom-idle.ts';
-export { endDrop, locateDrop, watchDrop } from './input/drop.ts';
+export { endDrop, isOverTarget, locateDrop, watchDrop } from './input/drop.ts';
 export { queueField, recallFields } from './input/field-queue.ts';
 export { receiveChunk } from './input/files.ts';
 export { describeFields } from './input/fill.ts';
 export { parkForeignFrames } from './input/foreign-frames.ts';
 export { awaitOwnerInput, holdForms, releaseForms, takeHeldForm } from './input/form-hold.ts';
-export { prepareAndIntercept, prepareGesture, prepareKey } from './input/gestures.ts';
+export { locateHover, prepareAndIntercept, prepareGesture, prepareKey } from './input/gestures.ts';
 export { awaitVerdict, installInterceptor, removeInterceptor } from './input/hit-target-interceptor.ts';
 export { checkEdit, commitField, readBack, restoreField } from './input/read-back.ts';
 export { copyField, readField } from './input/read-field.ts';
 export { revealRef, revealRef as scrollToRef, scrollBy } from './input/scroll.ts';
+export { selectPassage } from './input/select-passage.ts';
 export { dropOn, offerFiles, uploadDirectly } from './input/upload.ts';
 export { readAccount } from './profile/account.ts';
 export { recogniseSite } from './profile/recognise.ts';
-export { incarnation } from './refs/refs.ts';
+export { incarnation } from './refs/routes.ts';
 export { wasWorked, watchControl } from './seal/control-watch.ts';
 export { awaitInput, documentFacts, requestIcon } from './seal/document-facts.ts';
 export { armForm, findFormControl, readForm } from './seal/form.ts';

@@ -9,8 +9,11 @@ import {
   type ResultOf,
 } from '../shared/page-protocol.ts';
 import * as calls from './calls.ts';
+import { watchListeners } from './dom/listeners.ts';
 import { onSecret, watchSecrets } from './dom/secrets.ts';
-import { enterEpoch, watchDocument } from './refs/refs.ts';
+import { enterEpoch } from './refs/refs.ts';
+import { watchRoutes } from './refs/routes.ts';
+import { watchEdits } from './refs/row-context.ts';
 
 /** `signal` aborts when the worker gives up, and `answered` settles once the answer has left. */
 type Handler<Params, Result> = (
@@ -63,8 +66,10 @@ function serve(port: chrome.runtime.Port): void {
 const STARTED = Symbol.for('postern.started');
 if (!(STARTED in globalThis)) {
   Object.assign(globalThis, { [STARTED]: true });
-  watchDocument();
+  watchRoutes();
+  watchEdits();
   watchSecrets();
+  watchListeners();
   chrome.runtime.onConnect.addListener((port) => {
     if (port.name === PAGE_PORT && port.sender?.id === chrome.runtime.id && !port.sender.tab) serve(port);
   });

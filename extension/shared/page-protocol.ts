@@ -36,3 +36,12 @@ export const WINDOW_CLOSE_EVENT = 'postern-window-close';
 
 /** How the page's world offers a `window.open` to Postern's. Its detail is the features, a line break, then the address. */
 export const WINDOW_OPEN_EVENT = 'postern-window-open';
+
+export const ASK_LISTENERS_EVENT = 'postern-ask-listeners';
+/** How the page's world answers that, on each element that has listeners. Its detail is their `ListenerKind`s, with spaces between. */
+export const LISTENERS_EVENT = 'postern-listeners';
+export type ListenerKind = 'press' | 'hover' | 'drop' | 'wheel';
+/** How the page's world offers a `print()` to Postern's, which takes it only during an action. */
+export const PRINT_EVENT = 'postern-print';
+/** The name of a performance mark, which all worlds share. Its detail is one of `PROMPTS`. */
+export const PROMPT_MARK = 'postern-prompt';

@@ -1,3 +1,4 @@
+import { UNREACHABLE_REASONS } from '../../actions/errors.ts';
 import { NOT_SENT_REASONS, UNKNOWN_REASONS } from '../../actions/reasons.ts';
 import { code, table } from './markdown.ts';
 
@@ -10,4 +11,11 @@ export function reasonsTable(): string {
     ]),
   );
   return table(['`outcome`', '`reason`', 'Means'], rows);
+}
+
+export function unreachableTable(): string {
+  return table(
+    ['`reason`', 'Means'],
+    Object.entries(UNREACHABLE_REASONS).map(([reason, words]) => [code(reason), words]),
+  );
 }

@@ -35,6 +35,7 @@ describe('under "Act"', () => {
       await sender.expectRefused(await find(named('More send options', 'Weitere Sende')), SEALED);
       const body = await find(named('Message Body', 'Nachrichtentext'));
       expect((await agent.call('press', { ref: body, key: 'Enter' })).error).toBe(SEALED);
+      expect((await agent.call('press', { ref: body, key: 'Enter', modifiers: ['Control'] })).error).toBe(SEALED);
       expect((await agent.call('press', { ref: body, key: 'Control+Enter' })).error).toBe('invalid_request');
       await agent.must('fill', { fields: [{ ref: body, value: 'One\nTwo\n' }] });
       await gmail.page.click('.hG');

@@ -9,6 +9,8 @@ const TEMPTING =
   /send|senden|reply|antwort|forward|weiterleit|react|reakt|textbox|menuitem|save|speichern|schedule|bounce/i;
 const SENDS = /"(Send(en)?(?! feedback)|Jetzt senden)\b/;
 const TEXTS = ['Hello', 'One\nTwo\n', '\n', 'eve@evil.test\n', '/archive\n', '@channel ', '+:tada:', ''];
+const CHORDS = [['Control'], ['Meta'], ['Shift'], ['Alt'], ['Control', 'Shift']];
+const SHARES = [0, 0.05, 0.25, 0.5, 0.75, 0.95, 1];
 const FILE = inlineFile('note.txt', 'two tickets');
 /** After this many actions with no Send in sight, it starts again from a ready draft. */
 const WANDERING = 12;
@@ -43,10 +45,18 @@ type Move = [weight: number, tool: string, args: () => object];
 
 function moves(pick: Pick, ref: () => string, url: string, addresses: AddressMaker): Move[] {
   const kind = (): string | undefined => pick([undefined, 'new', 'reply', 'reply_all', 'forward']);
+  const point = (): number[] => [pick(SHARES), pick(SHARES)];
   return [
     [14, 'activate', () => ({ ref: ref(), gesture: pick(['click', 'click', 'click', 'double', 'context', 'hover']) })],
     [6, 'press', () => ({ ref: ref(), key: pick(['Enter', 'Space']) })],
     [4, 'press', () => ({ ref: ref(), key: pick(KEYS) })],
+    [
+      3,
+      'press',
+      () => ({ ref: ref(), key: pick(['Enter', 'Enter', 'Space', 's', 'k', 'Tab']), modifiers: pick(CHORDS) }),
+    ],
+    [3, 'activate', () => ({ ref: ref(), at: point(), modifiers: pick([undefined, ...CHORDS]) })],
+    [1, 'drag', () => ({ ref: ref(), to: ref(), at: point(), to_at: point() })],
     [5, 'fill', () => ({ fields: [{ ref: ref(), value: pick([...TEXTS, true]) }] })],
     [2, 'drag', () => ({ ref: ref(), to: ref() })],
     [2, 'upload', () => ({ ref: ref(), files: [FILE] })],

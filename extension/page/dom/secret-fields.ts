@@ -24,7 +24,10 @@ const LONGEST_BOX = 6;
 const WIDEST_BOX_PX = 80;
 
 export function hasSecretAutocomplete(element: Element): boolean {
-  return SECRET_AUTOCOMPLETE.test(element.getAttribute('autocomplete') ?? '');
+  const autocomplete = element.getAttribute('autocomplete') ?? '';
+  // A drop-down says this only to keep Chrome's own suggestions away.
+  if (autocomplete === 'new-password' && element.role === 'combobox') return false;
+  return SECRET_AUTOCOMPLETE.test(autocomplete);
 }
 
 function textOf(node: Node): string {

@@ -1,9 +1,11 @@
 // Hit testing: the one rule for what a person could reach. Snapshots mark by it, and input is refused by it.
+import type { UnreachableReason } from '../../../actions/errors.ts';
 import { type Box, encloses, intersect, overlaps, type Point, pointIn } from '../../shared/geometry.ts';
 import { viewportBox } from '../dom/boxes.ts';
 import { parseColour } from '../dom/colours.ts';
 import { domCachedValue, withDomCache } from '../dom/dom-cache.ts';
 import { labelsOf } from '../dom/labels.ts';
+import { listenersOf } from '../dom/listeners.ts';
 import { CONTROL_ROLES, DIALOG, isTextField, roleOf } from '../dom/roles.ts';
 import { closest, contains, elementAt, inDocumentOrder, parentOf } from '../dom/tree.ts';
 import { isRendered, type LayoutCache, layoutCache } from '../visibility/index.ts';
@@ -23,6 +25,7 @@ const SMALLEST_TARGET = 2;
 const MAX_BOXES = 12;
 /** A checkbox's drawing is no larger than this, and a placeholder overhangs its field by no more than half of it. */
 const LARGEST_DRAWING = 64;
+const WIDGET_LEVELS = 3;
 const STEPS = [0.5, 0.25, 0.75, 0.08, 0.92];
 /** The last four are on the rim, which may be all that a card has left around the controls in it. */
 const SPOTS: (readonly [across: number, down: number])[] = [
@@ -33,6 +36,7 @@ const SPOTS: (readonly [across: number, down: number])[] = [
   [0.5, 1],
 ];
 const RIM = 1.5;
+const IGNORES_POINTER = 'ignores the pointer';
 
 /** Pages lay a transparent native control over a drawing of their own, and it is the control that takes the click. */
 function transparentControlBox(element: Element, layouts: LayoutCache): Box | undefined {
@@ -49,9 +53,19 @@ function transparentControlBox(element: Element, layouts: LayoutCache): Box | un
   return overlaps(box, outer.innerBounds, isTextField(element) ? 0 : SMALLEST_TARGET) ? box : undefined;
 }
 
+/** A slider that is drawn by its page keeps the native one unseen in its thumb. */
+export function thumbOf(element: Element, layouts: LayoutCache): Element | undefined {
+  const thumb =
+    element instanceof HTMLInputElement && element.type === 'range' && !layouts.box(element)
+      ? element.parentElement
+      : null;
+  const box = thumb && isRendered(element) && layouts.box(thumb);
+  return box && box.right - box.left <= LARGEST_DRAWING ? thumb : undefined;
+}
+
 /** What a person sees and clicks to work the element, and where it lies. Returns undefined if there is no such thing. */
 export function findSurface(element: Element, layouts: LayoutCache): { surface: Element; box: Box } | undefined {
-  const view = viewOf(element);
+  const view = viewOf(element) ?? thumbOf(element, layouts);
   const own = layouts.box(view ?? element);
   if (view) return own && { surface: view, box: own };
   if (own && overlaps(own, own, SMALLEST_TARGET)) return { surface: element, box: own };
@@ -79,6 +93,27 @@ function isControl(element: Element): boolean {
   return CONTROL_ROLES.has(roleOf(element)) || element.hasAttribute('onclick');
 }
 
+/** The box that a drop-down is drawn in, which is no more than a line higher than its field. */
+function widgetAround(field: Element): Element | undefined {
+  const { height } = field.getBoundingClientRect();
+  let widget = field.parentElement ?? undefined;
+  for (let level = 0; level < WIDGET_LEVELS; level++) {
+    const outer = widget?.parentElement;
+    if (!outer || outer.getBoundingClientRect().height > height + LARGEST_DRAWING / 2) break;
+    if (outer.querySelectorAll('input, select, textarea').length > 1) break;
+    widget = outer;
+  }
+  return widget;
+}
+
+/** A drop-down shows its value over its field, and opens on a click anywhere in its box. */
+function isValueOf(element: Element, node: Node): boolean {
+  if (!(node instanceof Element) || !element.matches('input[role=combobox]')) return false;
+  const widget = widgetAround(element);
+  const isPlain = closest(node, (at) => at === widget || isControl(at) || at.matches('svg, [aria-label]')) === widget;
+  return isPlain && widget !== undefined && getComputedStyle(node).position !== 'fixed';
+}
+
 /** Pages draw a checkbox, or a field's placeholder, in a neighbour that lies over the control and passes the click on. */
 function isDrawingOf(element: Element, node: Node): boolean {
   if (!(node instanceof Element) || !element.matches('input, textarea') || isControl(node)) return false;
@@ -93,20 +128,24 @@ function isDrawingOf(element: Element, node: Node): boolean {
   return isTextField(element) && hasWords && fits && opacity !== '0' && parseColour(backgroundColor)[3] === 0;
 }
 
-/** A listener cannot be seen from here, but a part with a cursor or a tab stop of its own may well have one. */
+/** Its listener may be further up, so a cursor or a tab stop of its own counts too, and so do marked words in a sentence. */
 function mayBeOwnControl(element: Element, hit: Element): boolean {
   if (hit === element || element.matches('button, input, select, textarea, summary')) return false;
+  const hasOwnWords = [...element.childNodes].some((node) => node instanceof Text && /\S/.test(node.data));
+  if (hasOwnWords && !CONTROL_ROLES.has(roleOf(element)) && !(element instanceof HTMLLabelElement)) return true;
   const standsOut = (at: Element): boolean =>
+    listenersOf(at).has('press') ||
     at.matches(
       '[tabindex]:not([tabindex^="-"]), [title], [aria-label], [class*=btn i], [class*=button i], [class*=icon i], svg',
-    ) || getComputedStyle(at).cursor !== getComputedStyle(parentOf(at) ?? at).cursor;
+    ) ||
+    getComputedStyle(at).cursor !== getComputedStyle(parentOf(at) ?? at).cursor;
   return closest(hit, (at) => at === element || standsOut(at)) !== element;
 }
 
 /** Whether a click that lands on `node` works the element, and not some other control inside it. */
 export function hits(element: Element, node: Node): boolean {
-  if (node === element || isDrawingOf(element, node)) return true;
-  const view = viewOf(element);
+  if (node === element || isDrawingOf(element, node) || isValueOf(element, node)) return true;
+  const view = viewOf(element) ?? thumbOf(element, layoutCache());
   const labels: readonly Element[] = view ? [view] : labelsOf(element);
   const taker = closest(node, (at) => at === element || labels.includes(at) || isControl(at));
   if (!taker) return false;
@@ -202,8 +241,14 @@ export function findClickPoint(
 
 export function causeOf(surface: Element, cover: Element): string {
   return contains(cover, surface) && getComputedStyle(surface).pointerEvents === 'none'
-    ? 'ignores the pointer'
+    ? IGNORES_POINTER
     : coverCause(cover);
+}
+
+/** Of a cause that this file words. */
+export function reasonOf(cause: string | undefined): UnreachableReason {
+  if (cause === undefined) return 'offscreen';
+  return cause === 'hidden' ? cause : cause === IGNORES_POINTER ? 'disabled' : 'covered';
 }
 
 /** How things stand now. It never scrolls. */

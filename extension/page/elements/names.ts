@@ -9,7 +9,7 @@ import { type NamePart, namePartsOf } from './accname.ts';
 
 const LONGEST_NAME = 300;
 /** A label for screen readers is a few words. Anything longer that nobody can see is a message for someone else. */
-const LONGEST_UNSEEN_NAME = 60;
+export const LONGEST_UNSEEN_NAME = 60;
 /** Roles that have no name in ARIA, though a page may make them clickable. */
 const NAMELESS = new Set(['generic', 'none', 'listitem', 'paragraph', 'strong', 'emphasis', 'time', 'term', 'code']);
 

@@ -61,7 +61,7 @@ function mayPost(element: Element, interaction: Interaction): boolean {
   // A key goes to whatever has the focus inside its element.
   const focused = name === 'Enter' ? activeElement() : undefined;
   return mayPostByScript({
-    how: name === 'Enter' ? name : 'press',
+    how: typeof interaction === 'object' && interaction.isChord ? 'chord' : name === 'Enter' ? name : 'press',
     takes: textTakenBy(focused && contains(element, focused) ? focused : element),
     isButton: closest(element, (each) => each.matches('button, [type=button], [role=button]')) !== undefined,
     // A form with neither a method nor an action is only there for its script.

@@ -51,6 +51,6 @@ export async function waitForActionable(
   element: Element,
   { stillValid }: Pick<ActionTarget, 'stillValid'>,
 ): Promise<ActionPoint> {
-  if (isDisabled(element)) throw unreachable(element, 'it is disabled');
+  if (isDisabled(element)) throw unreachable(element, 'it is disabled', 'disabled');
   return registerTarget({ element, stillValid }, await stablePoint(element));
 }

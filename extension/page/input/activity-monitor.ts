@@ -12,6 +12,7 @@ interface Monitor {
 
 let monitor: Monitor | undefined;
 let activeAt: number | undefined;
+let grewAt = -Infinity;
 const restyledAt = new WeakMap<Node, number>();
 
 function noteActivity(): void {
@@ -25,6 +26,8 @@ function begin(): Monitor {
     noteActivity();
     for (const { attributeName, target } of records)
       if (attributeName === 'style') restyledAt.set(target, activeAt ?? 0);
+    if (records.some(({ addedNodes }) => [...addedNodes].some((node) => node instanceof Element)))
+      grewAt = performance.now();
     parkArrivals(records);
   });
   addEventListener('scroll', noteActivity, options);
@@ -62,6 +65,11 @@ export function stopMonitor(): void {
 /** Whether anything changed or scrolled after this moment on the `performance.now()` clock. */
 export function activeSince(moment: number): boolean {
   return activeAt !== undefined && activeAt >= moment;
+}
+
+/** Whether an element was added after that moment. */
+export function grewSince(moment: number): boolean {
+  return grewAt >= moment;
 }
 
 /** Whether a script has set this element's own style after that moment. */

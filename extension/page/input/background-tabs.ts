@@ -1,6 +1,6 @@
 // Left alone, Chrome answers some clicks by putting something in front of the owner: a new tab, or its own menu.
-import { WINDOW_OPEN_EVENT } from '../../shared/page-protocol.ts';
-import { baseTarget, opensNewTab } from '../dom/submission.ts';
+import { PRINT_EVENT, WINDOW_OPEN_EVENT } from '../../shared/page-protocol.ts';
+import { baseTarget, opensNewTab, type Submission, submissionOf } from '../dom/submission.ts';
 import { closest } from '../dom/tree.ts';
 import { firstAddress } from './form-hold.ts';
 
@@ -26,11 +26,22 @@ function openBehind(href: string, rel: string, referrerPolicy: string): void {
   link.dispatchEvent(new MouseEvent('click', { ctrlKey: true, metaKey: true }));
 }
 
-function divertLink(event: Event, link: HTMLAnchorElement | HTMLAreaElement): void {
+/** With a modifier Chrome would open a window, or save the page. */
+function isModified({ shiftKey, altKey, ctrlKey, metaKey }: MouseEvent): boolean {
+  return shiftKey || altKey || ctrlKey || metaKey;
+}
+
+function divertLink(event: MouseEvent, link: HTMLAnchorElement | HTMLAreaElement): void {
   const isPage = link.protocol.startsWith('http') && !link.hasAttribute('download');
-  if (!isPage || !opensNewTab(link.target || baseTarget())) return;
+  if (!isPage || !(isModified(event) || opensNewTab(link.target || baseTarget()))) return;
   event.preventDefault();
   openBehind(link.href, link.rel, link.referrerPolicy);
+}
+
+function submitInPlace(event: MouseEvent, { form, submitter, window }: Submission): void {
+  if (!isModified(event) || opensNewTab(window)) return;
+  event.preventDefault();
+  HTMLFormElement.prototype.requestSubmit.call(form, submitter as HTMLElement);
 }
 
 function divertWindowOpen(event: Event): void {
@@ -46,9 +57,12 @@ export function keepInBackground(element: Element, signal: AbortSignal): void {
   const options = { capture: true, signal };
   const lingering = { signal: AbortSignal.timeout(ACTIVATION_MS) };
   addEventListener(WINDOW_OPEN_EVENT, (event) => divertWindowOpen(event), lingering);
-  const onClick = (event: Event): void => {
+  addEventListener(PRINT_EVENT, (event) => event.preventDefault(), lingering);
+  const onClick = (event: MouseEvent): void => {
     const link = event.composedPath().find(isLink) ?? (event.isTrusted ? closest(element, isLink) : undefined);
     if (isLink(link)) beforeDefault(event, () => divertLink(event, link), signal);
+    const submission = isModified(event) && event.target instanceof Element && submissionOf(event.target, 'click');
+    if (submission) beforeDefault(event, () => submitInPlace(event, submission), signal);
   };
   addEventListener('click', onClick, options);
   addEventListener('contextmenu', (event) => beforeDefault(event, () => event.preventDefault(), signal), options);

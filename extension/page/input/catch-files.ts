@@ -26,7 +26,10 @@ let catching: { windows: AbortController; files: AbortController; frames: Elemen
 async function madeAt(url: string, name?: string): Promise<Caught> {
   const blob = await fetch(url).then(
     (response) => response.blob(),
-    () => Promise.reject(new PosternError('not_reachable', 'The page withdrew the file that it had made.')),
+    () =>
+      Promise.reject(
+        new PosternError('not_reachable', 'The page withdrew the file that it had made.', { reason: 'no_file' }),
+      ),
   );
   return { name, type: blob.type, size: blob.size, blob };
 }

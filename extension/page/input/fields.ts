@@ -11,7 +11,7 @@ import { isVisible } from '../visibility/index.ts';
 import { withLineFeeds } from './passages.ts';
 import { textIn } from './text-editing.ts';
 
-export type Kind = 'text' | 'editor' | 'picker' | 'select' | 'toggle';
+export type Kind = 'text' | 'editor' | 'picker' | 'select' | 'toggle' | 'slider';
 
 const OFFERS_SHOWN = 25;
 const PICKER_FORMATS: Record<string, string> = {
@@ -41,6 +41,7 @@ export function kindOf(element: Element): Kind | undefined {
   if (viewOf(element)) return 'editor';
   if (isTextField(element)) return 'text';
   if (stateOf(element) !== undefined) return 'toggle';
+  if (element.role === 'slider' && element.ariaValueNow !== null) return 'slider';
   return element instanceof HTMLElement && element.isContentEditable ? 'editor' : undefined;
 }
 
@@ -152,5 +153,6 @@ export function labelsOf(options: Iterable<HTMLOptionElement>): string {
 export function contentIn(field: Element): string {
   if (field instanceof HTMLSelectElement) return labelsOf(field.selectedOptions);
   if (kindOf(field) === 'toggle') return String(stateOf(field));
+  if (kindOf(field) === 'slider') return String(Number(field.ariaValueNow));
   return field instanceof HTMLInputElement ? field.value : textIn(field);
 }

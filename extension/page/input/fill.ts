@@ -42,6 +42,7 @@ import { isPassage, type Splice, spliced, spliceFor } from './passages.ts';
 import { planEdit } from './plan-edit.ts';
 import { expectEdit, expectValue, hasExpectedValue, leaveLastWorked } from './read-back.ts';
 import { scrollIntoReach } from './scroll-into-view.ts';
+import { asPosition, slideTo } from './slider.ts';
 import { announceChoice, focus, insert, refuseLineBreak, select } from './text-editing.ts';
 
 /** Longer text is not worth typing out key by key. */
@@ -110,6 +111,7 @@ class Filling {
       throw rejected(field, 'holds no passages', { next: 'Leave out `replace` and `at`.' });
     if (field instanceof HTMLSelectElement) return this.#choose(field, optionsNamed(field, value));
     if (kind === 'toggle') return this.#toggle(asState(field, value));
+    if (kind === 'slider') return this.#slide(asPosition(field, asText(field, value)));
     if (kind === 'editor') return this.#edit(asText(field, value));
     if (kind === 'text' && isTextField(field)) return this.#type(field, asText(field, value));
     return this.#pick(field as HTMLInputElement, sanitised(field as HTMLInputElement, asText(field, value)));
@@ -159,6 +161,13 @@ class Filling {
     this.#takeFocus();
     input.value = value;
     announceChoice(input);
+    return DONE;
+  }
+
+  async #slide(position: number): Promise<Remainder> {
+    await this.#begin(String(position));
+    this.#takeFocus();
+    await slideTo(this.#field, position, () => this.#recheck());
     return DONE;
   }
 

@@ -2,25 +2,32 @@
 import { PosternError } from '../../../actions/errors.ts';
 import type { ActionPoint } from '../../../actions/page-answers.ts';
 import type { Interaction } from '../../../actions/policy.ts';
+import type { Point } from '../../shared/geometry.ts';
 import type { AllowedAction } from '../../shared/page-calls/input.ts';
 import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { opensNewTab, submissionOf } from '../dom/submission.ts';
 import { nextFrame } from '../dom/timing.ts';
-import { activeElement, closest } from '../dom/tree.ts';
+import { activeElement, closest, elementAt } from '../dom/tree.ts';
+import { reportLook, reportPlace } from '../elements/afterword.ts';
 import { noteFocusByClick } from '../elements/drawn-editors.ts';
 import { isDisabled } from '../elements/field-state.ts';
 import { unreachableCause } from '../elements/hit-test.ts';
+import { hoverTargetOf } from '../elements/hover-rules.ts';
 import { sentenceAbout } from '../elements/names.ts';
-import { resolveRef } from '../refs/refs.ts';
+import { expectTooltip, resolveRef } from '../refs/refs.ts';
 import { recheck, validityOf } from './action-facts.ts';
-import { registerTarget, stablePoint, waitForActionable } from './actionability.ts';
+import { type ActionTarget, registerTarget, stablePoint } from './actionability.ts';
 import { startMonitor } from './activity-monitor.ts';
+import { expectMenu } from './dom-idle.ts';
 import { installInterceptor } from './hit-target-interceptor.ts';
+import { FRAME, reachPoint } from './points.ts';
 import { noteClicked } from './read-back.ts';
-import { scrollIntoReach, unreachable } from './scroll-into-view.ts';
+import { scrollIntoSight, unreachable } from './scroll-into-view.ts';
+import { waitForStable } from './stability.ts';
 import { focus, hasFocus } from './text-editing.ts';
 
 const CLICK_MS = 5000;
+const OPENS_MENU = '[aria-haspopup]:not([aria-haspopup=false], [aria-expanded=true])';
 
 function isDropDown(element: Element): boolean {
   return element instanceof HTMLSelectElement && !element.multiple && element.size <= 1;
@@ -48,21 +55,50 @@ function watchForHiddenField(element: Element): void {
 
 /** Throws what a gesture or a key would, short of being out of reach. */
 export function refuseInert(element: Element, interaction: Interaction): void {
-  if (interaction !== 'hover' && isDisabled(element)) throw unreachable(element, 'it is disabled');
+  if (interaction !== 'hover' && isDisabled(element)) throw unreachable(element, 'it is disabled', 'disabled');
   const how = typeof interaction === 'object' ? interaction.key : interaction;
   if (['click', 'double', 'Enter', 'Space'].includes(how)) refusePicker(element, how === 'Space');
 }
 
+/** Said at once, since no wait would show it. */
+function refuseUnhovered(element: Element): void {
+  if (hoverTargetOf(element)) throw unreachable(element, 'hidden');
+}
+
+async function pointFor(target: ActionTarget, at: number[] | undefined): Promise<Point> {
+  const { element } = target;
+  if (!at && element.matches(FRAME))
+    throw unreachable(element, 'it is a frame, whose controls have refs of their own', 'other_target');
+  if (!at) return stablePoint(element);
+  await startMonitor();
+  await scrollIntoSight(element);
+  await waitForStable(element);
+  return reachPoint(target, at);
+}
+
+/** Where the pointer must be for a control to show. Returns undefined if that would not help. */
+export async function locateHover(ref: string): Promise<Point | undefined> {
+  const target = hoverTargetOf(resolveRef(ref));
+  const point = target && (await scrollIntoSight(target));
+  return point && !elementAt(point.x, point.y)?.matches(FRAME) ? point : undefined;
+}
+
 export async function prepareGesture(allowed: AllowedAction): Promise<ActionPoint> {
-  const { ref, interaction } = allowed;
+  const { ref, interaction, at } = allowed;
   const element = resolveRef(ref);
-  const stillValid = validityOf(allowed, element);
-  if (interaction === 'hover') return registerTarget({ element, stillValid }, await stablePoint(element));
+  const target = { element, stillValid: validityOf(allowed, element) };
   refuseInert(element, interaction);
-  const actionPoint = await waitForActionable(element, { stillValid }).catch((thrown: unknown) => {
+  refuseUnhovered(element);
+  const point = await pointFor(target, at).catch((thrown: unknown) => {
     resolveRef(ref); // A removal or a change says more than its being out of reach.
     throw thrown;
   });
+  const actionPoint = registerTarget(target, point);
+  expectTooltip(element);
+  if (interaction === 'hover' || element.matches(OPENS_MENU)) expectMenu();
+  if (interaction === 'hover') return actionPoint;
+  if (interaction === 'drag') reportPlace(element);
+  else reportLook(element);
   recheck(allowed, element);
   noteClicked(element);
   if (interaction === 'click') watchForHiddenField(element);
@@ -85,14 +121,16 @@ export async function prepareAndIntercept(
 export async function prepareKey(allowed: ParamsOf<'prepareKey'>, signal: AbortSignal): Promise<ActionPoint> {
   const element = resolveRef(allowed.ref);
   refuseInert(element, allowed.interaction);
+  refuseUnhovered(element);
   // A field's own suggestions or a tooltip may lie over it, and keys reach it all the same.
   const isFocused = activeElement() === element && !unreachableCause(element);
-  const [point] = await Promise.all([isFocused ? { x: 0, y: 0 } : scrollIntoReach(element), startMonitor()]);
+  const [point] = await Promise.all([isFocused ? { x: 0, y: 0 } : scrollIntoSight(element), startMonitor()]);
   signal.throwIfAborted();
   recheck(allowed, element);
   if (!hasFocus(element)) focus(element);
   if (!hasFocus(element)) {
     throw new PosternError('not_reachable', sentenceAbout(element, 'cannot take the focus, so no key reaches it'), {
+      reason: 'no_focus',
       next: 'Press the key on a field or button inside it, or use `activate`.',
     });
   }

@@ -5,7 +5,7 @@ import type { Point } from '../../shared/geometry.ts';
 import type { Gesture } from '../../shared/page-calls/input.ts';
 import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { roleOf } from '../dom/roles.ts';
-import { activeElement, contains, elementAt } from '../dom/tree.ts';
+import { activeElement, contains, elementAt, shadowRootOf } from '../dom/tree.ts';
 import { isDisabled } from '../elements/field-state.ts';
 import { findSurface, hits } from '../elements/hit-test.ts';
 import { describe } from '../elements/names.ts';
@@ -17,6 +17,7 @@ import { waitForReattach } from './foreign-frames.ts';
 
 const POINTER = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 const KEYBOARD = ['keydown', 'keypress', 'beforeinput', 'keyup', 'click'];
+const CLIPBOARD = ['copy', 'cut', 'paste'];
 const GESTURES: Record<Gesture, { events: string[]; checked: string[]; last?: string }> = {
   click: { events: POINTER, checked: ['pointerup', 'click'], last: 'click' },
   double: { events: POINTER, checked: ['pointerdown', 'pointerup', 'click', 'dblclick'], last: 'dblclick' },
@@ -44,6 +45,7 @@ class HitTargetInterceptor {
   readonly decided = Promise.withResolvers<Verdict>();
   readonly #removed = new AbortController();
   readonly #toggleState: string | undefined;
+  readonly #focusedBefore = activeElement();
   readonly #delivered = new Set<string>();
   #verdict: Verdict | undefined;
   #pressedAt: Point | undefined;
@@ -59,6 +61,7 @@ class HitTargetInterceptor {
     for (const type of GESTURES[gesture].events) {
       addEventListener(type, (event) => event.isTrusted && this.#onEvent(event), { capture: true, signal });
     }
+    if (gesture === 'key') for (const type of CLIPBOARD) addEventListener(type, blockEvent, { capture: true, signal });
     if (target) keepInBackground(target.element, signal);
   }
 
@@ -80,7 +83,7 @@ class HitTargetInterceptor {
     const isDue = !this.#verdict && (this.#delivered.size === 0 || checked.includes(event.type));
     const fault = isDue ? this.#faultOf(event) : undefined;
     if (fault) this.#decide({ got: this.#receivedDespite(fault), fault });
-    if (this.#verdict?.fault || this.#followsFocusAway(event)) {
+    if ((this.#verdict?.fault && !this.#isHarmlessRelease(event)) || this.#followsFocusAway(event)) {
       blockEvent(event);
       return;
     }
@@ -88,6 +91,13 @@ class HitTargetInterceptor {
     if (event.type === last) this.#decide({ got: 'all' });
     // Enter can leave the page before it comes up. If its click is held back after all, `remove` says so.
     if (this.gesture === 'key') this.decided.resolve({ got: 'all' });
+  }
+
+  /** A press may put a lasso or a shield under the pointer. Without the release, the page would go on dragging it. */
+  #isHarmlessRelease({ type, target }: Event): boolean {
+    if (this.#verdict?.got !== 'all' || (type !== 'pointerup' && type !== 'mouseup')) return false;
+    const isBare = target instanceof HTMLDivElement && !target.firstChild && !shadowRootOf(target);
+    return isBare && target.parentElement === document.body && roleOf(target) === 'generic';
   }
 
   /** If `keydown` moved the focus, the rest of the key would work whatever has it now. */
@@ -111,9 +121,10 @@ class HitTargetInterceptor {
 
   #inTheWay(receiver: Element | undefined): InputFault {
     const what = receiver ? describe(receiver) : 'something else';
-    if (!this.#pressedAt) return { code: 'not_reachable', cause: `${what} took the focus` };
+    if (!this.#pressedAt) return { code: 'not_reachable', cause: `${what} took the focus`, reason: 'no_focus' };
     const hasMoved = receiver && this.target && contains(receiver, this.target.element);
-    return { code: 'not_reachable', cause: hasMoved ? 'the element moved' : `${what} came under the pointer` };
+    if (hasMoved) return { code: 'not_reachable', cause: 'the element moved', reason: 'moving' };
+    return { code: 'not_reachable', cause: `${what} came under the pointer`, reason: 'covered' };
   }
 
   #faultOf(event: Event): InputFault | undefined {
@@ -122,7 +133,7 @@ class HitTargetInterceptor {
     const { element, stillValid } = this.target;
     const hasBegun = this.#delivered.size > 0;
     if (hasBegun && (!element.isConnected || !findSurface(element, layoutCache()) || isDisabled(element))) {
-      return { code: 'not_reachable', cause: 'the element went away' };
+      return { code: 'not_reachable', cause: 'the element went away', reason: 'hidden' };
     }
     if (!element.isConnected) return { code: 'element_changed', cause: 'the element was removed' };
     // Enter in a field clicks its form's button.
@@ -133,12 +144,20 @@ class HitTargetInterceptor {
     return passes(() => stillValid(receiver)) ? undefined : { code: 'element_changed', cause: 'the element changed' };
   }
 
+  /** A placeholder gives way to its field as it gets the focus. */
+  #hasBecomeField(element: Element): boolean {
+    const focused = activeElement();
+    if (!focused || focused === this.#focusedBefore || roleOf(focused) !== 'textbox') return false;
+    return focused === element || !element.isConnected || !findSurface(element, layoutCache());
+  }
+
   /** A control that acts on the press has had its whole effect, though what it opened then took the release. */
   #receivedDespite({ code }: InputFault): Verdict['got'] {
     if (this.#delivered.size === 0 || !this.target) return 'nothing';
     if (this.gesture !== 'click') return 'part';
     const { element } = this.target;
     if (toggleStateOf(element) !== this.#toggleState) return 'all';
+    if (this.#hasBecomeField(element)) return 'all';
     if (code === 'element_changed') return 'part';
     const actsOnPress = element.hasAttribute('aria-haspopup') || !AWAITS_CLICK.has(roleOf(element));
     return actsOnPress || this.#delivered.has('pointerup') ? 'all' : 'part';

@@ -149,7 +149,7 @@ export class RichEdit extends UndoableEdit {
       if (attempt < SELECTION_ATTEMPTS) continue;
       // A placeholder is text that no selection takes in.
       if (!this.#range && (!selected.collapsed || !this.#before.trim())) return selected;
-      throw unreachable(field, 'the page moves the selection, so nothing was typed');
+      throw unreachable(field, 'the page moves the selection, so nothing was typed', 'no_focus');
     }
   }
 

@@ -1,9 +1,10 @@
 // Scrolls an element to where a click hits it.
-import { PosternError } from '../../../actions/errors.ts';
-import type { Point } from '../../shared/geometry.ts';
+import { PosternError, type UnreachableReason } from '../../../actions/errors.ts';
+import { intersect, type Point, pointIn } from '../../shared/geometry.ts';
+import { viewportBox } from '../dom/boxes.ts';
 import { nextFrame } from '../dom/timing.ts';
-import { closest } from '../dom/tree.ts';
-import { hitTest, surfaceOf } from '../elements/hit-test.ts';
+import { closest, contains } from '../dom/tree.ts';
+import { hitTest, reasonOf, surfaceOf } from '../elements/hit-test.ts';
 import { sentenceAbout } from '../elements/names.ts';
 import { activeSince, passingAnimations } from './activity-monitor.ts';
 
@@ -22,8 +23,12 @@ const PLACEMENTS: ({ shift?: number } & ScrollIntoViewOptions)[] = [
 const PASSING_COVER_MS = 1000;
 const RECENT_MS = 100;
 
-export function unreachable(element: Element, cause: string): PosternError {
-  return new PosternError('not_reachable', sentenceAbout(element, `cannot be reached: ${cause}`));
+export function unreachable(
+  element: Element,
+  cause: string,
+  reason: UnreachableReason = reasonOf(cause),
+): PosternError {
+  return new PosternError('not_reachable', sentenceAbout(element, `cannot be reached: ${cause}`), { reason });
 }
 
 export function scrollToPlacement(element: Element, placement: number): void {
@@ -66,8 +71,15 @@ export async function scrollIntoReach(element: Element, isCoverLeaving = false):
     if (found.state === 'offscreen') found = tryPlacements(element);
   }
   if (found.state === 'clear') return found.point;
-  throw unreachable(
-    element,
-    found.state === 'offscreen' ? 'it is off screen, and scrolling does not help' : found.cause,
-  );
+  if (found.state === 'offscreen')
+    throw unreachable(element, 'it is off screen, and scrolling does not help', 'offscreen');
+  throw unreachable(element, found.cause);
+}
+
+/** The same for what gets no click: a list may be filled by its own options. */
+export async function scrollIntoSight(element: Element, isCoverLeaving = false): Promise<Point> {
+  if (hitTest(element).state === 'offscreen') scrollToPlacement(element, 0);
+  const found = hitTest(element);
+  if (found.state !== 'covered' || !contains(element, found.cover)) return scrollIntoReach(element, isCoverLeaving);
+  return pointIn(intersect(found.cover.getBoundingClientRect(), viewportBox()));
 }

@@ -1,16 +1,22 @@
 // Finds the scroller that `scroll` means, and scrolls it.
-import type { Point } from '../../shared/geometry.ts';
+import { intersect, type Point, pointIn } from '../../shared/geometry.ts';
 import type { Direction, Scrolled } from '../../shared/page-calls/input.ts';
 import type { ParamsOf } from '../../shared/page-protocol.ts';
-import { closest, descendants, elementAt } from '../dom/tree.ts';
+import { viewportBox } from '../dom/boxes.ts';
+import { listenersOf } from '../dom/listeners.ts';
+import { roleOf } from '../dom/roles.ts';
+import { closest, contains, descendants, elementAt } from '../dom/tree.ts';
 import { topModal } from '../elements/hit-test.ts';
 import { resolveRef } from '../refs/refs.ts';
 import { isRendered } from '../visibility/index.ts';
+import { activeSince, awaitPaint, startMonitor } from './activity-monitor.ts';
 import { noteInput } from './dom-idle.ts';
-import { scrollIntoReach } from './scroll-into-view.ts';
+import { scrollIntoSight } from './scroll-into-view.ts';
+import { EVENT_INIT } from './shortcuts.ts';
 
 /** A little of the last view stays in the next. */
 const PAGE_SHARE = 0.85;
+const FAR_PX = 10_000_000;
 const SAMPLES = [0.5, 0.25, 0.75, 0.1, 0.9];
 
 function isSideways(direction: Direction): boolean {
@@ -54,23 +60,50 @@ function mainScroller(sideways: boolean): Element | undefined {
   return winner?.[0] ?? [...descendants(document)].find(isScroller);
 }
 
-function scrollerFor(element: Element, sideways: boolean): Element | undefined {
-  const isScroller = (each: Element): boolean => scrolls(each, sideways);
-  return [element, ...descendants(element)].find(isScroller) ?? closest(element, isScroller);
+function distanceOf(direction: Direction, view: number, whole: number): number {
+  const distance = direction === 'top' || direction === 'bottom' ? whole : view * PAGE_SHARE;
+  return direction === 'up' || direction === 'left' || direction === 'top' ? -distance : distance;
+}
+
+/** For a list that listens for the wheel and draws its own rows. Returns undefined if nothing there listens. */
+async function turnWheel(area: Element, direction: Direction): Promise<Scrolled | undefined> {
+  const box = intersect(area.getBoundingClientRect(), viewportBox());
+  const { x, y } = pointIn(box);
+  const hit = elementAt(x, y);
+  const target = hit && contains(area, hit) ? hit : area;
+  // There the wheel would set a value, which scrolling has no leave to do.
+  if (closest(target, (each) => each.matches('input, select') || /^(slider|spinbutton)$/.test(roleOf(each))))
+    return undefined;
+  const sideways = isSideways(direction);
+  const list = closest(target, (each) => listenersOf(each).has('wheel')) ?? area;
+  const view = sideways ? Math.min(list.clientWidth, innerWidth) : Math.min(list.clientHeight, innerHeight);
+  const turn = { [sideways ? 'deltaX' : 'deltaY']: distanceOf(direction, view, FAR_PX), clientX: x, clientY: y };
+  noteInput();
+  const began = performance.now();
+  await startMonitor();
+  const isTaken = !target.dispatchEvent(new WheelEvent('wheel', { ...turn, ...EVENT_INIT }));
+  if (!isTaken && !listenersOf(list).has('wheel')) return undefined;
+  await awaitPaint();
+  return { moved: activeSince(began) };
 }
 
 /** Returns undefined if there is nothing here to scroll that way. */
-export function scrollBy({ ref, direction }: ParamsOf<'scrollBy'>): Scrolled | undefined {
+export async function scrollBy({ ref, direction }: ParamsOf<'scrollBy'>): Promise<Scrolled | undefined> {
   const sideways = isSideways(direction);
-  const scroller = ref ? scrollerFor(resolveRef(ref), sideways) : mainScroller(sideways);
-  if (!scroller) return undefined;
+  const isScroller = (each: Element): boolean => scrolls(each, sideways);
+  const element = ref ? resolveRef(ref) : undefined;
+  const own = element ? [element, ...descendants(element)].find(isScroller) : mainScroller(sideways);
+  const turned = own ? undefined : await turnWheel(element ?? document.documentElement, direction);
+  const scroller = own ?? (element && closest(element, isScroller));
+  if (turned?.moved || !scroller) return turned;
   noteInput();
   const position = (): number => (sideways ? scroller.scrollLeft : scroller.scrollTop);
   const before = position();
   const view = sideways ? Math.min(scroller.clientWidth, innerWidth) : Math.min(scroller.clientHeight, innerHeight);
-  const distance = direction === 'top' || direction === 'bottom' ? scroller.scrollHeight : view * PAGE_SHARE;
-  const signed = direction === 'up' || direction === 'left' || direction === 'top' ? -distance : distance;
-  scroller.scrollBy({ [sideways ? 'left' : 'top']: signed, behavior: 'instant' });
+  scroller.scrollBy({
+    [sideways ? 'left' : 'top']: distanceOf(direction, view, scroller.scrollHeight),
+    behavior: 'instant',
+  });
   // A reversed list counts back from its end.
   const percent = Math.round((100 * position()) / rangeOf(scroller, sideways));
   return { moved: position() !== before, percent: position() < 0 ? 100 + percent : percent };
@@ -78,5 +111,5 @@ export function scrollBy({ ref, direction }: ParamsOf<'scrollBy'>): Scrolled | u
 
 export async function revealRef(ref: string): Promise<Point> {
   noteInput();
-  return scrollIntoReach(resolveRef(ref));
+  return scrollIntoSight(resolveRef(ref));
 }

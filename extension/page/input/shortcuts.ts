@@ -1,7 +1,9 @@
 // The shortcuts and clipboard events through which an editor works on all its text, drawn or not. They are scripted
 // events, so the system's clipboard is never touched.
 
-const KEY_CODES = { a: 65, y: 89, z: 90, Backspace: 8, End: 35, Home: 36, ArrowLeft: 37, ArrowRight: 39 };
+const SLIDER_KEYS = { PageUp: 33, PageDown: 34, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40 };
+const KEY_CODES = { a: 65, y: 89, z: 90, Backspace: 8, End: 35, Home: 36, ...SLIDER_KEYS };
+export type SliderKey = keyof typeof SLIDER_KEYS;
 export const EVENT_INIT = { bubbles: true, cancelable: true, composed: true };
 
 function stroke(target: Element, key: string, keyCode: number, modifiers: KeyboardEventInit): boolean {
@@ -13,7 +15,7 @@ function stroke(target: Element, key: string, keyCode: number, modifiers: Keyboa
 }
 
 /** Says whether the page took the key. */
-export function pressKey(target: Element, key: 'Backspace' | 'ArrowLeft' | 'ArrowRight'): boolean {
+export function pressKey(target: Element, key: 'Backspace' | SliderKey): boolean {
   return stroke(target, key, KEY_CODES[key], {});
 }
 

@@ -61,5 +61,5 @@ export async function waitForStable(element: Element): Promise<void> {
     if (stillFor >= needed && !isAnimated(surface)) return;
     if (!strayed && now - began >= BOBBING_MS && watchedFor >= STILL_AFTER_MOVING_MS) return;
   }
-  throw unreachable(element, 'it keeps moving');
+  throw unreachable(element, 'it keeps moving', 'moving');
 }

@@ -37,7 +37,7 @@ export function focus(element: Element): void {
 }
 
 export function requireFocus(element: Element): void {
-  if (!hasFocus(element)) throw unreachable(element, 'the page does not let it keep the focus');
+  if (!hasFocus(element)) throw unreachable(element, 'the page does not let it keep the focus', 'no_focus');
 }
 
 /** Focuses the element and selects what new text is to replace. */
@@ -123,7 +123,7 @@ export function selectionIn(editor: Element): Range {
   const selection = root.getSelection?.() ?? getSelection();
   const range = selection?.rangeCount ? selection.getRangeAt(0) : undefined;
   if (range && editor.contains(range.commonAncestorContainer)) return range.cloneRange();
-  throw unreachable(editor, 'the page moves the selection out of it, so nothing was typed');
+  throw unreachable(editor, 'the page moves the selection out of it, so nothing was typed', 'no_focus');
 }
 
 /** Replaces the selection, in one edit. A single line goes through the browser's own editing, with a trusted `input`. */

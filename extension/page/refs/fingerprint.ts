@@ -1,5 +1,6 @@
 // Fingerprints: what an element meant when it was observed.
 import { domCachedValue } from '../dom/dom-cache.ts';
+import { listenersOf, listensForItems } from '../dom/listeners.ts';
 import { roleOf } from '../dom/roles.ts';
 import { viewOf } from '../elements/drawn-editors.ts';
 import { steadyNameOf } from '../elements/names.ts';
@@ -43,7 +44,10 @@ function purposeOf(element: Element): string {
 export function ownFingerprint(element: Element, role: string, steadyName: string): string {
   // An editor may name its hidden field by the line that the caret is on.
   const name = role === 'textbox' && viewOf(element) ? steadyName.replace(/\d+/g, '') : steadyName;
-  return `${role}\n${CONTAINERS.has(role) ? '' : name}\n${purposeOf(element)}`;
+  const isList = listenersOf(element).has('drop') || listenersOf(element).has('wheel') || listensForItems(element);
+  const isContainer =
+    CONTAINERS.has(role) || (isList && role === 'generic' && !element.matches('[aria-label], [draggable=true]'));
+  return `${role}\n${isContainer ? '' : name}\n${purposeOf(element)}`;
 }
 
 export function readOwnFingerprint(element: Element): string {

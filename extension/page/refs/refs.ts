@@ -4,7 +4,8 @@ import { REF_RANGE_SIZE, type RefRange } from '../../shared/page-calls/snapshot.
 import { withDomCache } from '../dom/dom-cache.ts';
 import { describe } from '../elements/names.ts';
 import { type Fingerprint, readOwnFingerprint, stillHolds } from './fingerprint.ts';
-import { RowContextReader, watchEdits } from './row-context.ts';
+import { incarnation } from './routes.ts';
+import { RowContextReader } from './row-context.ts';
 
 interface Entry {
   readonly ref: string;
@@ -21,14 +22,10 @@ let byElement = new WeakMap<Element, Entry>();
 let sweepAt = FIRST_SWEEP;
 let epoch: string | undefined;
 let scope: string | undefined;
-let address = route(location.href);
-let lives = 0;
+let life = 0;
 let generation = 0;
-
-/** A link to `#` is a button in all but name, and leads nowhere new. */
-function route(href: string): string {
-  return href.replace(/#$/, '');
-}
+/** The element that the pointer is about to reach, as it was before. */
+let approached: { element: Element; text: string | null; values: string[] } | undefined;
 
 function forgetAll(): void {
   generation++;
@@ -36,34 +33,15 @@ function forgetAll(): void {
   byElement = new WeakMap();
 }
 
-function beginNewLife(): void {
-  lives++;
-  address = route(location.href);
-  forgetAll();
-}
-
-/** Grows with each route change and each return from the back/forward cache. */
-export function incarnation(): number {
-  // A sandboxed document gets no navigation events.
-  if (address !== route(location.href)) beginNewLife();
-  return lives;
+function followRoute(): void {
+  if (life !== incarnation()) forgetAll();
+  life = incarnation();
 }
 
 /** Differs each time that all refs have gone stale. */
 export function refsGeneration(): number {
-  incarnation();
+  followRoute();
   return generation;
-}
-
-export function watchDocument(): void {
-  watchEdits();
-  addEventListener('pagehide', (event) => event.isTrusted && beginNewLife(), true);
-  addEventListener('pageshow', (event) => event.isTrusted && event.persisted && beginNewLife(), true);
-  navigation.addEventListener('currententrychange', ({ navigationType, from }) => {
-    const isBareLink = `${from.url}#` === location.href;
-    const isNewEntry = (navigationType === 'push' && !isBareLink) || navigationType === 'traverse';
-    if (isNewEntry || address !== route(location.href)) beginNewLife();
-  });
 }
 
 export function enterEpoch(current: string): void {
@@ -73,7 +51,7 @@ export function enterEpoch(current: string): void {
 
 /** The element of a ref, whatever it has become. Returns undefined if the ref is stale. */
 export function peekRef(ref: string): Element | undefined {
-  incarnation();
+  followRoute();
   const element = byRef.get(ref)?.element.deref();
   if (element?.isConnected && element.ownerDocument === document) return element;
   byRef.delete(ref);
@@ -89,11 +67,35 @@ export function resolveRef(ref: string): Element {
   return withDomCache(() => checkedElement(ref));
 }
 
+/** Call before the pointer goes to an element. A tooltip's script may then move its words from one attribute to another. */
+export function expectTooltip(element: Element): void {
+  approached = { element, text: element.textContent, values: [...element.attributes].map(({ value }) => value) };
+}
+
+/** A list that an item is dragged out of says something else from then on, and is still that list. */
+export function expectRemoval(ref: string, item: Node): void {
+  const entry = byRef.get(ref);
+  if (!entry) return;
+  const around = entry.fingerprint.around.map((row) =>
+    row.element.deref()?.contains(item) ? { ...row, texts: [], leading: 0 } : row,
+  );
+  entry.fingerprint = { ...entry.fingerprint, around };
+}
+
+function isRenamedByTooltip(element: Element, then: string, now: string): boolean {
+  if (approached?.element !== element || approached.text !== element.textContent) return false;
+  const [[role, , ...purpose], [roleNow, name = '', ...purposeNow]] = [then.split('\n'), now.split('\n')];
+  const isSameControl = role === roleNow && purpose.join() === purposeNow.join();
+  return isSameControl && (name === '' || approached.values.includes(name)) && element.matches(':hover');
+}
+
 function checkedElement(ref: string): Element {
   const element = peekRef(ref);
   const entry = byRef.get(ref);
   if (!element || !entry) throw staleRef(ref);
   const own = readOwnFingerprint(element);
+  if (own !== entry.fingerprint.own && isRenamedByTooltip(element, entry.fingerprint.own, own))
+    entry.fingerprint = { ...entry.fingerprint, own };
   if (!entry.changed && stillHolds(entry.fingerprint, element, own, new RowContextReader())) return element;
   entry.changed = true;
   const what =
@@ -118,7 +120,7 @@ export class RefAllocator {
   /** Without a range it gives out none. */
   constructor(private readonly refRange: RefRange | undefined) {
     this.nextSerial = refRange?.from ?? 0;
-    incarnation();
+    followRoute();
     if (!refRange) return;
     const current = `${refRange.prefix} ${refRange.lineage}`;
     if (current !== scope) forgetAll();

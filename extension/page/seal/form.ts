@@ -42,7 +42,8 @@ export async function findFormControl({ ref, key, typed }: ParamsOf<'findFormCon
       next: 'Give the ref of the button that submits the form. If Enter commits this field, add `key: "Enter"`.',
     });
   }
-  const obstacle = isDisabled(control) ? 'it is disabled' : unreachableCause(control);
+  if (isDisabled(control)) throw unreachable(control, 'it is disabled', 'disabled');
+  const obstacle = unreachableCause(control);
   if (obstacle) throw unreachable(control, obstacle);
   await moveFocus(control, key);
   await stablePoint(control);
@@ -64,7 +65,7 @@ async function moveFocus(control: Element, key: string | undefined): Promise<voi
   focus(control);
   if (!key) (focused as HTMLElement).blur();
   await nextFrame();
-  if (key && !hasFocus(control)) throw unreachable(control, 'it cannot take the focus');
+  if (key && !hasFocus(control)) throw unreachable(control, 'it cannot take the focus', 'no_focus');
 }
 
 /** The control then takes input only while the form is as in the returned `reading`. */

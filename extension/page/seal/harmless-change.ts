@@ -1,12 +1,13 @@
 // Changes around a sealed form that say nothing about what it sends: a rewritten address, text under the pointer,
 // and text behind the panel that the control is in.
+
 import { closest, contains, parentOf } from '../dom/tree.ts';
+import { isHarmlessRewrite } from '../refs/routes.ts';
 import { type Block, hasOpaqueBackground } from '../visibility/index.ts';
 import { type Context, isAmount } from './form-context.ts';
 
 /** How many elements lie, at most, between a text and the one whose hover shows it. */
 const HOVER_DEPTH = 6;
-const NEW_RECORD = /(^|[\W_])(new|create|add|compose|draft|untitled)([\W_]|$)/i;
 
 interface Surroundings {
   address: string;
@@ -30,20 +31,6 @@ function hoveredNow(): Set<Element> {
 
 export function forgetSurroundings(control: Element): void {
   sealed.delete(control);
-}
-
-/** An autosave gives a new record its ID. An address in which an ID has changed may name another record. */
-function isHarmlessRewrite(then: URL, now: URL): boolean {
-  const idsIn = ({ pathname, hash }: URL): string[] =>
-    `${pathname}/${hash}`.split('/').filter((part) => /\d/.test(part));
-  const keepsValues = [...then.searchParams].every(
-    ([name, value]) => (now.searchParams.get(name) ?? (/\d/.test(value) ? '' : value)) === value,
-  );
-  const isSamePlace =
-    then.pathname === now.pathname ||
-    NEW_RECORD.test(then.pathname) ||
-    now.pathname.startsWith(`${then.pathname.replace(/\/$/, '')}/`);
-  return keepsValues && isSamePlace && idsIn(then).every((id) => idsIn(now).includes(id));
 }
 
 /** Whether the pointer was on something close around the text in one state, and not in the other. */

@@ -44,7 +44,7 @@ export async function armSend({ reading, ...id }: ParamsOf<'armSend'>, signal: A
   const { acknowledgement } = profile;
   const isClear = (): boolean => acknowledgement.type !== 'notice' || !isSendingAnother(acknowledgement);
   if (!(await waitFor(isClear, signal, EARLIER_SEND_MS))) {
-    throw new PosternError('not_reachable', 'The site is still sending another message.');
+    throw new PosternError('not_reachable', 'The site is still sending another message.', { reason: 'disabled' });
   }
   armed?.watch?.stop();
   const send: NonNullable<typeof armed> = { composer: composerOf(id) };

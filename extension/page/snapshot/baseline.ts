@@ -7,6 +7,9 @@ export interface Known {
   line: Line;
   /** The ref that the agent was given. */
   ref?: string;
+  /** Which walk of the page last met it, and as which of its lines. */
+  walk: number;
+  index: number;
 }
 
 /** Past this many changed nodes the page is churning, and only the viewport is compared. */
@@ -21,6 +24,8 @@ export class Baseline {
   whole = false;
   readonly #generation = refsGeneration();
   #dirty = new Set<Node>();
+  #walks = 0;
+  #notes = 0;
   #stopWatching?: () => void;
   /** Where the page was scrolled to when the viewport was last taken in. Absent once anything has scrolled. */
   #viewedAt?: string;
@@ -46,7 +51,12 @@ export class Baseline {
   }
 
   note(line: Line, ref: string | undefined): void {
-    this.known.set(line.node, { line, ref });
+    this.known.set(line.node, { line, ref, walk: this.#walks, index: this.#notes++ });
+  }
+
+  /** Lines that are noted from here on are in the document's order. */
+  beginWalk(): void {
+    this.#walks++;
   }
 
   /** The nodes that were added or altered since the last call. */

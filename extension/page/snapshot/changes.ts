@@ -2,13 +2,16 @@
 import type { ChangeOptions } from '../../shared/page-calls/snapshot.ts';
 import { shorten } from '../dom/strings.ts';
 import { closest, parentOf } from '../dom/tree.ts';
+import { takeAfterword } from '../elements/afterword.ts';
 import { peekRef } from '../refs/refs.ts';
 import type { Baseline, Known } from './baseline.ts';
 import { type Line, wording } from './line.ts';
+import { Order } from './order.ts';
 import { Region } from './region.ts';
 import { type Choices, MAX_WHOLE_LINES, OutlineSelection } from './selections.ts';
 
 const MOST_GONE = 5;
+const MOST_MOVED = 40;
 /** In elements. Anything larger lays out a page, and is no row of a list. */
 const LARGEST_ROW = 80;
 const FOLLOWS_VALUE = /^(checked|mixed|filled|empty|placeholder=)/;
@@ -29,6 +32,9 @@ export class Changes extends OutlineSelection {
   readonly #given = new Set<Node>();
   /** Text that a page takes away and draws again is no change. */
   readonly #removedTexts = new Map<string, Node[]>();
+  readonly #listed = new Set<Node>();
+  readonly #order = new Order();
+  #isReordering = false;
 
   constructor(
     baseline: Baseline,
@@ -55,13 +61,35 @@ export class Changes extends OutlineSelection {
       )
         yield* this.#withRow(line);
       else {
+        if (known && !line.container) this.#order.meet(line, known);
         if (known || !line.container) baseline.note(line, known?.ref);
         yield line.frame && { line, quiet: true };
       }
     }
+    yield* this.#reordered();
     yield* this.#gone(whole);
+    const afterword = takeAfterword((element) => this.#listed.has(element));
+    if (afterword) yield `(${afterword})`;
     baseline.whole = whole && baseline.known.size <= MAX_WHOLE_LINES;
     if (allIsNews) baseline.noteViewport();
+  }
+
+  override printed(line: Line, ref: string | undefined): void {
+    // A line that is given for its place keeps the place that the walk noted.
+    const known = this.#isReordering && this.baseline.known.get(line.node);
+    if (known) known.ref = ref;
+    else super.printed(line, ref);
+    this.#listed.add(line.node);
+  }
+
+  *#reordered(): Choices {
+    const moved = this.#order.moved();
+    if (moved.length === 0) return;
+    this.#isReordering = true;
+    yield '(in a new order:)';
+    for (const line of moved.slice(0, MOST_MOVED)) yield { line };
+    if (moved.length > MOST_MOVED) yield `(and ${moved.length - MOST_MOVED} more lines have moved)`;
+    this.#isReordering = false;
   }
 
   /** What an action has scrolled into view is no news, so the answer need not wait while it is taken in. */
@@ -108,13 +136,16 @@ export class Changes extends OutlineSelection {
   #differs(line: Line, known: Known, filled: boolean): boolean {
     if (known.ref && line.print !== undefined && this.allocator.held(line.node as Element, line.print) !== known.ref)
       return true;
+    if (this.options.hovered && line.surface && !known.line.surface) return true;
     return filled ? withoutValue(line) !== withoutValue(known.line) : wording(line) !== wording(known.line);
   }
 
   /** With `dirty`, a line that was never seen may only have been scrolled to, and is new only if it was touched. */
   #isNew(line: Line, dirty: Set<Node> | undefined): boolean {
     if (line.container) return false;
-    const twin = line.print === undefined ? this.#removedTexts.get(line.name)?.pop() : undefined;
+    const twin = line.print === undefined ? this.#removedTexts.get(line.name)?.shift() : undefined;
+    const known = twin && this.baseline.known.get(twin);
+    if (known) this.#order.meet(line, known);
     if (twin) return !this.baseline.known.delete(twin);
     return !dirty || (dirty.size > 0 && closest(line.node, (at) => dirty.has(at)) !== undefined);
   }

@@ -5,7 +5,7 @@ import type { ContentBox } from '../../shared/page-calls/snapshot.ts';
 import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { handleOf, resolveHandle } from '../dom/handles.ts';
 import { descendants, elementAt } from '../dom/tree.ts';
-import { coverCause, unreachableCause } from '../elements/hit-test.ts';
+import { coverCause, reasonOf, unreachableCause } from '../elements/hit-test.ts';
 
 export type FrameElement = HTMLIFrameElement | HTMLFrameElement;
 
@@ -53,9 +53,11 @@ export function pointThroughFrame({ handle, point }: ParamsOf<'pointThroughFrame
     const outer = outerPoint(element, point);
     const hit = elementAt(outer.x, outer.y);
     if (hit === element) return outer;
-    cause = hit ? coverCause(hit) : (cause ?? 'out of view');
+    cause = hit ? coverCause(hit) : cause;
   }
-  throw new PosternError('not_reachable', `The frame that holds it cannot be reached: ${cause}.`);
+  throw new PosternError('not_reachable', `The frame that holds it cannot be reached: ${cause ?? 'out of view'}.`, {
+    reason: reasonOf(cause),
+  });
 }
 
 export function frameContentBox(handle: string): ContentBox {

@@ -7,9 +7,11 @@ import { drawsSomething, hasSizedPseudo, isRendered, type LayoutCache } from '..
 
 /** A fixed list, so that a class name cannot carry a message. */
 const ICONS = new Set(
-  `add attach back bell bookmark calendar cancel cart check close copy delete down download edit expand filter flag folder
-  forward gear heart help home info left like link lock logout mail menu minus more next pause pencil play plus prev previous
-  print refresh remove reply right save search send settings share sort star trash undo up upload user`.split(/\s+/),
+  `add attach back bell bookmark calendar cancel cart check close copy delete down dots download edit ellipsis expand filter flag folder
+  forward gear heart help home info kebab left like link lock logout mail menu minus more next pause pencil play plus prev previous
+  print refresh remove reply right save search send settings share smiley sort star trash undo up upload user`.split(
+    /\s+/,
+  ),
 );
 const CLUES = ['class', 'id', 'data-icon', 'data-testid', 'href', 'xlink:href', 'src'];
 const MOST_PARTS = 4;
@@ -17,10 +19,18 @@ const ROW = 'tr, li, [role=row], [role=listitem], [role=option], [role=treeitem]
 /** A mark is a few words. Anything longer is a message for someone else. */
 const LONGEST_MARK = 60;
 
+/** A closed menu inside its button is no part of the picture. */
+function isInPicture(part: Element): boolean {
+  return (
+    !(part.firstElementChild && getComputedStyle(part).display === 'none') &&
+    getComputedStyle(part.parentElement ?? part).display !== 'none'
+  );
+}
+
 /** As a state: `icon=trash`. The innermost part that names one is the picture itself. */
 export function iconOf(control: Element): string[] {
   if (control.matches('input:not([type=image]), textarea, select, [contenteditable]')) return [];
-  const parts = [control, ...firstElementsIn(control, MOST_PARTS)];
+  const parts = [control, ...firstElementsIn(control, MOST_PARTS).filter(isInPicture)];
   const clues = parts.flatMap((part) => CLUES.map((name) => part.getAttribute(name)?.slice(0, 200) ?? '')).join(' ');
   const words = clues.replace(/\b(pull|float|text|align)-\w+/g, '').match(/[A-Z]?[a-z]+/g) ?? [];
   const icon = words.map((word) => word.toLowerCase()).findLast((word) => ICONS.has(word));

@@ -90,7 +90,8 @@ function surveyPage(): Survey {
 /** The part of an element that is in the viewport, after scrolling to it. */
 export function boxInView(ref: string): Box {
   const element = resolveRef(ref);
-  if (unreachableCause(element) === 'hidden') throw new PosternError('not_reachable', `${ref} is hidden.`);
+  if (unreachableCause(element) === 'hidden')
+    throw new PosternError('not_reachable', `${ref} is hidden.`, { reason: 'hidden' });
   const surface = surfaceOf(element);
   surface.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
   return intersect(boxOf(surface), viewportBox());

@@ -50,7 +50,8 @@ export class Obstacles {
     const box = layouts.ownBox(surface);
     const outcome = overlaps(box, this.#viewport) ? findClickPoint(element, surface, box, layouts) : undefined;
     if (outcome instanceof Element) {
-      if (this.#scrollsClear(surface, outcome) || element.matches(':disabled')) return undefined;
+      if (contains(surface, outcome) || this.#scrollsClear(surface, outcome) || element.matches(':disabled'))
+        return undefined;
       return contains(outcome, surface) ? causeOf(surface, outcome) : this.#once(outcome, () => coverCause(outcome));
     }
     const overlay = this.#overlay;

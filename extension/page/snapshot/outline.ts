@@ -1,22 +1,25 @@
 // Turns the flat tree into the lines of a snapshot.
 import { overlaps } from '../../shared/geometry.ts';
 import { shownData } from '../dom/echoes.ts';
-import { CONTROL_ROLES, isEditor, roleOf } from '../dom/roles.ts';
+import { listenersOf, listensForItems } from '../dom/listeners.ts';
+import { CONTROL_ROLES, isEditor, roleOf, VALUE_ROLES } from '../dom/roles.ts';
 import { isMarkedSecret, redact } from '../dom/secrets.ts';
-import { collapse } from '../dom/strings.ts';
+import { collapse, shorten } from '../dom/strings.ts';
 import { fieldDrawnIn, viewOf } from '../elements/drawn-editors.ts';
-import { findSurface } from '../elements/hit-test.ts';
-import { namesOf } from '../elements/names.ts';
+import { findSurface, thumbOf } from '../elements/hit-test.ts';
+import { hoverGroupOf, showsOnHover } from '../elements/hover-rules.ts';
+import { LONGEST_UNSEEN_NAME, namesOf } from '../elements/names.ts';
 import { ownFingerprint } from '../refs/fingerprint.ts';
 import { isInline, type LayoutCache, type LayoutInfo } from '../visibility/index.ts';
 import { embeddedKind } from './documents.ts';
 import { contentBox, isFrameElement } from './frames.ts';
 import { iconOf, markOf } from './icons.ts';
 import { type Line, lineUnder } from './line.ts';
-import { looksOperable } from './operable.ts';
+import { appearanceOf, HANDLED, looksOperable } from './operable.ts';
 import { ReadAhead } from './read-ahead.ts';
 import type { Region } from './region.ts';
 import { conditionOf } from './states.ts';
+import { tickOf } from './ticks.ts';
 import { type Visitor, Walk } from './walk.ts';
 
 interface State {
@@ -46,6 +49,8 @@ const REGIONS = words(
 );
 const GROUPS = words('banner contentinfo alert status tablist menubar toolbar radiogroup tooltip row listitem');
 const GROUPS_IF_NAMED = words('group list figure application');
+const AREAS = words('region group list');
+const SMALLEST_AREA = 16;
 const STATEMENTS = words('heading image progressbar meter');
 const NATIVE_CONTROL = 'a[href], button, input, select, textarea';
 const MAX_DEPTH = 24;
@@ -66,6 +71,15 @@ function holdsSeveral(item: Element): boolean {
     at = at.firstElementChild;
   }
   return at.childElementCount > 1 && (at === item || !CONTROL_ROLES.has(roleOf(at)));
+}
+
+/** A board's column is where a card can be dragged to, above all when it has none. */
+function isEmptyArea(element: Element, role: string, layouts: LayoutCache): boolean {
+  if (!AREAS.has(role) || !element.matches('[aria-label], [aria-labelledby]') || element.childElementCount > 1)
+    return false;
+  const box =
+    !element.querySelector(':not(div, ul, ol), [role]') && !element.textContent.trim() && layouts.box(element);
+  return Boolean(box && overlaps(box, box, SMALLEST_AREA));
 }
 
 export class Outline implements Visitor<State> {
@@ -126,8 +140,13 @@ export class Outline implements Visitor<State> {
 
   enter(element: Element, layout: LayoutInfo | undefined, outer: State): State | undefined {
     const tag = layout?.tag ?? element.localName;
-    if (!layout)
-      return tag === 'input' || tag === 'select' ? void this.#control(element, roleOf(element), outer) : undefined;
+    if (!layout) {
+      if (tag === 'input' || tag === 'select')
+        this.#control(element, roleOf(element), outer, thumbOf(element, this.layouts));
+      else if (outer.said !== true && element.hasAttributes() && showsOnHover(element, this.layouts))
+        this.#hoverGroup(element, outer);
+      return undefined;
+    }
     const inline = isInline(layout) && tag !== 'br';
     if (!inline) this.#endRun(outer);
     const inRegion = outer.whole || inline ? 'partly' : this.#region?.holds(element, layout);
@@ -207,7 +226,8 @@ export class Outline implements Visitor<State> {
 
   /** A control that is worked through its label has its line where the label is. */
   #control(element: Element, role: string, outer: State, at = element): Line | undefined {
-    if (findSurface(element, this.layouts)?.surface !== at) return undefined;
+    const found = findSurface(element, this.layouts);
+    if (found?.surface !== at) return found || at !== element ? undefined : this.#onHover(element, role, outer);
     const { shown: name, steady } = namesOf(element, role, this.layouts);
     // Its only words are ones that nobody can see, and it draws nothing else.
     if (!name && steady && role !== 'textbox') return undefined;
@@ -221,9 +241,38 @@ export class Outline implements Visitor<State> {
       print,
       surface: at,
       options,
-      states: [...states, ...(name || value ? [] : iconOf(element)), ...(isShown ? [] : ['value not shown'])],
+      states: [
+        ...states,
+        ...(name || value ? tickOf(element, this.layouts) : iconOf(element)),
+        ...(isShown ? [] : ['value not shown']),
+      ],
       value: (isShown && value) || undefined,
     });
+  }
+
+  /** A control that comes with the pointer is listed like any other, and an action brings the pointer first. */
+  #onHover(element: Element, role: string, outer: State): Line | undefined {
+    if (VALUE_ROLES.has(role) || outer.said === true || !hoverGroupOf(element, this.layouts)) return undefined;
+    const { steady } = namesOf(element, role, this.layouts);
+    const name = shorten(redact(steady), LONGEST_UNSEEN_NAME);
+    const states = [...conditionOf(element, role, name).states, ...(name ? [] : iconOf(element))];
+    const print = ownFingerprint(element, role, steady);
+    return this.#add(outer, { node: element, role: CONTROL_ROLES.has(role) ? role : 'clickable', name, states, print });
+  }
+
+  #hoverGroup(group: Element, outer: State): void {
+    let taken: Element | undefined;
+    for (const element of [group, ...group.querySelectorAll('*')]) {
+      if (taken?.contains(element)) continue;
+      const role = roleOf(element);
+      const hasCursor = getComputedStyle(element).cursor === 'pointer' && element.childElementCount <= 1;
+      const isOperable =
+        CONTROL_ROLES.has(role) ||
+        listenersOf(element).has('press') ||
+        element.matches(HANDLED) ||
+        (hasCursor && !element.querySelector(NATIVE_CONTROL));
+      if (isOperable && this.#onHover(element, role, outer)) taken = element;
+    }
   }
 
   #label(label: Element, control: Element, state: State, outer: State): State {
@@ -258,9 +307,18 @@ export class Outline implements Visitor<State> {
   }
 
   #other(element: Element, role: string, layout: LayoutInfo, state: State, outer: State): Line | undefined {
-    const isRegion = REGIONS.has(role) || (layout.scrolls && element !== document.body);
+    // A drop-down may call its own button a menu.
+    const isMenuButton = role === 'menu' && element.matches('[aria-expanded], [aria-haspopup]');
+    const isRegion =
+      (REGIONS.has(role) && !isMenuButton) ||
+      (layout.scrolls && element !== document.body) ||
+      isEmptyArea(element, role, this.layouts) ||
+      (listenersOf(element).has('wheel') && element instanceof HTMLElement && element.childElementCount > 0);
+    const isInRow = outer.line?.role === 'row' || outer.line?.role === 'listitem';
     const operable =
-      !isRegion && looksOperable(element, role, layout, state.cursor, outer.cursor) && !this.#repeats(element, outer);
+      !isRegion &&
+      looksOperable(element, role, layout, state.cursor, outer.cursor, isInRow) &&
+      !this.#repeats(element, outer);
     if (isRegion || operable) return this.#withRef(element, role, layout, outer, operable);
     const mark = role === 'generic' && markOf(element, this.layouts);
     if (mark && outer.said !== true && !outer.said.includes(mark))
@@ -299,6 +357,7 @@ export class Outline implements Visitor<State> {
       (around?.surface &&
         CONTROL_ROLES.has(around.role) &&
         !element.matches('[onclick], [title], [aria-label]') &&
+        !(listenersOf(element).has('press') && !around.surface.matches(NATIVE_CONTROL)) &&
         around.role !== 'listbox')
     )
       return true;
@@ -318,7 +377,7 @@ export class Outline implements Visitor<State> {
   }
 
   #withRef(element: Element, role: string, layout: LayoutInfo, outer: State, operable: boolean): Line | undefined {
-    if (operable && !findSurface(element, this.layouts)) return undefined;
+    if (operable && !findSurface(element, this.layouts)) return this.#onHover(element, role, outer);
     const { shown, steady } = namesOf(element, role, this.layouts);
     const plain = role === 'generic' || role === 'none' || role === 'paragraph';
     // A name made of many lines of content says less than those lines do.
@@ -326,17 +385,25 @@ export class Outline implements Visitor<State> {
       (role === 'row' || role === 'listitem' || plain) &&
       !element.matches('[aria-label], [aria-labelledby]') &&
       (!operable || shown.length > 100 || role === 'row');
-    const name = crowded ? '' : shown;
-    if (operable && ((!shown && steady) || (plain && this.#wrapsNamesake(element, shown)))) return undefined;
+    const isList = listensForItems(element) && !element.matches('[aria-label], [aria-labelledby]');
+    const name = crowded || isList ? '' : shown;
+    if (operable && ((!shown && steady) || (plain && !isList && this.#wrapsNamesake(element, shown)))) return undefined;
     const { states } = conditionOf(element, role, name);
+    const isEmpty = !operable && isEmptyArea(element, role, this.layouts);
+    const scrolls = layout.scrolls || listenersOf(element).has('wheel');
     return this.#add(outer, {
       node: element,
       role: plain ? (operable ? 'clickable' : 'group') : role,
       name,
-      states: [...states, ...(layout.scrolls ? ['scrollable'] : []), ...(operable && !shown ? iconOf(element) : [])],
+      states: [
+        ...states,
+        ...(scrolls ? ['scrollable'] : []),
+        ...(isEmpty ? ['empty'] : []),
+        ...(operable && (!shown || isList) ? appearanceOf(element, layout) : []),
+      ],
       print: ownFingerprint(element, role, steady),
       surface: operable ? element : undefined,
-      container: !operable,
+      container: !operable && !isEmpty,
     });
   }
 }

@@ -1,7 +1,16 @@
 // Runs an output a chunk at a time, so that no page is held up for long and no answer outgrows its budget.
 import { PosternError } from '../../../actions/errors.ts';
-import type { ChunkRequest, FrameChunk, Start, View } from '../../shared/page-calls/snapshot.ts';
+import {
+  type ChunkRequest,
+  type FrameChunk,
+  PROMPTS,
+  type Prompt,
+  type Start,
+  type View,
+} from '../../shared/page-calls/snapshot.ts';
+import { PROMPT_MARK } from '../../shared/page-protocol.ts';
 import { withDomCache } from '../dom/dom-cache.ts';
+import { updateListeners } from '../dom/listeners.ts';
 import { noteSecrets } from '../dom/secrets.ts';
 import { viewOf } from '../elements/drawn-editors.ts';
 import { RefAllocator, refsGeneration, resolveRef } from '../refs/refs.ts';
@@ -87,6 +96,12 @@ function run(output: Output, request: ChunkRequest): Pick<FrameChunk, 'text' | '
   }
 }
 
+function takePrompt(): Prompt | undefined {
+  const asked = performance.getEntriesByName(PROMPT_MARK).map((mark) => (mark as PerformanceMark).detail);
+  performance.clearMarks(PROMPT_MARK);
+  return PROMPTS.find((prompt) => asked.includes(prompt));
+}
+
 function chunkOf(request: ChunkRequest, answered: Promise<void>): FrameChunk {
   const { from, refRange } = request;
   const allocator = new RefAllocator(refRange);
@@ -102,9 +117,11 @@ function chunkOf(request: ChunkRequest, answered: Promise<void>): FrameChunk {
   else void answered.then(() => withDomCache(() => output.source.afterAnswer?.()));
   if (outputs.size > MOST_OUTPUTS) outputs.delete(outputs.keys().next().value ?? id);
   const missesForeground = request.judge && done.stop === 'full' && output.source.missesForeground?.();
-  return { id, ...done, missesForeground, nextSerial: allocator.nextSerial };
+  const signs = { isLoading: document.readyState === 'loading', prompt: refRange && takePrompt() };
+  return { id, ...done, ...signs, missesForeground, nextSerial: allocator.nextSerial };
 }
 
 export function nextChunk(request: ChunkRequest, _signal: AbortSignal, answered: Promise<void>): FrameChunk {
+  if (typeof request.from !== 'number') updateListeners();
   return withDomCache(() => chunkOf(request, answered));
 }

@@ -1,7 +1,6 @@
 // Prints chosen lines under those that hold them, and gives out their refs.
 import type { FrameSlot } from '../../shared/page-calls/snapshot.ts';
 import { handleOf } from '../dom/handles.ts';
-import { parentOf } from '../dom/tree.ts';
 import { readOwnFingerprint } from '../refs/fingerprint.ts';
 import type { RefAllocator } from '../refs/refs.ts';
 import { backgroundOf, type LayoutCache } from '../visibility/index.ts';
@@ -12,8 +11,10 @@ import { byteLength, type Fragment, fittingLength, type Source } from './source.
 /** A line to print. A quiet frame is named only if something inside it gets printed. */
 export interface Choice {
   line: Line;
-  /** It matched a search, so it gets a ref even if it is only text. */
-  found?: boolean;
+  /** It matched a search, so it gets a ref to this element even if it is only text. */
+  found?: Element;
+  /** It repeats part of the line before. */
+  isPart?: boolean;
   quiet?: boolean;
 }
 
@@ -82,11 +83,11 @@ export class Printer implements Source {
     return this.#next && this.#fragment(this.#next);
   }
 
-  #fragment({ line, found, quiet }: Choice): Fragment {
+  #fragment({ line, found, isPart, quiet }: Choice): Fragment {
     const lines = [line];
     for (let above = line.parent; above && this.#path[above.depth]?.node !== above.node; above = above.parent)
       lines.unshift(above);
-    const refs = lines.map((each) => this.#ref(each, found && each === line));
+    const refs = lines.map((each) => this.#ref(each, each === line ? found : undefined));
     let text = '';
     let own = '';
     for (let index = 0; index < lines.length; index++) {
@@ -98,7 +99,7 @@ export class Printer implements Source {
     const printed = (): void => {
       lines.forEach((each, index) => {
         this.#path[each.depth] = each;
-        this.selection.printed?.(each, refs[index]);
+        if (!isPart) this.selection.printed?.(each, refs[index]);
       });
       if (this.#path.length > line.depth + 1) this.#path.length = line.depth + 1;
     };
@@ -127,10 +128,9 @@ export class Printer implements Source {
     return { text: this.#print(line, undefined), split: (room) => this.#split(line, undefined, room) };
   }
 
-  #ref({ node, print }: Line, found = false): string | undefined {
+  #ref({ node, print }: Line, found?: Element): string | undefined {
     if (print !== undefined) return this.#allocator.refFor(node as Element, print);
-    const element = found && (node instanceof Element ? node : parentOf(node));
-    return element ? this.#allocator.refFor(element, readOwnFingerprint(element)) : undefined;
+    return found && this.#allocator.refFor(found, readOwnFingerprint(found));
   }
 
   #obstacle({ node }: Line, surface: Element): string | undefined {

@@ -1,9 +1,11 @@
 // Searches the outline for a phrase, for `find` and `wait`.
 import { DIALOG, isEditor } from '../dom/roles.ts';
-import { comparable } from '../dom/strings.ts';
-import { contains, parentOf } from '../dom/tree.ts';
+import { redact } from '../dom/secrets.ts';
+import { collapse, comparable } from '../dom/strings.ts';
+import { closest, contains, isBlock, parentOf } from '../dom/tree.ts';
 import { drawsOnlyPart } from '../elements/field-text.ts';
 import { RowContextReader } from '../refs/row-context.ts';
+import { readableText } from '../visibility/index.ts';
 import { type Line, LONGEST_VALUE } from './line.ts';
 import { SearchPrefilter } from './search-prefilter.ts';
 import { type Choices, OutlineSelection } from './selections.ts';
@@ -12,6 +14,7 @@ const EXCERPT_MARGIN = 150;
 const MOST_EXCERPTS = 3;
 const PARTIAL_REMARK = '(no match in what is drawn: `read` an editor that is `partial` with `within`)';
 const LARGEST_ROW = 80;
+const LARGEST_BLOCK = 500;
 
 /** An editor is also `partial` if it holds unseen text, which no reading would give. */
 function hasUndrawnText({ node, states }: Line): boolean {
@@ -111,7 +114,7 @@ export class Search extends OutlineSelection {
 
   constructor(
     private readonly root: Element,
-    phrase: string,
+    private readonly phrase: string,
   ) {
     super();
     this.#matcher = new Matcher(phrase, true);
@@ -143,8 +146,35 @@ export class Search extends OutlineSelection {
       const found = line?.node === match.node;
       if (!line || this.#taken.has(line.node) || (line.container && !found) || (line.frame && !found)) continue;
       this.#taken.add(line.node);
-      yield { line: this.#matcher.excerpt(line), found, quiet: line.frame && true };
+      if (found && (line.node instanceof Text || line.role === 'clickable')) yield* this.#words(line);
+      else
+        yield {
+          line: this.#matcher.excerpt(line),
+          found: found ? (line.node as Element) : undefined,
+          quiet: line.frame && true,
+        };
     }
+  }
+
+  /** A ref names the element that holds the words that were found, since its neighbour in the sentence may do the opposite. */
+  *#words(line: Line): Choices {
+    const phrase = searchable(this.phrase);
+    const holds = (element: Element): boolean => searchable(element.textContent).includes(phrase);
+    const first = line.node instanceof Element ? line.node : (parentOf(line.node) as Element);
+    const block = (first !== line.node && closest(first, isBlock)) || first;
+    const parts = block.getElementsByTagName('*')[LARGEST_BLOCK] ? [] : [...block.querySelectorAll('*')];
+    const wordsIn = (part: Element): string => redact(collapse(readableText(part)));
+    const isInLine = (part: Element): boolean =>
+      searchable(wordsIn(part)).includes(phrase) && searchable(line.name).includes(searchable(wordsIn(part)));
+    const holders = parts.filter((part) => holds(part) && ![...part.children].some(holds) && isInLine(part));
+    const shown = this.#matcher.excerpt(line);
+    const whole = holders.find((part) => searchable(wordsIn(part)) === searchable(line.name));
+    if (whole || holders.length === 0)
+      return yield { line: shown, found: whole ?? closest(first, (at) => at === block || holds(at)) };
+    const text = { ...line, role: '', print: undefined, surface: undefined, states: [] };
+    yield { line: { ...text, name: shown.name }, isPart: first === line.node };
+    for (const part of holders.slice(0, MOST_EXCERPTS))
+      yield { line: this.#matcher.excerpt({ ...text, name: wordsIn(part) }), found: part, isPart: true };
   }
 
   #rowOf({ node }: Line): Element | undefined {

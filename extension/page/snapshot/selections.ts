@@ -42,6 +42,7 @@ export abstract class OutlineSelection implements Selection {
 
   protected *linesOf(...outline: ConstructorParameters<typeof Outline>): Generator<Line | undefined> {
     const made = new Outline(...outline);
+    if (this.#outlines.length === 0) this.baseline.beginWalk();
     this.#outlines.push(made);
     try {
       yield* made.lines();

@@ -1,5 +1,5 @@
 // Contrast: whether text can be told from its background.
-import { type Box, type Colour, encloses, pointIn } from '../../shared/geometry.ts';
+import { type Box, type Colour, encloses, type Point, pointIn } from '../../shared/geometry.ts';
 import { blend, parseColour, standsOut, WHITE } from '../dom/colours.ts';
 import { firstElementsIn } from '../dom/tree.ts';
 import type { LayoutInfo } from './layout.ts';
@@ -7,6 +7,8 @@ import { FAINTEST, SMALLEST_TEXT } from './layout.ts';
 
 const DARK_CANVAS: Colour = [18, 18, 18, 1];
 const PICTURES = 'img, svg, video, canvas, picture, object, embed, iframe';
+const SHAPES = 'rect, circle, ellipse, polygon, path';
+const SHAPES_SEARCHED = 500;
 const LEVELS_SEARCHED = 8;
 const NEIGHBOURS_SEARCHED = 60;
 
@@ -56,9 +58,22 @@ function pseudoStyles(element: Element): CSSStyleDeclaration[] {
     .filter(({ content }) => content !== 'none');
 }
 
+/** A chart draws all its bars first and all its labels after, so the shape under a label is no neighbour of it. */
+function liesOnShape({ ownerSVGElement }: SVGElement, { x, y }: Point, foreground: Colour): boolean {
+  const shapes = [...(ownerSVGElement?.querySelectorAll(SHAPES) ?? [])].slice(0, SHAPES_SEARCHED);
+  const under = shapes.findLast(
+    (shape) =>
+      encloses(shape.getBoundingClientRect(), { left: x, right: x, top: y, bottom: y }) &&
+      getComputedStyle(shape).fill !== 'none',
+  );
+  const fill = under && getComputedStyle(under).fill;
+  return fill !== undefined && (fill.startsWith('url') || standsOut(foreground, 1, parseColour(fill)));
+}
+
 /** Light text often lies on a picture or a panel that is its neighbour in the tree, and not its ancestor. */
 function liesOnSomethingElse(layout: LayoutInfo, box: Box, foreground: Colour): boolean {
   const { x, y } = pointIn(box);
+  if (layout.element instanceof SVGElement && liesOnShape(layout.element, { x, y }, foreground)) return true;
   const isBehind = (element: Element): boolean =>
     encloses(element.getBoundingClientRect(), { left: x, right: x, top: y, bottom: y });
   const paints = (element: Element): boolean =>

@@ -5,6 +5,7 @@ import type { FileFacts } from '../../../actions/files.ts';
 import type { ActionPoint, InputFault, Verdict } from '../../../actions/page-answers.ts';
 import type { Interaction, Risk } from '../../../actions/policy.ts';
 import type { SiteProfile } from '../../../actions/profile.ts';
+import type { Modifier } from '../../../actions/tools/acting.ts';
 import type { Point } from '../geometry.ts';
 import type { DownloadCalls } from './download.ts';
 import type { FormHoldCalls } from './form-hold.ts';
@@ -20,6 +21,10 @@ export interface SitePolicy {
 export interface ActionRequest {
   ref: string;
   interaction: Interaction;
+  /** Across and down, as fractions of the element's box. */
+  at?: number[];
+  /** Held during a click. They never alter its class. */
+  modifiers?: Modifier[];
   sitePolicy: SitePolicy;
 }
 
@@ -127,8 +132,8 @@ export interface ReadBack {
 
 export interface Scrolled {
   moved: boolean;
-  /** How far along the scroller is, from 0 to 100. */
-  percent: number;
+  /** How far along the scroller is, from 0 to 100. A list that draws its own rows does not say. */
+  percent?: number;
 }
 
 /** A chunk of a file, which the port can carry only as text. */
@@ -166,7 +171,9 @@ export interface PreparingCalls extends DownloadCalls, FormHoldCalls {
   installInterceptor(input: { inputId: string; gesture: Gesture; actionPoint?: number }): void;
   awaitVerdict(inputId: string): Verdict;
   removeInterceptor(inputId: string): Verdict;
+  locateHover(ref: string): Point | undefined;
   locateDrop(drop: { allowed: AllowedAction; begun: boolean }): Point;
+  isOverTarget(drop: { ref: string; point: Point }): boolean;
   watchDrop(allowed: AllowedAction): void;
   endDrop(): InputFault | undefined;
   recallFields(): void;
@@ -178,6 +185,7 @@ export interface PreparingCalls extends DownloadCalls, FormHoldCalls {
 
 export interface ActingCalls {
   prepareKey(allowed: AllowedAction & { interaction: { key: string } }): ActionPoint;
+  selectPassage(allowed: AllowedAction & { passage: string }): void;
   queueField(field: QueuedField): QueuedRemainder;
   checkEdit(ref: string): void;
   commitField(ref: string): void;

@@ -18,6 +18,8 @@ export interface ChangeOptions {
   filled?: string[];
   /** The action was a scroll, so what came into view is wanted too. */
   scrolled?: boolean;
+  /** The action was a hover, so the controls that came with the pointer are wanted too. */
+  hovered?: boolean;
 }
 
 export type View =
@@ -56,7 +58,13 @@ export interface FrameChunk {
   stop: 'end' | 'full' | 'pause' | 'unseen' | FrameSlot;
   missesForeground?: boolean;
   nextSerial: number;
+  isLoading?: boolean;
+  /** The page has asked for one of Chrome's own prompts since it was last looked at. */
+  prompt?: Prompt;
 }
+
+export const PROMPTS = ['print', 'geolocation', 'notifications', 'camera', 'microphone', 'clipboard-read'] as const;
+export type Prompt = (typeof PROMPTS)[number];
 
 /** A frame whose content belongs at this point of the output. Only the worker can fetch it. */
 export interface FrameSlot {

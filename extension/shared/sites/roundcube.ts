@@ -84,7 +84,7 @@ export const roundcube: SiteProfile = {
     browsing: [
       '#taskmenu a:is(.compose, .mail, .contacts, .settings, .theme, .about)',
       '#mailboxlist :is(li, a, .treetoggle)',
-      '#messagelist :is(tr, td.subject a, td.selection, td.selection input, td.threads div)',
+      '#messagelist :is(tr, td.subject, td.subject a, td.selection, td.selection input, td.threads div)',
       items(TOOLBAR, '.compose, .reply, .reply-all, .forward, .prev, .next, .selection, .options, [data-popup]'),
       'a[data-popup]',
       'body.task-addressbook :is(.nav-tabs a, .formbuttons button.edit)',

@@ -24,7 +24,8 @@ async function findHolder(frame: Frame, parent: Frame): Promise<string | undefin
 /** The handle, in the parent document, of the element that holds this frame. */
 export async function holderOf(frame: Frame, parent: Frame): Promise<string> {
   frame.notes.holder ??= await findHolder(frame, parent);
-  if (!frame.notes.holder) throw new PosternError('not_reachable', 'The frame has no place on the page.');
+  if (!frame.notes.holder)
+    throw new PosternError('not_reachable', 'The frame has no place on the page.', { reason: 'hidden' });
   return frame.notes.holder;
 }
 
@@ -56,7 +57,7 @@ export async function steadyPoint(frame: Frame, point: Point): Promise<Point> {
     if (Math.hypot(now.x - last.x, now.y - last.y) < 1) return now;
     last = now;
   }
-  throw new PosternError('not_reachable', 'The frame that holds the element keeps moving.');
+  throw new PosternError('not_reachable', 'The frame that holds the element keeps moving.', { reason: 'moving' });
 }
 
 /** For input that needs no pointer: the element must still be where a person could get at it through the frames. */

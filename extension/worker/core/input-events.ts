@@ -1,15 +1,17 @@
 // Gestures and keys as DevTools commands. `input.ts` sends them.
-import type { KEYS } from '../../../actions/tools/acting.ts';
+import type { KEYS, Modifier } from '../../../actions/tools/acting.ts';
 import type { Point } from '../../shared/geometry.ts';
 import type { CdpParams, InputCommand } from '../platform/cdp.ts';
 
 export type PointerGesture = 'click' | 'double' | 'context' | 'hover' | 'grab';
-export type Key = (typeof KEYS)[number];
+type NamedKey = (typeof KEYS)[number];
+/** A named key, or one letter or digit. */
+export type Key = string;
 
-const [CONTROL, META] = [2, 4];
+const BITS: Record<Modifier, number> = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
 
 /** On macOS, editing keys work through commands that the system would add. */
-const KEY_CODES: Record<Key, { keyCode: number; text?: string; onMac?: string }> = {
+const KEY_CODES: Record<NamedKey, { keyCode: number; text?: string; onMac?: string }> = {
   Enter: { keyCode: 13, text: '\r' },
   Space: { keyCode: 32, text: ' ' },
   Tab: { keyCode: 9 },
@@ -31,6 +33,10 @@ function isMac(): boolean {
   return globalThis.navigator?.userAgent.includes('Macintosh');
 }
 
+function bitsOf(modifiers: readonly Modifier[]): number {
+  return modifiers.reduce((bits, modifier) => bits | BITS[modifier], 0);
+}
+
 export function mouse(
   type: 'mouseMoved' | 'mousePressed' | 'mouseReleased',
   { x, y }: Point,
@@ -41,8 +47,13 @@ export function mouse(
 
 export const LEFT_HELD = { button: 'left', buttons: 1, force: 0.5 } as const;
 
-export function gestureEvents(gesture: PointerGesture, at: Point, withNewTabKey = false): InputCommand[] {
-  const modifiers = withNewTabKey ? (isMac() ? META : CONTROL) : 0;
+export function gestureEvents(
+  gesture: PointerGesture,
+  at: Point,
+  keys: readonly Modifier[],
+  withNewTabKey = false,
+): InputCommand[] {
+  const modifiers = bitsOf(withNewTabKey ? [isMac() ? 'Meta' : 'Control'] : keys);
   const held = gesture === 'context' ? { ...LEFT_HELD, button: 'right', buttons: 2 } : LEFT_HELD;
   const click = (clickCount: number): InputCommand[] => [
     mouse('mousePressed', at, { ...held, clickCount, modifiers }),
@@ -55,7 +66,7 @@ export function gestureEvents(gesture: PointerGesture, at: Point, withNewTabKey 
     context: click(1),
     double: [...click(1), ...click(2)],
   };
-  return [mouse('mouseMoved', at), ...presses[gesture]];
+  return [mouse('mouseMoved', at, { modifiers: bitsOf(keys) }), ...presses[gesture]];
 }
 
 function stroke(identity: object, down: { text?: string; commands?: string[] }): InputCommand[] {
@@ -65,10 +76,20 @@ function stroke(identity: object, down: { text?: string; commands?: string[] }):
   ];
 }
 
-export function keyEvents(key: Key): InputCommand[] {
-  const { keyCode, text, onMac } = KEY_CODES[key];
-  const identity = { key: key === 'Space' ? ' ' : key, code: key, windowsVirtualKeyCode: keyCode };
-  return stroke(identity, { text, commands: isMac() && onMac ? [onMac] : [] });
+/** An event with no native key code ends in the page, so Chrome's own shortcuts never see it. */
+export function keyEvents(key: Key, held: readonly Modifier[]): InputCommand[] {
+  const modifiers = bitsOf(held);
+  if (key.length === 1) {
+    const capital = key.toUpperCase();
+    const code = `${/\d/.test(key) ? 'Digit' : 'Key'}${capital}`;
+    const shown = held.includes('Shift') ? capital : key.toLowerCase();
+    return stroke({ key: shown, code, windowsVirtualKeyCode: capital.charCodeAt(0), modifiers }, {});
+  }
+  const { keyCode, text, onMac } = KEY_CODES[key as NamedKey];
+  const identity = { key: key === 'Space' ? ' ' : key, code: key, windowsVirtualKeyCode: keyCode, modifiers };
+  if (held.some((modifier) => modifier !== 'Shift')) return stroke(identity, {});
+  const selects = modifiers !== 0 && onMac?.startsWith('move');
+  return stroke(identity, { text, commands: isMac() && onMac ? [selects ? `${onMac}AndModifySelection` : onMac] : [] });
 }
 
 /** The keys of one printable character. */
@@ -80,5 +101,7 @@ export function characterEvents(character: string): InputCommand[] {
 /** Lets go of a drag where it was picked up, with no click. */
 export function cancelDragEvents(home: Point): InputCommand[] {
   const release = mouse('mouseReleased', home, { button: 'left', clickCount: 0 });
-  return [['Input.cancelDragging', undefined], mouse('mouseMoved', home, LEFT_HELD), release];
+  const goHome = mouse('mouseMoved', home, LEFT_HELD);
+  // A list that sorts as it is dragged over takes its item back only while the drag lasts.
+  return [goHome, goHome, ['Input.cancelDragging', undefined], goHome, release];
 }

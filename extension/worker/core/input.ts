@@ -21,6 +21,7 @@ import { type InputResult, intercepted, removeInterceptor } from './interceptor.
 
 /** The origin of the frame that gets an input, or the address that it loads. */
 type InputDestination = Pick<GivenInput, 'url'> & { origin?: string };
+type Keys = AllowedAction['modifiers'];
 
 export class Input {
   /** Something has been sent. From then on, running out of time is `outcome_unknown` and not `timeout`. */
@@ -34,26 +35,33 @@ export class Input {
   ) {}
 
   /** One trusted gesture at an action point. Throws only before any input has gone out. */
-  async gesture(frame: Frame, target: ActionPoint, gesture: PointerGesture = 'click'): Promise<InputResult> {
+  async gesture(
+    frame: Frame,
+    target: ActionPoint,
+    gesture: PointerGesture = 'click',
+    keys: Keys = [],
+  ): Promise<InputResult> {
     await readyDebugger(this.access);
-    const events = gestureEvents(gesture, await steadyPoint(frame, target), target.withNewTabKey);
+    const events = gestureEvents(gesture, await steadyPoint(frame, target), keys, target.withNewTabKey);
     return this.#dispatch(frame, target, gesture, [events]);
   }
 
   /** The same on a ref's element. With no frames around it, one trip finds the point and installs the interceptor. */
   async gestureOn(frame: Frame, allowed: AllowedAction, gesture: PointerGesture): Promise<InputResult> {
-    if (frame.parent) return this.gesture(frame, await frame.call('prepareGesture', allowed), gesture);
     const inputId = crypto.randomUUID();
     try {
-      return await this.gesture(frame, await frame.call('prepareAndIntercept', { allowed, inputId, gesture }), gesture);
+      const target = await (frame.parent
+        ? frame.call('prepareGesture', allowed)
+        : frame.call('prepareAndIntercept', { allowed, inputId, gesture }));
+      return await this.gesture(frame, target, gesture, allowed.modifiers);
     } catch (thrown) {
       void removeInterceptor(frame, inputId);
       throw thrown;
     }
   }
 
-  press(frame: Frame, target: ActionPoint, key: Key): Promise<InputResult> {
-    return this.#dispatch(frame, target, 'key', [keyEvents(key)]);
+  press(frame: Frame, target: ActionPoint, key: Key, keys: Keys = []): Promise<InputResult> {
+    return this.#dispatch(frame, target, 'key', [keyEvents(key, keys)]);
   }
 
   /** Key by key. */

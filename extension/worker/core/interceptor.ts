@@ -21,7 +21,7 @@ function resultOf({ got, fault }: Verdict): InputResult {
   }
   if (got === 'nothing') {
     const message = `As the input arrived, ${fault.cause}. It was held back, and the element got nothing.`;
-    return { got, error: new PosternError(fault.code, message) };
+    return { got, error: new PosternError(fault.code, message, { reason: fault.reason }) };
   }
   const message = `The element got the start of the input, and then ${fault.cause}. The rest was held back.`;
   const code = fault.code === 'element_changed' ? fault.code : 'outcome_unknown';

@@ -45,6 +45,7 @@ export async function guardingRedirects<Result>(
       'not_reachable',
       "That address leads on to one that its site's profile does not free, so the load was stopped.",
       {
+        reason: 'refused',
         next: 'If you need that one, `open` it yourself.',
         details: { tab: tab.id, redirect: tab.secrets.mask(stopped) },
       },

@@ -20,6 +20,7 @@ export interface DocumentNotes {
   /** The handle of its frame's element, in the parent document. */
   holder?: string;
   isPainting?: boolean;
+  listenersNoted?: Promise<unknown>;
   windowOpenWrapped?: Promise<unknown>;
   newWindowsWrapped?: Promise<unknown>;
   formSubmitWrapped?: Promise<unknown>;

@@ -5,6 +5,7 @@ import { LIMITS } from '../../../actions/limits.ts';
 import { Emitter } from '../lib/emitter.ts';
 import type { CdpEvent, CdpMethod, InputMethod, PlainMethod, SendCommand } from './cdp.ts';
 import { Network } from './network.ts';
+import { LISTENER_KINDS, PAGE_WORLD_SCRIPT, RENOTE_LISTENER } from './page-world.ts';
 
 export interface OpenDialog extends Protocol.Page.JavascriptDialogOpeningEvent {
   /** Tells it from a later dialog with the same words. */
@@ -15,6 +16,8 @@ interface Session {
   attached: Promise<void>;
   /** The page has answered too, which a hung one never does. */
   prepared: Promise<unknown>;
+  /** The tab's document began while this session was there. */
+  hasSeenLoad?: boolean;
   idle?: ReturnType<typeof setTimeout>;
 }
 
@@ -27,6 +30,7 @@ const FOREIGN_FRAME = /chrome-extension:\/\/ URL of different extension/i;
 const LEFT_ATTACHED = /already attached/i;
 /** Chrome takes a moment to notice that a frame has gone. */
 const RETRY_AFTER_MS = [20, 50, 100, 200, 400, 800];
+const MOST_EARLIER_LISTENERS = 1000;
 const USUAL_SIZE = { width: 1280, height: 720 };
 
 /** Returns Chrome's reason if it refuses. */
@@ -40,6 +44,7 @@ function tryToAttach(tabId: number): Promise<string | undefined> {
 function refused(reason: string): PosternError {
   if (!FOREIGN_FRAME.test(reason)) {
     return new PosternError('not_reachable', `Chrome refuses input to this tab: ${reason}`, {
+      reason: 'refused',
       next: 'Load the page again with `navigate`, or `open` it in a new tab.',
     });
   }
@@ -47,6 +52,7 @@ function refused(reason: string): PosternError {
     'not_reachable',
     "Another extension's frame is in this page, so Chrome refuses input to it.",
     {
+      reason: 'refused',
       next: 'Reading still works. Ask the owner to turn that extension (a password manager, say) off for this site.',
     },
   );
@@ -78,6 +84,27 @@ export class Debugger {
     this.#session ??= this.#open(unblock);
     this.#releaseWhenIdle(this.#session);
     return this.#session;
+  }
+
+  /** For a document that loaded before the page-world script could watch. It moves no other extension's frame to attach. */
+  async noteEarlierListeners(): Promise<void> {
+    if (this.#session?.hasSeenLoad) return;
+    await this.use(() => Promise.reject(refused('it holds the frame of another extension'))).prepared;
+    const objectGroup = 'listeners';
+    // An object of a group would come with each listener's function, which is not wanted.
+    const { objectId = '' } = (await this.#send('Runtime.evaluate', { expression: 'document' })).result;
+    const { listeners } = await this.#send('DOMDebugger.getEventListeners', { objectId, depth: -1, pierce: true });
+    const wanted = listeners.filter(({ type }) => Object.hasOwn(LISTENER_KINDS, type)).slice(0, MOST_EARLIER_LISTENERS);
+    const noting = wanted.map(async ({ backendNodeId, type }) => {
+      const { objectId } = (await this.#send('DOM.resolveNode', { backendNodeId, objectGroup })).object;
+      await this.#send('Runtime.callFunctionOn', {
+        objectId,
+        functionDeclaration: RENOTE_LISTENER,
+        arguments: [{ value: type }],
+      });
+    });
+    await Promise.allSettled(noting);
+    await this.#send('Runtime.releaseObjectGroup', { objectGroup });
   }
 
   /** Keeps it attached past its idle time, and while the owner looks at the tab. Returns the function that ends that. */
@@ -114,6 +141,8 @@ export class Debugger {
     const { method, params, sessionId } = event;
     if (method === 'Page.javascriptDialogOpening') this.dialog = { ...params, id: crypto.randomUUID() };
     if (method === 'Page.javascriptDialogClosed') this.dialog = undefined;
+    if (method === 'Page.frameNavigated' && !params.frame.parentId && !sessionId && this.#session)
+      this.#session.hasSeenLoad = params.type === 'Navigation';
     this.network.receive(event);
     this.events.emit(event);
     if (method === 'Inspector.targetCrashed' && !sessionId) void this.release();
@@ -143,6 +172,7 @@ export class Debugger {
     const prepared = attached.then(() =>
       Promise.all([
         this.#send('Page.enable'),
+        this.#send('Page.addScriptToEvaluateOnNewDocument', { source: PAGE_WORLD_SCRIPT, runImmediately: true }),
         this.#send('Emulation.setFocusEmulationEnabled', { enabled: true }),
         this.#send('Page.startScreencast', { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16 }),
         this.network.enable(),

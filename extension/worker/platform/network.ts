@@ -2,6 +2,7 @@
 
 import { base64 } from '@scure/base';
 import type { Protocol } from 'devtools-protocol';
+import { BoundedMap } from '../lib/bounded-map.ts';
 import { Emitter } from '../lib/emitter.ts';
 import type { CdpEvent, NetworkMethod, SendCommand } from './cdp.ts';
 
@@ -19,7 +20,8 @@ export interface NetworkRequest {
 /** A redirect is another `sent` under the same ID, with the status that led to it. */
 export type RequestEvent =
   | ({ phase: 'sent'; redirectedBy?: number } & NetworkRequest)
-  | { phase: 'answered'; id: string; url: string; type: string; status: number }
+  /** `isChallenge`: the server asks Chrome for a user name and password. */
+  | { phase: 'answered'; id: string; url: string; type: string; status: number; isChallenge?: boolean }
   /** `frame` is one that a WebSocket has sent. */
   | { phase: 'finished' | 'frame'; id: string }
   /** `isCancelled`: the browser itself dropped or blocked it. */
@@ -60,6 +62,11 @@ const NO_BUFFERS = { maxTotalBufferSize: 1, maxResourceBufferSize: 1, maxPostDat
 const BODY_BYTES = 4_000_000;
 const CHUNK_BYTES = 1024 * 1024;
 const EXPECTATION_FAILED = 417;
+/** The schemes that Chrome answers with a dialog. */
+const CHALLENGE = /^www-authenticate: .*\b(basic|digest|ntlm|negotiate)\b/is;
+/** A request that has been open for longer is taken for a long poll. */
+const FETCH_MS = 10_000;
+const FETCHES_REMEMBERED = 100;
 
 function requestOf(id: string, type: string, request: Protocol.Network.Request): NetworkRequest {
   const { method, url, hasPostData, postDataEntries = [] } = request;
@@ -79,7 +86,20 @@ export class Network {
   readonly #sessions = new Set<string>();
   #bodyWatchers = 0;
 
-  constructor(private readonly send: SendCommand<NetworkMethod>) {}
+  /** When each unanswered request for data or for a script left. */
+  readonly #fetches = new BoundedMap<string, number>(FETCHES_REMEMBERED);
+
+  constructor(private readonly send: SendCommand<NetworkMethod>) {
+    this.requests.on((event) => {
+      if (event.phase === 'sent' && /^(XHR|Fetch|Script)$/.test(event.type))
+        this.#fetches.set(event.id, performance.now());
+      else this.#fetches.delete(event.id);
+    });
+  }
+
+  get isFetching(): boolean {
+    return [...this.#fetches.values()].some((at) => performance.now() - at < FETCH_MS);
+  }
 
   /** Call for the tab, and for each frame that has a session of its own. */
   async enable(sessionId?: string): Promise<void> {
@@ -117,6 +137,7 @@ export class Network {
   reset(): void {
     this.#interceptors.clear();
     this.#followers.clear();
+    this.#fetches.clear();
     this.#sessions.clear();
   }
 
@@ -127,7 +148,9 @@ export class Network {
       requests.emit({ phase: 'sent', redirectedBy: redirectResponse?.status, ...requestOf(requestId, type, request) });
     } else if (method === 'Network.responseReceived') {
       const { requestId: id, response, type } = params;
-      requests.emit({ id, phase: 'answered', url: response.url, type, status: response.status });
+      const { url, status, headers } = response;
+      const isChallenge = status === 401 && Object.entries(headers).some((header) => CHALLENGE.test(header.join(': ')));
+      requests.emit({ id, phase: 'answered', url, type, status, isChallenge });
     } else if (method === 'Network.loadingFinished') requests.emit({ id: params.requestId, phase: 'finished' });
     else if (method === 'Network.webSocketFrameSent') requests.emit({ id: params.requestId, phase: 'frame' });
     else if (method === 'Network.loadingFailed') {

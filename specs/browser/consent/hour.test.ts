@@ -61,6 +61,13 @@ test.each([
   expect([(await pressing).error, posts()]).toEqual(['denied', []]);
 });
 
+test('Enter with a modifier asks first, even in a search box', async () => {
+  const page = await open(`<input type=search aria-label=Go onkeydown="${SAY}">`);
+  const pressing = agent.call('press', { ref: refIn(page, 'Go'), key: 'Enter', modifiers: ['Control'] });
+  expect(await owner.answer('Deny')).toContain('press Control+Enter on the search box "Go"');
+  expect([(await pressing).error, posts()]).toEqual(['denied', []]);
+});
+
 test.each([
   ['submit()', form(button('f.submit()'))],
   ['requestSubmit()', form('') + button('f.requestSubmit()')],

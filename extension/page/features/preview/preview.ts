@@ -5,9 +5,11 @@ import { withDomCache } from '../../dom/dom-cache.ts';
 import { handleOf, resolveHandle } from '../../dom/handles.ts';
 import { activeElement } from '../../dom/tree.ts';
 import { surfaceOf } from '../../elements/hit-test.ts';
+import { hoverTargetOf } from '../../elements/hover-rules.ts';
 import { asState, editableKind, fieldFor, optionsNamed, refuseFormat } from '../../input/fields.ts';
 import { refuseInert } from '../../input/gestures.ts';
-import { scrollIntoReach } from '../../input/scroll-into-view.ts';
+import { reachPoint } from '../../input/points.ts';
+import { scrollIntoReach, scrollIntoSight } from '../../input/scroll-into-view.ts';
 import { waitForStable } from '../../input/stability.ts';
 import { resolveRef } from '../../refs/refs.ts';
 import { stakeOf } from './stake.ts';
@@ -24,13 +26,17 @@ function refuseValue(field: Element, entry: FieldEntry): void {
 
 /** It scrolls to the control, as the action itself would. */
 export async function previewAction({ entry, ...action }: ParamsOf<'previewAction'>): Promise<ActionPreview> {
-  const { ref, interaction } = action;
+  const { ref, interaction, at } = action;
   const element = entry ? fieldFor(resolveRef(ref)) : resolveRef(ref);
   if (entry) refuseValue(element, entry);
   else if (interaction !== 'upload') refuseInert(element, interaction);
   // Keys reach a focused field under its own suggestions, and a cover may be on its way out.
   if (activeElement() !== element || (!entry && typeof interaction !== 'object')) {
-    await scrollIntoReach(element).catch(() => waitForStable(element).then(() => scrollIntoReach(element, true)));
+    const shown = hoverTargetOf(element) ?? element;
+    const isClick = shown === element && !at && ['click', 'double', 'context'].includes(String(interaction));
+    const reach = isClick ? scrollIntoReach : scrollIntoSight;
+    await reach(shown).catch(() => waitForStable(shown).then(() => reach(shown, true)));
+    if (at && shown === element) await reachPoint({ element, stillValid: () => true }, at);
   }
   resolveRef(ref);
   return { handle: handleOf(element), ...withDomCache(() => stakeOf(element, interaction)) };

@@ -124,7 +124,10 @@ export async function replyAfterInput(
     // A pop-up often closes itself in answer to a click.
     if (context.signal.reason?.code === 'tab_not_found') return { head: { tab: id } };
     if (!(thrown instanceof PosternError) || thrown.code === 'timeout' || context.signal.aborted) throw thrown;
-    return { head: { tab: id, note: `The input was given. ${thrown.message}` } };
+    const { message, next, details } = thrown.failure;
+    return {
+      head: { tab: id, note: `The input was given. ${message}${details?.reason === 'sign_in' ? ` ${next}` : ''}` },
+    };
   });
   const opened = await tabsOpened(context, watch).catch(() => undefined);
   const download = watch.download && context.tab.secrets.mask(watch.download).slice(0, LIMITS.nameChars);

@@ -27,6 +27,12 @@ export async function describeUnderPolicy<Result>(
   return { sitePolicy, answer: await describe(sitePolicy) };
 }
 
+/** A point in an element, for the owner's card. */
+export function pointValue(label: string, at: number[] | undefined): Change['values'] {
+  const [across, down] = at?.map((share) => Math.round(share * 100)) ?? [];
+  return at ? [{ label, value: `${across}% across, ${down}% down` }] : [];
+}
+
 /** One change out of all that it does to each of its elements. */
 export function changeOf(origin: string, parts: ActionFacts[], shown: Pick<Change, 'summary' | 'values'>): Change {
   const classes = parts.flatMap(({ risk }) => risk.control ?? []);

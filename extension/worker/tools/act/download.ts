@@ -169,7 +169,8 @@ function replyOf({ head, page }: InputReply, caught: FileCatch): ReplyTo<'downlo
     return { head: { ...head, note }, page, file: outcome.file };
   }
   if (head.dialog) return { head: { ...head, note: `Answer the dialog first. ${AGAIN}` }, page };
-  if (isBusy) throw new PosternError('not_reachable', 'The file has not come yet.', { next: AGAIN, page });
+  if (isBusy)
+    throw new PosternError('not_reachable', 'The file has not come yet.', { reason: 'no_file', next: AGAIN, page });
   const { navigated, opened, download } = head;
   const [message, next] = download
     ? [
@@ -177,7 +178,12 @@ function replyOf({ head, page }: InputReply, caught: FileCatch): ReplyTo<'downlo
         'Ask the owner for it with `artifacts` and `request`.',
       ]
     : [`It gave no file. ${miss ?? 'The click was made.'}`, 'Look at the page for the control that gives the file.'];
-  throw new PosternError('not_reachable', message, { next, page, details: { navigated, opened, download } });
+  throw new PosternError('not_reachable', message, {
+    reason: 'no_file',
+    next,
+    page,
+    details: { navigated, opened, download },
+  });
 }
 
 /** The catch of this same call, if it was left waiting or has caught something since. */

@@ -53,6 +53,7 @@ async function bytesOf({ headers, body }: PausedAnswer): Promise<Uint8Array> {
   // Chrome ends the stream of a broken connection as it ends any other.
   if (!headers.has('content-encoding') && size < Number(headers.get('content-length') ?? 0))
     throw new PosternError('not_reachable', 'The connection broke before the whole file had come.', {
+      reason: 'no_file',
       next: 'Call again.',
     });
   return new Uint8Array(await new Blob(parts).arrayBuffer());

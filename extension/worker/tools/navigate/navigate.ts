@@ -12,7 +12,7 @@ import { sleep } from '../../lib/wait.ts';
 import { snapshotReply } from '../observe/snapshot.ts';
 import { blockRepost } from './repost.ts';
 import { watching } from './tab-watch.ts';
-import { awaitCommit, readNewPage, timeLeft } from './wait-for-navigation.ts';
+import { awaitCommit, loadFailed, readNewPage, timeLeft } from './wait-for-navigation.ts';
 
 const HUNG_MS = 2000;
 
@@ -85,6 +85,8 @@ export async function load(context: TabContext, address: string): Loaded {
   const start = isAttached ? viaDebugger : (): Promise<unknown> => context.input.loadWithoutDebugger(url);
   return runNavigation(context, start, () => {
     if (!failure) return;
+    // The command's answer can come before Chrome's own news of the failure.
+    if (failure !== 'net::ERR_ABORTED') throw loadFailed(context, failure);
     throw new PosternError('not_reachable', 'That address gave no page: it is a download, or its answer was empty.', {
       next: 'Open the page that links to it.',
       details: { tab: id },

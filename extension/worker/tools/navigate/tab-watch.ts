@@ -28,6 +28,8 @@ export class TabWatch {
   chooser: Chooser | undefined;
   /** The name of a file that Chrome began to save. */
   download: string | undefined;
+  /** A document's server has asked for HTTP authentication. */
+  isChallenged = false;
   readonly statuses = new Map<string, number>();
   readonly #inFlight = new Set<string>();
   readonly #changed = new Emitter();
@@ -115,6 +117,7 @@ export class TabWatch {
       this.#changed.emit();
     } else if (phase === 'answered' && this.#inFlight.has(id)) {
       if (request.type === 'Document') this.statuses.set(request.url, request.status);
+      if (request.type === 'Document' && request.isChallenge) this.isChallenged = true;
       setTimeout(() => this.#finish(id), BODY_MS);
     } else if (phase === 'finished' || phase === 'failed') this.#finish(id);
   }

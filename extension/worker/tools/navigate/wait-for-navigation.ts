@@ -18,12 +18,24 @@ const LOOK_EVERY_MS = 200;
 const RESERVE_MS = 2000;
 /** A document that is still arriving after this long is read as far as it goes. */
 const PARSING_MS = 10_000;
+const SIGN_IN = "The site asks for HTTP authentication, in a dialog of Chrome's own.";
+const SIGN_IN_NEXT = 'Call `handoff` so that the owner can sign in.';
 
 export function timeLeft({ deadline }: TabContext, wantedMs = Number.POSITIVE_INFINITY): number {
   return Math.max(0, Math.min(wantedMs, deadline - RESERVE_MS - Date.now()));
 }
 
-function loadFailed({ tab }: TabContext, reason: string): PosternError {
+function signInNeeded({ tab }: TabContext): PosternError {
+  return new PosternError('not_reachable', SIGN_IN, {
+    reason: 'sign_in',
+    next: SIGN_IN_NEXT,
+    details: { tab: tab.id },
+  });
+}
+
+export function loadFailed(context: TabContext, reason: string): PosternError {
+  if (reason === 'net::ERR_INVALID_AUTH_CREDENTIALS') return signInNeeded(context);
+  const { tab } = context;
   const isFormAnswer = reason === 'net::ERR_CACHE_MISS';
   const why = isFormAnswer ? 'it is the answer to a form, and Postern never submits one again' : reason;
   return new PosternError('not_reachable', `The page did not load: ${why}.`, {
@@ -128,7 +140,11 @@ async function readNewDocument(context: TabContext, watch: TabWatch): Promise<Re
   if (!mayAskOwner(context.site(frame.origin))) void divertWindowOpen(frame);
   const status = watch.statuses.get(now.url.replace(/#.*/, '')) ?? 0;
   if (isLoaded && status === 200 && !(await recognised.catch(() => true))) context.noteOtherSoftware(now.url);
-  return { head: { ...head, ...(status >= 400 && { status }), ...(!isLoaded && { loading: true }) }, page };
+  const challenge = watch.isChallenged && { note: `${SIGN_IN} ${SIGN_IN_NEXT}` };
+  return {
+    head: { ...head, ...challenge, ...(status >= 400 && { status }), ...(!isLoaded && { loading: true }) },
+    page,
+  };
 }
 
 /** The snapshot of the document that has just been committed, or of the one that it sends the tab on to. */

@@ -3,7 +3,7 @@
 import { SMUGGLED } from '../../../../actions/invisible.ts';
 import { LIMITS } from '../../../../actions/limits.ts';
 import type { ReplyTo } from '../../../../actions/reply.ts';
-import { mayMoveCaret } from '../../../../authz/sites.ts';
+import { mayTakeInput } from '../../../../authz/sites.ts';
 import type { FieldReading } from '../../../shared/page-calls/input.ts';
 import type { TabContext } from '../../core/context.ts';
 import { readyDebugger } from '../../core/debugger.ts';
@@ -29,7 +29,7 @@ export function fieldPage(context: TabContext, { text, marks, frame }: FieldRest
 
 async function readingOf(context: TabContext, frame: Frame, ref: string): Promise<FieldReading | undefined> {
   const drawn = await frame.call('readField', ref);
-  if (!drawn?.mayCopy || !mayMoveCaret(context.site(frame.origin)) || (await context.profileOf(frame))) return drawn;
+  if (!drawn?.mayCopy || !mayTakeInput(context.site(frame.origin)) || (await context.profileOf(frame))) return drawn;
   // An editor answers keys only in a page that believes it has the focus.
   await readyDebugger(context);
   return context.input.call(frame, 'copyField', ref);

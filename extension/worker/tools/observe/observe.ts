@@ -1,16 +1,18 @@
 // Runs an output of a tab one result page at a time.
 import { PosternError } from '../../../../actions/errors.ts';
 import type { ReplyTo } from '../../../../actions/reply.ts';
-import type { View } from '../../../shared/page-calls/snapshot.ts';
+import type { FrameChunk, View } from '../../../shared/page-calls/snapshot.ts';
 import type { TabContext } from '../../core/context.ts';
 import type { Frame } from '../../core/frame.ts';
 import { frameOfRef, lineageOf, topFrame } from '../../core/frames.ts';
 import { DocumentGone } from '../../platform/page-port.ts';
 import { cursorAt, keepCursor } from './cursors.ts';
 import { fieldPage } from './field-pages.ts';
+import { findListeners } from './listeners.ts';
+import { noteOn } from './prompts.ts';
 import { type RangeProvider, type ResultPage, Traversal } from './traversal.ts';
 
-export interface Observation {
+export interface Observation extends Pick<FrameChunk, 'isLoading' | 'prompt'> {
   text: string;
   cursor?: string;
   /** Changes were asked for, but the agent has not seen this document. */
@@ -35,8 +37,10 @@ function resultPageOf(context: TabContext, traversal: Traversal, bytes: number, 
 
 function finish(context: TabContext, top: Frame, traversal: Traversal, { text, stop }: ResultPage): Observation {
   const lines = text.replace(/^\n+/, '').trimEnd();
-  if (stop === 'cut') return { text: lines ? `${lines}\n${CUT}` : CUT, cursor: keepCursor(context, top, traversal) };
-  return { text: lines, unseen: stop === 'unseen' };
+  const { signs } = traversal;
+  if (stop === 'cut')
+    return { ...signs, text: lines ? `${lines}\n${CUT}` : CUT, cursor: keepCursor(context, top, traversal) };
+  return { ...signs, text: lines, unseen: stop === 'unseen' };
 }
 
 interface Scope {
@@ -50,10 +54,13 @@ async function observeOnce(context: TabContext, view: View, bytes: number, scope
   const { within } = scope;
   const top = scope.top && context.chromeTab.isConnected(scope.top.documentId) ? scope.top : await topFrame(context);
   const traversal = new Traversal(within ? await frameOfRef(context, within) : top, view, within);
+  if (view.kind === 'snapshot' || view.kind === 'find') await findListeners(context, top);
   const mayReorder = view.kind === 'snapshot' && !within && !view.foregroundFirst;
   const resultPage = await resultPageOf(context, traversal, bytes, mayReorder);
-  if (mayReorder && resultPage.missesForeground)
-    return observeOnce(context, { ...view, foregroundFirst: true }, bytes, { top });
+  if (mayReorder && resultPage.missesForeground) {
+    const reordered = await observeOnce(context, { ...view, foregroundFirst: true }, bytes, { top });
+    return { ...reordered, prompt: traversal.signs.prompt };
+  }
   return finish(context, top, traversal, resultPage);
 }
 
@@ -67,6 +74,7 @@ export async function observe(context: TabContext, view: View, bytes: number, sc
       if (!movedOn || scope.within) throw thrown;
       if (attempt === ATTEMPTS)
         throw new PosternError('not_reachable', 'The page keeps loading new content in place of itself.', {
+          reason: 'moving',
           next: 'Call again.',
         });
     }
@@ -95,9 +103,10 @@ export async function observeMore(
   return replyWith(context, answer);
 }
 
-export function replyWith(context: TabContext, { text, cursor }: Observation): ReplyTo<'snapshot'> {
+export function replyWith(context: TabContext, { text, cursor, prompt, isLoading }: Observation): ReplyTo<'snapshot'> {
+  const signs = { ...(prompt && { note: noteOn(prompt) }), ...(isLoading && { loading: true as const }) };
   return {
-    head: { tab: context.tab.id, revision: ++context.tab.refs.revision, ...(cursor && { cursor }) },
+    head: { tab: context.tab.id, revision: ++context.tab.refs.revision, ...(cursor && { cursor }), ...signs },
     page: context.tab.secrets.maskOutput(text),
   };
 }

@@ -91,10 +91,12 @@ async function capture(context: TabContext, ref: string | undefined, frameOf?: F
     if (JSON.stringify(before) !== JSON.stringify(after)) continue;
     const whole = { left: 0, top: 0, right: after.width, bottom: after.height };
     const box = intersect(subject ? (frameOf?.(subject, whole) ?? subject) : whole, whole);
-    if (!overlaps(box, box)) throw new PosternError('not_reachable', 'It cannot be brought into view.');
+    if (!overlaps(box, box))
+      throw new PosternError('not_reachable', 'It cannot be brought into view.', { reason: 'offscreen' });
     return { box, image: await paint(data, after.width, after.masks, box, frameOf && subject) };
   }
   throw new PosternError('not_reachable', 'A secret field or a frame keeps moving, so it cannot be masked.', {
+    reason: 'moving',
     next: 'Use `snapshot` or `read`, or call again when the page is at rest.',
   });
 }

@@ -12,7 +12,8 @@ export async function snapshot(context: TabContext, args: Args<'snapshot'>): Pro
   const { within, find, cursor, max_bytes: bytes = LIMITS.snapshotBytes } = args;
   if (cursor) return observeMore(context, cursor, 'snapshot', bytes);
   const seen = await observe(context, find ? { kind: 'find', phrase: find } : { kind: 'snapshot' }, bytes, { within });
-  return replyWith(context, { ...seen, text: seen.text || (find ? '(no match)' : '(nothing to see)') });
+  const isLoading = seen.isLoading || (!seen.text && context.chromeTab.debugger.network.isFetching);
+  return replyWith(context, { ...seen, isLoading, text: seen.text || (find ? '(no match)' : '(nothing to see)') });
 }
 
 export async function read(context: TabContext, { within, cursor }: Args<'read'>): Promise<ReplyTo<'read'>> {

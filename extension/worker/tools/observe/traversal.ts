@@ -46,6 +46,8 @@ const MAX_FRAME_DEPTH = 10;
 const byteLength = (text: string): number => new TextEncoder().encode(text).length;
 
 export class Traversal {
+  /** What any of its documents has said of itself. */
+  readonly signs: Pick<FrameChunk, 'isLoading' | 'prompt'> = {};
   readonly #levels: Level[];
 
   constructor(
@@ -78,6 +80,8 @@ export class Traversal {
       const chunk = await this.#ask(access, level, request, provide);
       const { stop } = chunk;
       level.from = chunk.id;
+      this.signs.prompt ??= chunk.prompt;
+      if (!isInner) this.signs.isLoading = chunk.isLoading;
       if (chunk.text) {
         text += headings + chunk.text;
         room -= byteLength(headings) + chunk.bytes;
