@@ -120,8 +120,8 @@ test('a form in a frame is judged by its own site, when it is sealed and when it
   const about = { tab, agent: 'assistant', requestedAt: Date.now(), audienceUnsettled: false };
   const send = { ...about, id: 'Framed', snapshotId, digest };
   await offer(send);
-  await setup.owner.setMode(inner.origin, 'Read');
   await setup.owner.answer('Approve and send');
+  await setup.owner.setMode(inner.origin, 'Read');
   await dispatch(send);
   expect(liar.settled.get(send.id)).toEqual({ outcome: 'not_sent', reason: 'read_only' });
   expect(inner.requests.filter(({ method }) => method === 'POST')).toEqual([]);

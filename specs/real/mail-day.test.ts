@@ -50,3 +50,10 @@ test('move five hand-picked mails', async () => {
   expect(count).toEqual({ calls: 7, prompts: 1 });
   await expect.poll(async () => (await stored('.Junk')).map(({ subject }) => subject).sort()).toEqual(moved);
 });
+
+test('a row is selected by a click on it, and more with Shift', async () => {
+  const inbox = await begin();
+  const first = await call('activate', { ref: refOn(inbox, / row$/, -2) });
+  const both = await call('activate', { ref: refOn(inbox, / row$/, -1), modifiers: ['Shift'] });
+  expect([first.text, both.text]).toEqual(Array(2).fill(expect.stringMatching(/row \[selected/)));
+});

@@ -319,7 +319,9 @@ export class Outline implements Visitor<State> {
       !isRegion &&
       looksOperable(element, role, layout, state.cursor, outer.cursor, isInRow) &&
       !this.#repeats(element, outer);
-    if (isRegion || operable) return this.#withRef(element, role, layout, outer, operable);
+    const line = (isRegion || operable) && this.#withRef(element, role, layout, outer, operable);
+    if (line) return line;
+    // An icon with no box of its own cannot be clicked, and is still seen.
     const mark = role === 'generic' && markOf(element, this.layouts);
     if (mark && outer.said !== true && !outer.said.includes(mark))
       return this.#add(outer, { node: element, role: 'image', name: mark, states: NO_STATES });

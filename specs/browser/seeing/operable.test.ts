@@ -206,7 +206,7 @@ describe('an answer tells of', () => {
       site.routes['/slow'] = (_request, response) => resolve(response);
     });
     await show('<p>Orders');
-    await run("fetch('/slow')");
+    await run("void fetch('/slow')");
     const response = await asked;
     await expect.poll(async () => (await agent.must('snapshot', { find: 'Total' })).loading).toBe(true);
     response.end();

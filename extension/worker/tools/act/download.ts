@@ -1,47 +1,25 @@
 // The `download` tool: one click, with whatever file comes of it caught on the way.
+
 import { base64 } from '@scure/base';
 import type { Args } from '../../../../actions/catalog.ts';
 import { PosternError } from '../../../../actions/errors.ts';
 import type { TakenFile } from '../../../../actions/files.ts';
 import { LIMITS } from '../../../../actions/limits.ts';
 import type { ReplyTo } from '../../../../actions/reply.ts';
-import { NEW_WINDOW_EVENT, type Offer } from '../../../shared/page-calls/download.ts';
+import type { Offer } from '../../../shared/page-calls/download.ts';
 import type { TabContext } from '../../core/context.ts';
 import type { Frame } from '../../core/frame.ts';
 import { allFrames, frameOrTop, topFrame } from '../../core/frames.ts';
 import { until } from '../../lib/wait.ts';
 import type { State } from '../../state/state.ts';
 import { timeLeft } from '../navigate/wait-for-navigation.ts';
+import { offerNewWindows } from '../navigate/window-open.ts';
 import { acceptInput, type InputReply } from './action-result.ts';
 import { allow } from './describe-change.ts';
 import { checkSize, FileCatch, fileOf } from './file-catch.ts';
 import { withPreparedTab } from './prepare-tab.ts';
 
 const AGAIN = 'Call `download` again as before: it waits on, and does not click a second time.';
-
-/** Runs in the page's own world. Outside a `download` nobody takes the offers, and both work as ever. */
-function offerNewWindows(eventName: string): void {
-  const isTaken = (address: unknown): boolean =>
-    !dispatchEvent(new CustomEvent(eventName, { detail: String(address ?? ''), cancelable: true }));
-  window.open = new Proxy(window.open, {
-    apply(open, self, args) {
-      const isFrame = /^_(self|top|parent)$/.test(args[1]) || (args[1] && window.frames[args[1]]);
-      if (isFrame || !isTaken(args[0])) return Reflect.apply(open, self, args);
-      // A page often opens a blank window, and sends it to the file once it has the address.
-      const nothing = (): void => undefined;
-      const place = Object.defineProperty({ assign: isTaken, replace: isTaken }, 'href', { set: isTaken });
-      const document = window.document.implementation.createHTMLDocument();
-      const stub = { closed: false, focus: nothing, blur: nothing, close: nothing, document };
-      return Object.defineProperty(stub, 'location', { get: () => place, set: isTaken });
-    },
-  });
-  HTMLAnchorElement.prototype.click = new Proxy(HTMLAnchorElement.prototype.click, {
-    apply(click, link: HTMLAnchorElement, args) {
-      const isUnseen = !link.isConnected && link.target === '_blank' && !link.hasAttribute('download');
-      return isUnseen && isTaken(link.href) ? undefined : Reflect.apply(click, link, args);
-    },
-  });
-}
 
 async function madeFile(frame: Frame, { name, type = '', size = 0 }: Offer): Promise<TakenFile> {
   checkSize(size);
@@ -69,9 +47,7 @@ class Download {
     const { context } = this;
     const frames = await allFrames(await topFrame(context));
     const arm = async (frame: Frame): Promise<void> => {
-      const { notes, documentId } = frame;
-      notes.newWindowsWrapped ??= context.chromeTab.runInPage(documentId, offerNewWindows, NEW_WINDOW_EVENT);
-      await Promise.all([notes.newWindowsWrapped, isFresh && frame.call('dropOffers'), frame.call('catchFiles')]);
+      await Promise.all([offerNewWindows(frame), isFresh && frame.call('dropOffers'), frame.call('catchFiles')]);
       this.#takeOffers(frame).catch(() => undefined);
     };
     const isOwn = ({ documentId }: Frame): boolean => documentId === this.frame.documentId;
