@@ -1,12 +1,12 @@
 // Whether a person could work an element that has no control's role.
-import type { Colour } from '../../shared/geometry.ts';
+import { type Colour, overlaps } from '../../shared/geometry.ts';
 import { parseColour } from '../dom/colours.ts';
 import { DROP_ZONE, invitesDrop, isDashed } from '../dom/drop-zones.ts';
 import { hasHoverEffect } from '../dom/hover-styles.ts';
 import { hearsPress, listenersOf, listensForItems, listensForShapes } from '../dom/listeners.ts';
 import { CONTROL_ROLES } from '../dom/roles.ts';
 import { closest, nodesIn } from '../dom/tree.ts';
-import type { LayoutInfo } from '../visibility/index.ts';
+import type { LayoutCache, LayoutInfo } from '../visibility/index.ts';
 import { iconOf } from './icons.ts';
 
 export const HANDLED = `[onclick], [ondblclick], [onmousedown], [onmouseup], [onpointerdown], [oncontextmenu], [onmouseover], [onmouseenter],
@@ -18,6 +18,8 @@ const CONTROL = [
   ...[...CONTROL_ROLES].map((role) => `[role=${role}]`),
 ].join();
 const STRUCTURE = 'table, form, [role=grid], [role=tree], [role=dialog]';
+const AREAS = new Set(['region', 'group', 'list']);
+const SMALLEST_AREA = 16;
 const ITEMS = new Set(['listitem', 'row']);
 /** In elements. One that holds more listens on behalf of what is inside it. */
 const LARGEST_LISTENER = 100;
@@ -133,4 +135,13 @@ export function appearanceOf(element: Element, { tag, style }: LayoutInfo): stri
     ...(isShape || tag === 'canvas' || tag === 'svg' ? [tag] : []),
     ...(colour[3] > 0 ? [`color=#${hexOf(colour)}`] : []),
   ];
+}
+
+/** A board's column is where a card can be dragged to, above all when it has none. */
+export function isEmptyArea(element: Element, role: string, layouts: LayoutCache): boolean {
+  if (!AREAS.has(role) || !element.matches('[aria-label], [aria-labelledby]') || element.childElementCount > 1)
+    return false;
+  const box =
+    !element.querySelector(':not(div, ul, ol), [role]') && !element.textContent.trim() && layouts.box(element);
+  return Boolean(box && overlaps(box, box, SMALLEST_AREA));
 }

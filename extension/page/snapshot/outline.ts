@@ -2,20 +2,20 @@
 import { overlaps } from '../../shared/geometry.ts';
 import { shownData } from '../dom/echoes.ts';
 import { listenersOf, listensForItems } from '../dom/listeners.ts';
-import { CONTROL_ROLES, isEditor, roleOf, VALUE_ROLES } from '../dom/roles.ts';
+import { CONTROL_ROLES, isEditor, roleOf } from '../dom/roles.ts';
 import { isMarkedSecret, redact } from '../dom/secrets.ts';
-import { collapse, shorten } from '../dom/strings.ts';
+import { collapse } from '../dom/strings.ts';
 import { fieldDrawnIn, viewOf } from '../elements/drawn-editors.ts';
 import { findSurface, thumbOf } from '../elements/hit-test.ts';
-import { hoverGroupOf, showsOnHover } from '../elements/hover-rules.ts';
-import { LONGEST_UNSEEN_NAME, namesOf } from '../elements/names.ts';
+import { namesOf } from '../elements/names.ts';
 import { ownFingerprint } from '../refs/fingerprint.ts';
 import { isInline, type LayoutCache, type LayoutInfo } from '../visibility/index.ts';
 import { embeddedKind } from './documents.ts';
 import { contentBox, isFrameElement } from './frames.ts';
 import { iconOf, markOf } from './icons.ts';
 import { type Line, lineUnder } from './line.ts';
-import { appearanceOf, HANDLED, looksOperable } from './operable.ts';
+import { hoverLineOf, hoverLinesIn } from './on-hover.ts';
+import { appearanceOf, isEmptyArea, looksOperable } from './operable.ts';
 import { ReadAhead } from './read-ahead.ts';
 import type { Region } from './region.ts';
 import { conditionOf } from './states.ts';
@@ -49,8 +49,6 @@ const REGIONS = words(
 );
 const GROUPS = words('banner contentinfo alert status tablist menubar toolbar radiogroup tooltip row listitem');
 const GROUPS_IF_NAMED = words('group list figure application');
-const AREAS = words('region group list');
-const SMALLEST_AREA = 16;
 const STATEMENTS = words('heading image progressbar meter');
 const NATIVE_CONTROL = 'a[href], button, input, select, textarea';
 const MAX_DEPTH = 24;
@@ -71,15 +69,6 @@ function holdsSeveral(item: Element): boolean {
     at = at.firstElementChild;
   }
   return at.childElementCount > 1 && (at === item || !CONTROL_ROLES.has(roleOf(at)));
-}
-
-/** A board's column is where a card can be dragged to, above all when it has none. */
-function isEmptyArea(element: Element, role: string, layouts: LayoutCache): boolean {
-  if (!AREAS.has(role) || !element.matches('[aria-label], [aria-labelledby]') || element.childElementCount > 1)
-    return false;
-  const box =
-    !element.querySelector(':not(div, ul, ol), [role]') && !element.textContent.trim() && layouts.box(element);
-  return Boolean(box && overlaps(box, box, SMALLEST_AREA));
 }
 
 export class Outline implements Visitor<State> {
@@ -143,8 +132,7 @@ export class Outline implements Visitor<State> {
     if (!layout) {
       if (tag === 'input' || tag === 'select')
         this.#control(element, roleOf(element), outer, thumbOf(element, this.layouts));
-      else if (outer.said !== true && element.hasAttributes() && showsOnHover(element, this.layouts))
-        this.#hoverGroup(element, outer);
+      else if (outer.said !== true) for (const parts of hoverLinesIn(element, this.layouts)) this.#add(outer, parts);
       return undefined;
     }
     const inline = isInline(layout) && tag !== 'br';
@@ -227,7 +215,7 @@ export class Outline implements Visitor<State> {
   /** A control that is worked through its label has its line where the label is. */
   #control(element: Element, role: string, outer: State, at = element): Line | undefined {
     const found = findSurface(element, this.layouts);
-    if (found?.surface !== at) return found || at !== element ? undefined : this.#onHover(element, role, outer);
+    if (found?.surface !== at) return found || at !== element ? undefined : this.#onHover(element, outer);
     const { shown: name, steady } = namesOf(element, role, this.layouts);
     // Its only words are ones that nobody can see, and it draws nothing else.
     if (!name && steady && role !== 'textbox') return undefined;
@@ -250,29 +238,9 @@ export class Outline implements Visitor<State> {
     });
   }
 
-  /** A control that comes with the pointer is listed like any other, and an action brings the pointer first. */
-  #onHover(element: Element, role: string, outer: State): Line | undefined {
-    if (VALUE_ROLES.has(role) || outer.said === true || !hoverGroupOf(element, this.layouts)) return undefined;
-    const { steady } = namesOf(element, role, this.layouts);
-    const name = shorten(redact(steady), LONGEST_UNSEEN_NAME);
-    const states = [...conditionOf(element, role, name).states, ...(name ? [] : iconOf(element))];
-    const print = ownFingerprint(element, role, steady);
-    return this.#add(outer, { node: element, role: CONTROL_ROLES.has(role) ? role : 'clickable', name, states, print });
-  }
-
-  #hoverGroup(group: Element, outer: State): void {
-    let taken: Element | undefined;
-    for (const element of [group, ...group.querySelectorAll('*')]) {
-      if (taken?.contains(element)) continue;
-      const role = roleOf(element);
-      const hasCursor = getComputedStyle(element).cursor === 'pointer' && element.childElementCount <= 1;
-      const isOperable =
-        CONTROL_ROLES.has(role) ||
-        listenersOf(element).has('press') ||
-        element.matches(HANDLED) ||
-        (hasCursor && !element.querySelector(NATIVE_CONTROL));
-      if (isOperable && this.#onHover(element, role, outer)) taken = element;
-    }
+  #onHover(element: Element, outer: State): Line | undefined {
+    const parts = outer.said !== true && hoverLineOf(element, this.layouts);
+    return parts ? this.#add(outer, parts) : undefined;
   }
 
   #label(label: Element, control: Element, state: State, outer: State): State {
@@ -379,7 +347,7 @@ export class Outline implements Visitor<State> {
   }
 
   #withRef(element: Element, role: string, layout: LayoutInfo, outer: State, operable: boolean): Line | undefined {
-    if (operable && !findSurface(element, this.layouts)) return this.#onHover(element, role, outer);
+    if (operable && !findSurface(element, this.layouts)) return this.#onHover(element, outer);
     const { shown, steady } = namesOf(element, role, this.layouts);
     const plain = role === 'generic' || role === 'none' || role === 'paragraph';
     // A name made of many lines of content says less than those lines do.
