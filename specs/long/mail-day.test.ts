@@ -21,9 +21,13 @@ beforeAll(startMailDay);
 test('an empty composer is taken, an error lists what a name or a sender could mean, and one call discards', async () => {
   await begin('?_task=mail&_action=compose');
   expect((await attempt('draft', { as: 'new', to: ['Dan'] })).text).toMatch(/2 contacts.*db@example.*dg@example/s);
+  expect((await attempt('draft', { to: ['arol'] })).text).toMatch(/no contact.*Carol Jones/s);
   expect((await attempt('draft', { from: 'boss@example.test' })).text).toMatch(/none.*alice@example.*sales@example/s);
   expect((await call('draft', { as: 'new', body: 'Never mind' })).draft.to).toEqual([]);
-  expect((await call('draft', { finish: 'discard' })).discarded).toBe(true);
+  const discarding = sender.agent.must('draft', { finish: 'discard' });
+  await sender.approvals.shows('Never mind');
+  await sender.approvals.answer('Allow once');
+  expect((await discarding).discarded).toBe(true);
   await call('wait', { text: 'Invoice' });
 });
 

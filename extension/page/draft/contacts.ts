@@ -2,6 +2,7 @@
 import { PosternError } from '../../../actions/errors.ts';
 import { addressesIn, named, parseEntry, type Recipient } from '../../shared/sites/addresses.ts';
 import { plainText } from '../dom/plain-text.ts';
+import { comparable } from '../dom/strings.ts';
 import { sleep, waitFor } from '../dom/timing.ts';
 import { referencedBy } from '../dom/tree.ts';
 import { EVENT_INIT } from '../input/shortcuts.ts';
@@ -52,9 +53,16 @@ async function suggestionsFor(box: Element, name: string, signal: AbortSignal): 
   }
 }
 
+/** A site finds "Anna" in Joanna too. One that matched by a nickname does not show the name at all. */
+function isInsideWord(name: string, row: string): boolean {
+  const parts = comparable(row).split(comparable(name));
+  return parts.length > 1 && parts.slice(0, -1).every((before) => /[a-z\u00df-\u04ff]$/.test(before));
+}
+
 /** Nothing is picked from the list: the address is read from it, and then written like any other. */
 export async function lookUp(box: Element, field: string, name: string, signal: AbortSignal): Promise<Recipient> {
-  const rows = box.matches('[role=combobox], [aria-autocomplete]') ? await suggestionsFor(box, name, signal) : [];
+  const suggested = box.matches('[role=combobox], [aria-autocomplete]') ? await suggestionsFor(box, name, signal) : [];
+  const rows = suggested.filter((row) => !isInsideWord(name, row));
   const matches = new Map(rows.map((row) => [recipientIn(row)?.address ?? row, row]));
   const [only] = matches.size === 1 ? rows.map(recipientIn) : [];
   if (only) return only;
@@ -64,7 +72,7 @@ export async function lookUp(box: Element, field: string, name: string, signal: 
     `${field}: ${JSON.stringify(name)} is not an address, and the site suggests ${found} for it.`,
     {
       next: 'Give the address, or a name that fits one contact. Nothing was written.',
-      page: [...matches.values()].join('\n') || undefined,
+      page: [...new Set(suggested)].join('\n') || undefined,
     },
   );
 }

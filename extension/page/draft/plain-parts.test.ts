@@ -17,6 +17,8 @@ test.each([
   ['below a quote', `${QUOTE}\n\nOld\n\n${SIGNATURE}`, QUOTE, 'Old', SIGNATURE],
   ['above a wrapped introduction', `Old\n\n${WRAPPED}`, '', 'Old', WRAPPED],
   ['between quotes', '> One\n\nYes\n\n> Two\n\nNo', '> One', 'Yes\nNo', '> Two'],
+  ['with a quote of their own', `My offer:\n> 500\n\n${WRAPPED}`, '', 'My offer:\n> 500', WRAPPED],
+  ['with one, in a mail that answers nothing', 'Old\n\n> Mine\n\nEnd', '', 'Old\n> Mine\nEnd', ''],
   ['above a forward', `Old\n\n${FORWARD}`, '', 'Old', FORWARD],
   ['that are missing', `\n\n${QUOTE}\n`, '', '', QUOTE],
 ])('words %s are told apart', (_where, value, before, own, after) => {

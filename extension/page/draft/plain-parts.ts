@@ -15,10 +15,15 @@ export function splitPlain(value: string): { before: string; own: string; after:
   const isIntro = (index: number): boolean =>
     endsIntro(index) ||
     (endsIntro(index + 1) && !/\d:\d\d/.test(lines[index + 1] ?? '') && WRAPPED_INTRO.test(lines[index] ?? ''));
+  // A site introduces its quote, mostly with a date. Any quote before that is the writer's own.
+  const intros = [...lines.keys()].filter(isIntro);
+  const quoteStart = value.trimStart().startsWith('>')
+    ? 0
+    : (intros.find((index) => /\d:\d\d|\d{4}/.test(lines[index] ?? '')) ?? intros[0] ?? lines.length);
   const [before, own, after]: [string[], string[], string[]] = [[], [], []];
   let isInSignature = false;
   for (const [index, line] of lines.entries()) {
-    const isQuoted = isQuote(index) || isIntro(index);
+    const isQuoted = index >= quoteStart && (isQuote(index) || isIntro(index));
     isInSignature = !isQuoted && (isInSignature || line === '-- ');
     const kept = own.length > 0 ? after : before;
     if (isQuoted || isInSignature) kept.push(line);

@@ -30,6 +30,8 @@ import { chooseIdentity, findIdentity } from './identity.ts';
 /** Gmail may clear recipients that are set this soon after a composer opens. */
 const EARLY_MS = 200;
 const LANDING_MS = 1000;
+const QUOTED = /^(>|-{4,} )/m;
+const SIGNATURE_MARK = /^--\s*$/gm;
 
 function rejected(field: string): PosternError {
   return new PosternError('fill_rejected', `The site did not keep \`${field}\` as it was given.`, {
@@ -130,6 +132,7 @@ async function writeBody(
   signal: AbortSignal,
 ): Promise<Written> {
   const control = html && richSwitchOf(given);
+  const wasConverted = Boolean(control) && QUOTED.test(bodyText(given));
   const [composer, cleared] = control ? await enrich(given, control, replace, signal) : [given];
   // Some editors drop a hint when they get the focus.
   composer.surface.focus();
@@ -138,7 +141,7 @@ async function writeBody(
   const hasLanded = (): boolean => normalizeBody(bodyText(composer)).includes(normalizeBody(body));
   if (!(await waitFor(hasLanded, signal, LANDING_MS))) throw rejected('body');
   if (html) checkFormats(composer, html);
-  return { afterOwner, plainMentions, replaced: replaced && redact(replaced) };
+  return { afterOwner, plainMentions, wasConverted, replaced: replaced && redact(replaced) };
 }
 
 /** Writes the fields given, and says what became of the words that were there. Refusals come before any change. */
@@ -162,11 +165,14 @@ export async function writeDraft(
   const recipients = await addressesOf(composer, fields.recipients, signal);
 
   // An identity can bring recipients of its own, which those given must overrule.
+  const signatures = (): number => bodyText(composer).match(SIGNATURE_MARK)?.length ?? 0;
+  const before = identity ? signatures() : 0;
   if (identity) await chooseIdentity(composer, identity, account, signal);
+  const hasTwoSignatures = before > 0 && signatures() > before;
   if (subject !== undefined) await writeSubject(composer, subject);
   await writeRecipients(composer, recipients, signal);
   signal.throwIfAborted();
-  return body === undefined ? {} : writeBody(composer, body, fields, signal);
+  return { hasTwoSignatures, ...(body !== undefined && (await writeBody(composer, body, fields, signal))) };
 }
 
 /** Where the draft would go, or what keeps it from being sealed as it is. */
@@ -180,8 +186,13 @@ export function reportDraft({ account, ...id }: ParamsOf<'reportDraft'>): Result
 }
 
 /** What an owner's answer about this composer rests on. */
-export function composerContents(id: ComposerId): string {
+export function composerContents(id: ComposerId): ResultOf<'composerContents'> {
   const composer = composerOf(id);
   const fields = [...composer.root.querySelectorAll('input:not([type=hidden]), textarea')].map(contentOf);
-  return JSON.stringify([destinationOf(composer), bodyText(composer), fields]);
+  const body = bodyText(composer);
+  return {
+    subject: subjectOf(composer),
+    body: redact(body),
+    binding: JSON.stringify([destinationOf(composer), body, fields]),
+  };
 }

@@ -59,6 +59,10 @@ export interface Written {
   plainMentions?: string[];
   /** The words that `replace` took away. */
   replaced?: string;
+  /** The site turned a plain quote into HTML, for the formatting. */
+  wasConverted?: boolean;
+  /** Another identity's signature came, and the old one stayed. */
+  hasTwoSignatures?: boolean;
 }
 
 export type Envelope = Omit<SendExternal, 'type' | 'site' | 'body' | 'markup' | 'options'>;
@@ -75,7 +79,7 @@ export interface SiteCalls {
   recogniseSite(query: { markers: SiteMarkers[]; wait: boolean }): string | undefined;
   readAccount(query: { profile: SiteProfile }): string;
   chooseComposer(query: ComposerQuery): ComposerChoice | undefined;
-  composerContents(id: ComposerId): string;
+  composerContents(id: ComposerId): { subject?: string; body: string; binding: string };
   awaitComposer(query: ComposerQuery & { as: DraftKind; ms: number }): string | undefined;
   /** Returns undefined if there is no copy, and no address if its place is not known. */
   savedCopyOf(id: ComposerId): { address?: string } | undefined;

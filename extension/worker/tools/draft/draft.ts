@@ -48,7 +48,10 @@ async function describe(context: TabContext, start: ProfileFrame, args: Args<'dr
       next: 'Open the draft first.',
     });
   const files = context.files.map(({ name }) => name);
+  const held = handle ? await frame.call('composerContents', { profile, handle }) : undefined;
   const given = {
+    'Its subject now': finish && held?.subject,
+    'Its text now': finish && held?.body.trim(),
     From: from,
     To: to,
     Cc: cc,
@@ -64,7 +67,7 @@ async function describe(context: TabContext, start: ProfileFrame, args: Args<'dr
     values: Object.entries(given).flatMap(([label, value]) =>
       value ? { label, value: [value].flat().join(', ') } : [],
     ),
-    binding: [frame.documentId, handle ? await frame.call('composerContents', { profile, handle }) : open].join(),
+    binding: [frame.documentId, held?.binding ?? open].join(),
   };
 }
 
@@ -101,13 +104,17 @@ async function attach(context: TabContext, frame: Frame, id: ComposerId): Promis
   }
 }
 
-function notesOn({ afterOwner, plainMentions = [], replaced }: Written): (string | false | undefined)[] {
+function notesOn(written: Written): (string | false | undefined)[] {
+  const { afterOwner, plainMentions = [], replaced, wasConverted, hasTwoSignatures } = written;
   const names = plainMentions.join(', ');
   return [
     afterOwner &&
       "The owner's own words were in the body. They stay, above yours, and would be sent too. To rewrite them, give `replace: true`.",
     replaced &&
-      `It replaced ${replaced.length} characters, ${replaced.length > REPLACED_CHARS ? 'whose start is' : 'which are'} below.`,
+      `It replaced ${replaced.length} characters, ${replaced.length > REPLACED_CHARS ? 'whose start is' : 'which are'} below. A signature and a quote stay.`,
+    wasConverted &&
+      'The site made HTML of the quoted mail from its plain text, so tables and struck-out words may be lost.',
+    hasTwoSignatures && "The last identity's signature is still in the body. Take it out with `fill` and `replace`.",
     names && `No single member matched ${names}, which stays plain text.`,
   ];
 }
@@ -134,6 +141,9 @@ export async function draft(context: TabContext, args: Args<'draft'>): Promise<R
   const notes = [
     ...notesOn(written),
     !args.finish && report.draft?.subject === '' && 'It has no subject, so the site may ask a question and not send.',
+    args.attachments &&
+      report.draft?.attachments.some(({ sha256 }) => !sha256) &&
+      'Files that were already in the draft stay. Remove one with its own control.',
     report.obstacle && `It cannot be sealed yet. ${report.obstacle}`,
     note,
   ].filter((note): note is string => Boolean(note));
