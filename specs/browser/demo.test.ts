@@ -39,7 +39,7 @@ test.runIf(!hasDisplay() && findProgram('xdotool'))('with a display the demo wai
   demo.stdout.on('data', (text) => {
     said += text;
     if (String(text).includes('Your turn'))
-      xdotool('mousemove', '100', '600', 'key', 'Tab', 'Tab', 'Tab', 'Tab', 'Return');
+      xdotool('mousemove', '100', '600', 'key', 'Tab', 'Tab', 'Tab', 'Tab', 'Tab', 'Return');
   });
   expect(await once(demo, 'close')).toEqual([0, null]);
   expect(said).toMatch(/has 0 messages.*Your turn.*exactly 1 message/s);

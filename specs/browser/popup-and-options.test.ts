@@ -74,7 +74,7 @@ test('by keyboard alone, the owner allows a site, shares a tab, hands it on and 
     await ui.shows('Not allowed');
     await audit(ui, 'popup-new-site');
     await activate(ui, 'Allow current site');
-    await ui.shows('This site has no profile.');
+    await ui.offers('Teach this site');
     await activate(ui, 'Share this tab');
     await ui.shows('For the first agent to use it');
     const [{ tab }] = (await agent.must('tabs')).tabs;

@@ -116,7 +116,7 @@ test('Quill is not left to paste a long text', async () => {
 test('an error names a field that has no name', async () => {
   const ref = refOn(await setup.agent.must('open', { url: site.page('<textarea></textarea>') }), /textbox/);
   const { message } = await setup.agent.call('fill', { fields: [{ ref, format: 'markdown', value: '*x*' }] });
-  expect(message).toMatch(/^The unnamed textbox /);
+  expect(message).toMatch(/^An unnamed text box /);
 });
 
 test('in mode "Read" an editor gets no key, and what it draws is marked as a part', async () => {
