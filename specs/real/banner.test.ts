@@ -17,8 +17,12 @@ test('"Cancel" on Chrome\'s debugging banner stops a queued action and the next,
   await until(async () => (await front.eval<number>('() => innerHeight')) < fullHeight, 'the banner');
 
   const keys = ['mousemove', '600', '600', 'key', 'alt+shift+a', 'space'];
-  execFileSync('xdotool', keys, { env: { ...process.env, ...setup.env } });
-  await expect.poll(async () => (await setup.agent.must('tabs')).tabs).toEqual([]);
+  // Chrome gives no sign of when its banner, which slides in, starts to take keys.
+  async function pressCancel() {
+    execFileSync('xdotool', keys, { env: { ...process.env, ...setup.env } });
+    return (await setup.agent.must('tabs')).tabs;
+  }
+  await expect.poll(pressCancel, { interval: 500 }).toEqual([]);
   for (const { error } of [await click.release(), await click.again()])
     expect(['tab_not_found', 'stale_ref']).toContain(error);
   expect(await click.count()).toBe(0);

@@ -39,7 +39,7 @@ export function SendPage({ chromeId }: { chromeId: number }): VNode {
         class="note grow"
         type="text"
         aria-label="Note"
-        placeholder="Note (optional)"
+        placeholder="Note"
         autocomplete="off"
         maxLength={LIMITS.phraseChars}
         value={note}
