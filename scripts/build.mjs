@@ -22,6 +22,7 @@ async function buildCli() {
     format: 'esm',
     mainFields: ['module', 'main'],
     splitting: true,
+    alias: { '@modelcontextprotocol/server/_shims': './cli/mcp/sdk-shims.ts' },
     // V8 keeps each module's source in memory.
     minifyWhitespace: true,
     lineLimit: 200,
@@ -31,7 +32,12 @@ async function buildCli() {
     },
   };
   await Promise.all([
-    build({ ...node, entryPoints: ['cli/main.ts'], outdir: 'dist/cli', external: ['better-sqlite3'] }),
+    build({
+      ...node,
+      entryPoints: { main: 'cli/main.ts', detach: 'bridge/client/detach.ts' },
+      outdir: 'dist/cli',
+      external: ['better-sqlite3'],
+    }),
     // The file parser may read nothing outside its folder, not even the package.json that says it is a module.
     build({
       ...node,

@@ -20,10 +20,10 @@ export type StartReport = z.infer<typeof reportSchema>;
 export function launchBridge(paths: StatePaths): Promise<Failure | undefined> {
   prepareFolder(paths);
   // The build puts every chunk beside the command.
-  const entry = fileURLToPath(new URL('main.js', import.meta.url));
+  const entry = fileURLToPath(new URL('detach.js', import.meta.url));
   const logged = statSync(paths.log, { throwIfNoEntry: false })?.size ?? 0;
   const log = openSync(paths.log, logged > LOG_BYTES ? 'w' : 'a', 0o600);
-  const child = spawn(process.execPath, [entry, 'serve'], {
+  const child = spawn(process.execPath, [entry], {
     cwd: paths.folder,
     env: { MALLOC_MMAP_THRESHOLD_, ...process.env, POSTERN_HOME: paths.folder },
     stdio: ['ignore', 'ignore', log, 'ipc'],
@@ -33,18 +33,18 @@ export function launchBridge(paths: StatePaths): Promise<Failure | undefined> {
   closeSync(log);
 
   return new Promise((resolve) => {
-    function finish(failure: Failure | undefined): void {
+    const { failure } = new PosternError('bridge_unavailable', 'The bridge did not start.', {
+      next: `See ${paths.log}.`,
+    });
+    let report: StartReport = { failure };
+    const timer = setTimeout(() => child.kill(), LIMITS.callMs);
+    function finish(): void {
       clearTimeout(timer);
-      resolve(failure);
-      if (child.connected) child.disconnect();
-      child.unref();
+      resolve(report.failure);
     }
-    const fail = (): void =>
-      finish(
-        new PosternError('bridge_unavailable', 'The bridge did not start.', { next: `See ${paths.log}.` }).failure,
-      );
-    const timer = setTimeout(fail, LIMITS.callMs);
-    child.once('message', (report) => finish(reportSchema.safeParse(report).data?.failure));
-    child.once('disconnect', fail).once('error', fail);
+    child.once('message', (message) => {
+      report = reportSchema.safeParse(message).data ?? {};
+    });
+    child.once('close', finish).once('error', finish);
   });
 }

@@ -1,4 +1,4 @@
-import type { Tool, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
+import type { Tool, ToolAnnotations } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import type { Effect } from '../../actions/action.ts';
 import { ACTION_NAMES, ACTIONS, type ActionName } from '../../actions/catalog.ts';

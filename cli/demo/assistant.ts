@@ -1,6 +1,5 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { CallToolResultSchema } from '@modelcontextprotocol/sdk/types.js';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { ACTIONS, type ActionName, type Result } from '../../actions/catalog.ts';
 import { VERSION } from '../../actions/version.ts';
 import { CommandError } from '../command-error.ts';
@@ -21,7 +20,7 @@ export async function startAssistant(stateFolder: string): Promise<Assistant> {
   );
   return {
     async call<Name extends ActionName>(tool: Name, args: Record<string, unknown>): Promise<Result<Name>> {
-      const { content, isError } = CallToolResultSchema.parse(await client.callTool({ name: tool, arguments: args }));
+      const { content, isError } = await client.callTool({ name: tool, arguments: args });
       const head = JSON.parse(content.find((block) => block.type === 'text')?.text.split('\n', 1)[0] ?? '{}');
       if (isError)
         throw new CommandError(`\`${tool}\` failed with ${head.error}: ${head.message}`, 'Run the demo again.');

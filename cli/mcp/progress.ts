@@ -1,4 +1,4 @@
-import type { ProgressToken, ServerNotification } from '@modelcontextprotocol/sdk/types.js';
+import type { ProgressToken, ServerNotification } from '@modelcontextprotocol/server';
 import { describeProgress, type ProgressReporter, waitingMessage } from '../calls/progress.ts';
 
 const HEARTBEAT_MS = 2000;

@@ -1,13 +1,4 @@
-import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import {
-  ListResourcesRequestSchema,
-  ListResourceTemplatesRequestSchema,
-  McpError,
-  ReadResourceRequestSchema,
-  type Resource,
-  SubscribeRequestSchema,
-  UnsubscribeRequestSchema,
-} from '@modelcontextprotocol/sdk/types.js';
+import { type Resource, ResourceNotFoundError, type Server } from '@modelcontextprotocol/server';
 import { PosternError } from '../../actions/errors.ts';
 import type { Reply } from '../../actions/reply.ts';
 import type { ShareListing } from '../../actions/tools/shares.ts';
@@ -16,7 +7,6 @@ import type { FromAgent, ToAgent } from '../../actions/wire/tables.ts';
 
 const PREFIX = 'postern://shares/';
 const LATEST = `${PREFIX}latest`;
-const RESOURCE_NOT_FOUND = -32002;
 const mimeType = 'text/plain';
 
 interface Source {
@@ -37,11 +27,11 @@ function resourceOf({ id, kind, origin, note, at }: ShareListing): Resource {
 }
 
 /** Serves the pages that the owner sent as MCP resources. Call before `server.connect`. */
-export function serveShares(server: Server, { remote, render }: Source): Handlers<ToAgent> {
+export function serveShares(server: Server, era: 'legacy' | 'modern', { remote, render }: Source): Handlers<ToAgent> {
   const subscribed = new Set<string>();
   server.registerCapabilities({ resources: { subscribe: true, listChanged: true } });
 
-  server.setRequestHandler(ListResourcesRequestSchema, async () => {
+  server.setRequestHandler('resources/list', async () => {
     // Clients list as they start, and some drop a server whose listing fails.
     const shares = await remote().then(
       (bridge) => bridge.request('listShares', {}),
@@ -50,9 +40,9 @@ export function serveShares(server: Server, { remote, render }: Source): Handler
     const latest = { uri: LATEST, name: 'latest', title: 'The page that the owner sent last', mimeType };
     return { resources: [latest, ...shares.map(resourceOf)] };
   });
-  server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: [] }));
-  server.setRequestHandler(ReadResourceRequestSchema, async ({ params: { uri } }) => {
-    const missing = new McpError(RESOURCE_NOT_FOUND, 'There is no such share. Shares lapse after a day.', { uri });
+  server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates: [] }));
+  server.setRequestHandler('resources/read', async ({ params: { uri } }) => {
+    const missing = new ResourceNotFoundError(uri, 'There is no such share. Shares lapse after a day.');
     const name = uri.startsWith(PREFIX) ? uri.slice(PREFIX.length) : '';
     if (!/^(latest|s\d{1,15})$/.test(name)) throw missing;
     try {
@@ -62,11 +52,11 @@ export function serveShares(server: Server, { remote, render }: Source): Handler
       throw error instanceof PosternError && error.code === 'invalid_request' ? missing : error;
     }
   });
-  server.setRequestHandler(SubscribeRequestSchema, ({ params }) => {
+  server.setRequestHandler('resources/subscribe', ({ params }) => {
     subscribed.add(params.uri);
     return {};
   });
-  server.setRequestHandler(UnsubscribeRequestSchema, ({ params }) => {
+  server.setRequestHandler('resources/unsubscribe', ({ params }) => {
     subscribed.delete(params.uri);
     return {};
   });
@@ -74,7 +64,8 @@ export function serveShares(server: Server, { remote, render }: Source): Handler
   return {
     async sharesChanged() {
       await server.sendResourceListChanged();
-      if (subscribed.has(LATEST)) await server.sendResourceUpdated({ uri: LATEST });
+      // Under `subscriptions/listen` the SDK keeps the subscriptions, and passes on only what was asked for.
+      if (era === 'modern' || subscribed.has(LATEST)) await server.sendResourceUpdated({ uri: LATEST });
     },
   };
 }

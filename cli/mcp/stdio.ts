@@ -1,6 +1,10 @@
 import type { Readable, Writable } from 'node:stream';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
+import {
+  type JSONRPCMessage,
+  ProtocolErrorCode,
+  parseJSONRPCMessage,
+  type Transport,
+} from '@modelcontextprotocol/server';
 import { PosternError } from '../../actions/errors.ts';
 import { LIMITS } from '../../actions/limits.ts';
 import { toolResult } from './tool-result.ts';
@@ -10,6 +14,13 @@ const NEWLINE = 0x0a;
 const EDGE_BYTES = 256;
 const ID = /"id"\s*:\s*(\d+|"[^"\\]*")/;
 
+/** The SDK gives every revision the newest one's code for a missing resource. Older ones define their own. */
+function withLegacyCode(message: { error?: { code: number; data?: { uri?: string } } }): object {
+  const { error } = message;
+  if (error?.code !== ProtocolErrorCode.InvalidParams || error.data?.uri === undefined) return message;
+  return { ...message, error: { ...error, code: ProtocolErrorCode.ResourceNotFound } };
+}
+
 /**
  * MCP's stdio transport. The SDK's own copies its whole buffer for each chunk, and closes for good at 10 MB,
  * so one inline attachment would be slow or would end the server.
@@ -17,6 +28,10 @@ const ID = /"id"\s*:\s*(\d+|"[^"\\]*")/;
 export class StdioTransport implements Transport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
+  /** Sees each message first, those that the SDK answers by itself too. */
+  observe?: (message: JSONRPCMessage) => void;
+  /** `modern` is revision 2026-07-28 and later. */
+  era?: 'legacy' | 'modern';
   #chunks: Buffer[] = [];
   #lineBytes = 0;
 
@@ -39,7 +54,8 @@ export class StdioTransport implements Transport {
   }
 
   send(message: object): Promise<void> {
-    return new Promise((resolve) => this.output.write(Buffer.from(`${JSON.stringify(message)}\n`), () => resolve()));
+    const line = JSON.stringify(this.era === 'legacy' ? withLegacyCode(message) : message);
+    return new Promise((resolve) => this.output.write(Buffer.from(`${line}\n`), () => resolve()));
   }
 
   async close(): Promise<void> {
@@ -69,28 +85,34 @@ export class StdioTransport implements Transport {
     try {
       value = JSON.parse(line);
     } catch {
-      this.#refuse(null, ErrorCode.ParseError, 'That line is not JSON.');
+      this.#refuse(null, ProtocolErrorCode.ParseError, 'That line is not JSON.');
       return;
     }
-    const parsed = JSONRPCMessageSchema.safeParse(value);
-    const id = typeof value?.id === 'number' || typeof value?.id === 'string' ? value.id : null;
-    if (parsed.success) this.onmessage?.(parsed.data);
-    else this.#refuse(id, ErrorCode.InvalidRequest, 'That line is not a JSON-RPC 2.0 message.');
+    let message: JSONRPCMessage;
+    try {
+      message = parseJSONRPCMessage(value);
+    } catch {
+      const id = typeof value?.id === 'number' || typeof value?.id === 'string' ? value.id : null;
+      this.#refuse(id, ProtocolErrorCode.InvalidRequest, 'That line is not a JSON-RPC 2.0 message.');
+      return;
+    }
+    this.observe?.(message);
+    this.onmessage?.(message);
   }
 
   #refuseTooLong(edges: string): void {
     const id = ID.exec(edges)?.[1];
     const { failure } = new PosternError('too_large', `A request may hold ${LIMITS.messageBytes} bytes.`);
-    if (!id) this.#refuse(null, ErrorCode.InvalidRequest, failure.message);
+    if (!id) this.#refuse(null, ProtocolErrorCode.InvalidRequest, failure.message);
     else
       void this.send({
         jsonrpc: '2.0',
         id: id[0] === '"' ? id.slice(1, -1) : Number(id),
-        result: toolResult({ failure }),
+        result: { ...toolResult({ failure }), ...(this.era === 'modern' && { resultType: 'complete' }) },
       });
   }
 
-  #refuse(id: string | number | null, code: ErrorCode, message: string): void {
+  #refuse(id: string | number | null, code: ProtocolErrorCode, message: string): void {
     void this.send({ jsonrpc: '2.0', id, error: { code, message } });
   }
 }

@@ -1,4 +1,4 @@
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { Answer } from '../../actions/wire/agent.ts';
 import { renderAnswer } from '../calls/render.ts';
 

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { CallToolResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { beforeAll, expect, test } from 'vitest';
 import { ACTION_NAMES } from '../../actions/catalog.ts';
+import { COPILOT_INSTRUCTIONS } from '../../cli/mcp/instructions.ts';
 import { run } from '../package/run.ts';
 import { CLI_ENTRY, inlineFile, Postern, parseResult, temporaryFolder } from '../support/index.ts';
 
@@ -31,6 +32,9 @@ test('the tool list is small and annotated, and the instructions teach the flow'
   ]);
   expect(tools.find(({ name }) => name === 'send').annotations).toMatchObject({ idempotentHint: true });
   expect(agent.client.getInstructions()).toMatch(/`draft`.*`seal`.*`send`/s);
+  // Codex shows a model only the first line, and Claude Code keeps 2 KB.
+  expect(agent.client.getInstructions().split('\n')[0]).toMatch(/mail.*Slack.*Chrome/);
+  expect(Buffer.byteLength(COPILOT_INSTRUCTIONS)).toBeLessThan(2048);
 });
 
 test.each([
