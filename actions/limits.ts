@@ -39,6 +39,8 @@ export const LIMITS = {
   commitMs: 2 * MINUTE,
   /** How long after its last action a tab keeps the debugger. */
   debuggerIdleMs: 45 * SECOND,
+  /** How long after its last use a group of agents' own tabs is dissolved. The tabs stay held. */
+  groupIdleMs: MINUTE,
   /** How long an action waits for the requests that it set off. */
   settleMs: 3 * SECOND,
   /** How long a page that is already readable may go on loading before its snapshot is taken. */

@@ -21,6 +21,7 @@ export function claimTab({ tabs }: State, id: string, agent: string): HeldTab {
 /** Asks Chrome itself, since the event that tells of a revocation may still be on its way. */
 export async function refreshTab(state: State, tab: HeldTab): Promise<TabInfo> {
   const { browser, policy, tabs } = state;
+  await tabs.unpark(tab);
   const [info, isPermitted] = await Promise.all([
     browser
       .tab(tab.chromeId)

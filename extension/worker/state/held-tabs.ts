@@ -8,6 +8,7 @@ import { Emitter } from '../lib/emitter.ts';
 import { Mutex } from '../lib/mutex.ts';
 import type { Browser } from '../platform/browser.ts';
 import type { Stored } from '../platform/stores.ts';
+import { NO_GROUP } from '../platform/tab-groups.ts';
 import type { Bridge } from './bridge.ts';
 import { RefRegistry } from './ref-registry.ts';
 import { type Secrets, TabSecrets } from './secrets.ts';
@@ -18,8 +19,10 @@ const heldTabSchema = z.object({
   /** Null for a shared tab that no agent has used yet. */
   owner: z.string().nullable(),
   shared: z.boolean(),
-  /** The tab group that it must stay in. A pop-up window has no groups, and gives -1. */
+  /** The tab group that it must stay in. It is -1 in a pop-up window, and in a browser that has no groups. */
   groupId: z.number(),
+  /** Its group was dissolved for being idle. It joins again before its next use. */
+  isParked: z.boolean().optional(),
   origin: z.string(),
 });
 type StoredTab = z.infer<typeof heldTabSchema>;
@@ -52,6 +55,10 @@ export interface HeldTab extends StoredTab {
   hasUnsent?: boolean;
   /** What the last `download` left in the way of Chrome's own downloads. */
   fileCatch?: { end(): void };
+  /** When it was last used, on the `performance.now()` clock. */
+  usedAt: number;
+  /** Postern itself is moving it into or out of the group, and `groupId` is behind. */
+  regrouping?: Promise<void>;
   readonly queue: Mutex;
   readonly secrets: Secrets;
   readonly refs: RefRegistry;
@@ -150,6 +157,38 @@ export class HeldTabs {
     return this.hold(tab.chromeId, { owner: agent, shared: true });
   }
 
+  /** Dissolves the group that these tabs make up. They stay held. */
+  park(groupId: number): void {
+    const members = this.all().filter((tab) => tab.groupId === groupId);
+    const regrouping = this.browser.groups.dissolve(groupId).then(
+      () => {
+        for (const tab of members) Object.assign(tab, { groupId: NO_GROUP, isParked: true });
+        this.#save();
+      },
+      () => undefined,
+    );
+    for (const tab of members) tab.regrouping = regrouping;
+  }
+
+  /** Resolves once the tab is in its group again. One that the owner has pinned or grouped meanwhile is taken back. */
+  unpark(tab: HeldTab): Promise<void> {
+    tab.usedAt = performance.now();
+    const rejoin = async (): Promise<void> => {
+      if (!tab.isParked || !this.#tabs.has(tab.id)) return;
+      const { groups } = this.browser;
+      const { pinned, groupId } = await this.browser.tab(tab.chromeId).info();
+      if (pinned || !(groupId === NO_GROUP || groups.isOurs(groupId))) return this.takeBack(tab);
+      Object.assign(tab, { groupId: await groups.join(tab.chromeId), isParked: false });
+      if (!this.#tabs.has(tab.id)) return groups.leave(tab.chromeId, tab.groupId, this.belongs);
+      this.#save();
+      this.activityChanged.emit(tab);
+    };
+    tab.regrouping = Promise.resolve(tab.regrouping)
+      .then(rejoin)
+      .catch(() => this.release(tab));
+    return tab.regrouping;
+  }
+
   update(tab: HeldTab, change: Partial<Pick<HeldTab, 'owner' | 'origin' | 'chromeId'>>): void {
     if (Object.entries(change).every(([key, value]) => tab[key as keyof HeldTab] === value)) return;
     Object.assign(tab, change);
@@ -157,11 +196,11 @@ export class HeldTabs {
   }
 
   setActivity(tab: HeldTab, activity: HeldTab['activity']): void {
-    tab.activity = activity;
+    Object.assign(tab, { activity, usedAt: performance.now() });
     if (this.#tabs.has(tab.id)) this.activityChanged.emit(tab);
   }
 
-  /** Ends the agent's hold at once. The tab itself stays open, outside the group. */
+  /** Ends the agent's hold at once. The tab itself stays open, where it was before it joined the group. */
   release(tab: HeldTab): void {
     if (!this.#tabs.has(tab.id)) return;
     this.#forget(tab);
@@ -179,7 +218,8 @@ export class HeldTabs {
     const refs = new RefRegistry(this.browser.stores, stored.id);
     const cursors = new BoundedMap<string, object>(CURSORS_PER_TAB);
     const forms = { targets: new BoundedMap<string, string>(SUBMITS_PER_TAB) };
-    const tab = { ...stored, forms, queue: new Mutex(), secrets: this.secrets.of(stored.chromeId), refs, cursors };
+    const secrets = this.secrets.of(stored.chromeId);
+    const tab = { ...stored, usedAt: performance.now(), forms, queue: new Mutex(), secrets, refs, cursors };
     this.#tabs.set(tab.id, tab);
     return tab;
   }

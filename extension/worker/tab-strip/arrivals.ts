@@ -1,25 +1,18 @@
 // Tabs that turn up in Postern's group. One that the owner dragged there is shared, and any other is put out again.
-import { messageOf } from '../../../actions/errors.ts';
 import { isSharedByDrag } from '../../../authz/tabs.ts';
 import { sleep } from '../lib/wait.ts';
-import { isSplit, NO_GROUP } from '../platform/tab-groups.ts';
+import { afterDrag, isSplit, NO_GROUP } from '../platform/tab-groups.ts';
 import type { State } from '../state/state.ts';
 
 /** How long a new tab counts as new, and so has to turn out to be an agent's. */
 const ADOPTION_MS = 1000;
 /** The events of one move of Chrome's have all come by then. */
 const SETTLE_MS = 200;
-const STILL_DRAGGING = /cannot be edited right now/i;
 
-/** A tab that is dragged along the strip joins each group that it passes. Chrome refuses every edit until it is dropped. */
+/** A tab that is dragged along the strip joins each group that it passes. */
 async function dropped(groupId: number): Promise<void> {
-  const isDragging = (): Promise<boolean> =>
-    chrome.tabGroups.update(groupId, {}).then(
-      () => false,
-      (thrown) => STILL_DRAGGING.test(messageOf(thrown)),
-    );
-  do await sleep(SETTLE_MS);
-  while (await isDragging());
+  await sleep(SETTLE_MS);
+  await afterDrag(() => chrome.tabGroups.update(groupId, {})).catch(() => undefined);
 }
 
 export function watchArrivals({ browser: { groups }, tabs, ready }: State): void {
@@ -57,7 +50,7 @@ export function watchArrivals({ browser: { groups }, tabs, ready }: State): void
     else if (splitViewId !== undefined && tab.groupId !== NO_GROUP) void onArrival(chromeId, tab.groupId, true);
   });
   // Chrome tells of a group that has moved, or was restored, as of a new one, just after it has told of its tabs.
-  chrome.tabGroups.onCreated.addListener(({ id }) => {
+  chrome.tabGroups?.onCreated.addListener(({ id }) => {
     for (const arrival of arrivals.values()) if (arrival.groupId === id) arrival.cameWithGroup = true;
   });
 }

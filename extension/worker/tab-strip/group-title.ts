@@ -1,6 +1,6 @@
 // Shows in the group's title, and in the popup, how the work stands.
 import type { Standing } from '../../shared/view.ts';
-import { GROUP_TITLE, NO_GROUP } from '../platform/tab-groups.ts';
+import { GROUP_TITLE } from '../platform/tab-groups.ts';
 import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
 import { followUnsent, standingOf } from './standing.ts';
@@ -22,15 +22,20 @@ const COLOURS = {
 /** One tab that stands so speaks for its group, whatever the others did later. */
 const PRESSING: Standing[] = ['running', 'waiting', 'unconfirmed', 'not sent'];
 
+/** Whether a group is named as only Postern names its own. */
+export function isWorkTitle(title: string | undefined): boolean {
+  return Object.keys(COLOURS).some((standing) => title === `${GROUP_TITLE} · ${standing}`);
+}
+
 export function showActivity(state: State): void {
-  const { tabs, requests, outbox, viewChanged } = state;
+  const { browser, tabs, requests, outbox, viewChanged } = state;
   const latest = new Map<number, { activity: HeldTab['activity']; at: number }>();
   /** Since when each group has been due for a redraw. */
   const stale = new Map<number, number>();
   const shown = new Map<number, Standing | undefined>();
 
   function setTitle(groupId: number, standing: Standing | undefined): void {
-    if (groupId === NO_GROUP || shown.get(groupId) === standing) return;
+    if (!browser.groups.isOurs(groupId) || shown.get(groupId) === standing) return;
     shown.set(groupId, standing);
     const title = standing ? `${GROUP_TITLE} · ${standing}` : GROUP_TITLE;
     chrome.tabGroups.update(groupId, { title, color: COLOURS[standing ?? 'done'] }).catch(() => shown.delete(groupId));
