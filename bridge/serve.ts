@@ -2,13 +2,14 @@ import type { RequestListener } from 'node:http';
 import { isDeepStrictEqual } from 'node:util';
 import { failureOf, messageOf, PosternError } from '../actions/errors.ts';
 import { explainDatabaseError, openDatabase } from '../receipts/database.ts';
+import { lockFile } from '../receipts/lock.ts';
 import { connect } from './client/client.ts';
 import type { StartReport } from './client/launch.ts';
 import { Daemon } from './daemon/daemon.ts';
 import { listen } from './daemon/listen.ts';
 import { acceptUpgrades } from './daemon/upgrade.ts';
 import { bulkAead } from './native-aead.ts';
-import { prepareFolder, readKeys, readPort, writeNewKeys } from './state-files.ts';
+import { prepareFolder, readExtensionIds, readKeys, readPort, rememberNode, writeNewKeys } from './state-files.ts';
 import { type StatePaths, statePaths } from './state-folder.ts';
 
 /** For the last answers to leave. */
@@ -32,16 +33,24 @@ async function start(paths: StatePaths): Promise<Daemon> {
   const bulk = await bulkAead();
   const keys = readKeys(paths) ?? writeNewKeys(paths, { exclusive: true });
   const { server, port } = await listen(paths);
-  // Only the winner may open the database: opening it settles what the last bridge left in flight.
   try {
+    // Opening the database settles what the last bridge left in flight. The port alone cannot guard that, since each
+    // network namespace has its own.
+    const unlock = lockFile(paths.lock);
+    rememberNode(paths);
     function onStopped(): void {
+      unlock();
       server.close();
       setTimeout(() => process.exit(0), EXIT_DELAY_MS);
     }
     const daemon = new Daemon({ paths, port, keys, database: openDatabase(paths.database), bulk, onStopped });
     server.on('request', httpListener(daemon));
     server.on('error', (error) => console.error(messageOf(error)));
-    acceptUpgrades(server, (wire, trust) => daemon.authenticator.accept(wire, trust));
+    acceptUpgrades(
+      server,
+      (wire, trust) => daemon.authenticator.accept(wire, trust),
+      () => readExtensionIds(paths),
+    );
     return daemon;
   } catch (error) {
     server.close();

@@ -1,6 +1,17 @@
 import { randomUUID } from 'node:crypto';
-import { chmodSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { bytesToHex, hexToBytes } from '@noble/hashes/utils.js';
 import * as z from 'zod';
 import { messageOf, PosternError } from '../actions/errors.ts';
@@ -13,6 +24,9 @@ export interface Keys {
 }
 
 const STICKY = 0o1000;
+const FORBIDDEN = ['EROFS', 'EACCES', 'EPERM'];
+
+export const IN_SANDBOX = 'If this is a sandbox, run the command outside it, or use Postern through MCP.';
 
 const key = z
   .string()
@@ -21,8 +35,8 @@ const key = z
 const pair = z.object({ secret: key, public: key });
 const keysSchema = z.object({ format: z.literal(1), bridge: pair, agent: pair });
 
-export function hasCode(error: unknown, code: string): boolean {
-  return error instanceof Error && 'code' in error && error.code === code;
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof Error && 'code' in error && codes.some((code) => code === error.code);
 }
 
 function unusable(path: string, why: string, next: string): PosternError {
@@ -37,6 +51,11 @@ export function prepareFolder({ folder }: StatePaths): void {
   } catch (error) {
     throw unusable(folder, `cannot be made (${messageOf(error)})`, next);
   }
+  closeToOthers(folder, next);
+  checkWritable(folder);
+}
+
+function closeToOthers(folder: string, next: string): void {
   if (!process.getuid) return;
   const { uid, mode } = statSync(folder);
   if (uid !== process.getuid()) throw unusable(folder, 'belongs to another user', next);
@@ -45,6 +64,18 @@ export function prepareFolder({ folder }: StatePaths): void {
   if (mode & STICKY || folder === homedir())
     throw unusable(folder, 'is shared with other programs', 'Set POSTERN_HOME to a new folder.');
   chmodSync(folder, 0o700);
+}
+
+/** It tries, since neither the mode nor `access` knows of a sandbox's rules. A full disk is left for the write to report. */
+export function checkWritable(folder: string): void {
+  const probe = join(folder, `probe.${randomUUID()}`);
+  try {
+    writeFileSync(probe, '', { mode: 0o600 });
+    rmSync(probe);
+  } catch (error) {
+    if (hasCode(error, ...FORBIDDEN))
+      throw unusable(folder, 'is read-only', `${IN_SANDBOX} Otherwise make the folder writable.`);
+  }
 }
 
 /** Readers see the whole file or none. With `exclusive`, returns false if it is already there. */
@@ -102,4 +133,29 @@ export function portTaken(paths: StatePaths, port: number): PosternError {
     next: `Stop that program, or delete ${paths.port} to get a new port and run \`postern pair\` again.`,
     details: { port },
   });
+}
+
+/** A file that cannot be read admits nobody. */
+export function readExtensionIds({ extensionIds: path }: StatePaths): string[] {
+  try {
+    return readFileSync(path, 'utf8').match(/\b[a-p]{32}\b/g) ?? [];
+  } catch {
+    return [];
+  }
+}
+
+export function admitExtensionId(paths: StatePaths, id: string): void {
+  prepareFolder(paths);
+  writeWhole(paths.extensionIds, `${[...new Set([...readExtensionIds(paths), id])].join('\n')}\n`);
+}
+
+export function rememberNode({ node: path }: StatePaths): void {
+  if (readIfThere(path) !== process.execPath) writeWhole(path, process.execPath);
+}
+
+/** What to start a bridge with. Claude Desktop runs a bundle inside Electron, whose program will not act as Node. */
+export function nodeProgram({ node: path }: StatePaths): string {
+  if (!process.versions.electron) return process.execPath;
+  const remembered = readIfThere(path);
+  return remembered && existsSync(remembered) ? remembered : 'node';
 }

@@ -9,7 +9,8 @@ process.stdout.on('error', () => process.exit());
 // The bridge and the MCP server idle all day, while V8's young generation would grow to suit a busy server.
 setFlagsFromString('--semi-space-growth-factor=1');
 try {
-  await (await buildProgram(process.argv[2])).parseAsync();
+  // Inside Electron, which runs Claude Desktop's bundles, commander would guess another layout of the arguments.
+  await (await buildProgram(process.argv[2])).parseAsync(process.argv, { from: 'node' });
 } catch (error) {
   report(error);
   process.exitCode = 1;

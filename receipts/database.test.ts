@@ -1,12 +1,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../actions/limits.ts';
 import { temporaryFolder } from '../specs/support/index.ts';
 import { explainDatabaseError, openDatabase } from './database.ts';
 import { openJournal } from './journal.ts';
 import { MIGRATIONS } from './migrations.ts';
+import { sqlite } from './sqlite.ts';
 
 const ENTRY = { at: 1, action: 'open' };
 
@@ -26,7 +26,7 @@ function thrownBy(work: () => unknown): unknown {
   }
 }
 
-const withSql = (sql: string) => (path: string) => new Sqlite(path).exec(sql).close();
+const withSql = (sql: string) => (path: string) => new (sqlite())(path).exec(sql).close();
 
 test.each<[string, (path: string) => unknown, string]>([
   ['newer', withSql('PRAGMA user_version = 99'), 'format 99, newer'],

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import Sqlite from 'better-sqlite3';
+import type Sqlite from 'better-sqlite3';
 import { messageOf, PosternError } from '../actions/errors.ts';
 import { MIGRATIONS } from './migrations.ts';
+import { SQLITE_FIX, sqlite } from './sqlite.ts';
 
 export type Database = Sqlite.Database;
 
@@ -29,8 +30,9 @@ function databaseError(path: string, what: string, next: string): PosternError {
 
 /** An SQLite error in plain words. Anything else comes back as it is. */
 export function explainDatabaseError(thrown: unknown, path: string): unknown {
-  if (!(thrown instanceof Sqlite.SqliteError)) return thrown;
-  const [what, next] = SQLITE_ERRORS[thrown.code.split('_')[1] ?? ''] ?? [
+  // By name, since the package may be what failed to load.
+  if (!(thrown instanceof Error && thrown.name === 'SqliteError' && 'code' in thrown)) return thrown;
+  const [what, next] = SQLITE_ERRORS[String(thrown.code).split('_')[1] ?? ''] ?? [
     `refused a change (${thrown.message})`,
     DAMAGED[1],
   ];
@@ -40,13 +42,15 @@ export function explainDatabaseError(thrown: unknown, path: string): unknown {
 /** Throws if the native module is missing, or was built for another Node. Returns SQLite's version. */
 export function loadSqlite(): string {
   try {
-    const database = new Sqlite(':memory:');
+    const database = new (sqlite())(':memory:');
     const version = database.prepare<[], string>('SELECT sqlite_version()').pluck().get() as string;
     database.close();
     return version;
   } catch (error) {
-    throw new PosternError('bridge_unavailable', `SQLite does not load: ${messageOf(error).split('\n')[0]}`, {
-      next: 'Run `npm rebuild better-sqlite3` where Postern is installed, with the Node that runs Postern.',
+    // Node gives the reason over several lines, and then may list each path that was tried.
+    const [reason = ''] = messageOf(error).split(/\s*(?:Tried|Require stack):/);
+    throw new PosternError('bridge_unavailable', `SQLite does not load: ${reason.replace(/\s+/g, ' ')}`, {
+      next: SQLITE_FIX,
     });
   }
 }
@@ -56,7 +60,7 @@ export function inspectDatabase(path: string, migrations: readonly string[] = MI
   if (!existsSync(path)) return 0;
   let database: Database | undefined;
   try {
-    database = new Sqlite(path, { readonly: true, timeout: LOCK_WAIT_MS });
+    database = new (sqlite())(path, { readonly: true, timeout: LOCK_WAIT_MS });
     const format = database.pragma('user_version', { simple: true }) as number;
     const empty = database.pragma('schema_version', { simple: true }) === 0;
     if (format > migrations.length) {
@@ -85,7 +89,7 @@ export function openDatabase(path: string, migrations: readonly string[] = MIGRA
   const format = inspectDatabase(path, migrations);
   let database: Database | undefined;
   try {
-    database = new Sqlite(path, { timeout: LOCK_WAIT_MS });
+    database = new (sqlite())(path, { timeout: LOCK_WAIT_MS });
     database.pragma('journal_mode = WAL');
     database.pragma('synchronous = FULL');
     // On macOS a plain fsync stops at the drive's cache.

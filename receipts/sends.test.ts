@@ -1,8 +1,8 @@
-import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../actions/limits.ts';
 import { MIGRATIONS } from './migrations.ts';
 import { SendStore } from './sends.ts';
+import { sqlite } from './sqlite.ts';
 
 const STATES = ['pending', 'dispatched', 'unknown', 'sent', 'not_sent'];
 const LEGAL = {
@@ -16,7 +16,7 @@ const seal = { snapshotId: 's', digest: 'd', intent: 'i', audience: 'a', browser
 const request = { ...seal, summary: '', id: 'one', key: 'one', requestedAt: 0 };
 
 function storeWith(state) {
-  const database = new Sqlite(':memory:').exec(MIGRATIONS.join(';'));
+  const database = new (sqlite())(':memory:').exec(MIGRATIONS.join(';'));
   const store = new SendStore(database);
   store.add(request);
   if (state !== 'pending') store.dispatch('one', 1);
@@ -83,7 +83,7 @@ test('old seals are forgotten, and receipts are not', () => {
 
 test('no look-up on the path of a send reads the settled receipts', () => {
   const statements = [];
-  const database = new Sqlite(':memory:', { verbose: (sql) => statements.push(sql) }).exec(MIGRATIONS.join(';'));
+  const database = new (sqlite())(':memory:', { verbose: (sql) => statements.push(sql) }).exec(MIGRATIONS.join(';'));
   const store = new SendStore(database);
   statements.length = 0;
   store.addSeal({ ...seal, summary: '' }, 0);
@@ -98,7 +98,7 @@ test('no look-up on the path of a send reads the settled receipts', () => {
 });
 
 test('a send of the first format keeps its words until it is settled, and no new words are stored', () => {
-  const database = new Sqlite(':memory:').exec(MIGRATIONS[0]);
+  const database = new (sqlite())(':memory:').exec(MIGRATIONS[0]);
   database
     .prepare(`INSERT INTO sends (id, idempotency_key, snapshot_id, digest, intent, audience, browser, agent, tab, site,
       summary, requested_at, state) VALUES (:id, :key, :snapshotId, :digest, :intent, :audience, :browser, :agent, :tab,

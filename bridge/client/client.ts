@@ -16,7 +16,7 @@ import { CHANNEL_PATH, dial, OpeningError } from '../channel/opening.ts';
 import { wireOf } from '../channel/wire.ts';
 import { bulkAead } from '../native-aead.ts';
 import { createPeer } from '../rpc/peer.ts';
-import { hasCode, portTaken, readKeys, readPort } from '../state-files.ts';
+import { hasCode, IN_SANDBOX, portTaken, readKeys, readPort } from '../state-files.ts';
 import { type StatePaths, statePaths } from '../state-folder.ts';
 import { launchBridge } from './launch.ts';
 
@@ -63,6 +63,16 @@ function silence(port: number): PosternError {
   });
 }
 
+function forbidden(port: number, { message }: Error): PosternError {
+  return new PosternError(
+    'bridge_unavailable',
+    `This process cannot connect to the bridge's port, ${port} (${message}).`,
+    {
+      next: `${IN_SANDBOX} Otherwise check the firewall's rules for 127.0.0.1.`,
+    },
+  );
+}
+
 /** Returns undefined if no program listens. */
 async function dialBridge(paths: StatePaths): Promise<Channel | undefined> {
   const port = readPort(paths);
@@ -71,9 +81,10 @@ async function dialBridge(paths: StatePaths): Promise<Channel | undefined> {
   const bulk = await bulkAead();
   const address = `ws://127.0.0.1:${port}${CHANNEL_PATH}`;
   const socket = new WebSocket(address, { perMessageDeflate: false, maxPayload: FRAME_BYTES });
-  let listening = true;
-  socket.once('error', (error) => {
-    listening = !hasCode(error, 'ECONNREFUSED');
+  let unconnected: Error | undefined;
+  socket.once('error', (error: NodeJS.ErrnoException) => {
+    // A reset comes from a listener, such as a bridge on its way down.
+    if (error.syscall === 'connect' && error.code !== 'ECONNRESET') unconnected = error;
   });
   const signal = AbortSignal.timeout(LIMITS.handshakeMs);
   try {
@@ -84,7 +95,8 @@ async function dialBridge(paths: StatePaths): Promise<Channel | undefined> {
     return channel;
   } catch (error) {
     socket.terminate();
-    if (!listening) return undefined;
+    if (hasCode(unconnected, 'ECONNREFUSED')) return undefined;
+    if (unconnected) throw forbidden(port, unconnected);
     if (signal.aborted) throw silence(port);
     throw error instanceof OpeningError ? explainOpening(error, paths, port) : error;
   }
@@ -127,14 +139,14 @@ async function retire({ remote, closed }: BridgeClient): Promise<void> {
 /** Throws `bridge_unavailable`, with `details.running` false when `start` is off and no bridge runs. */
 export async function connect(options: ConnectOptions): Promise<BridgeClient> {
   const paths = statePaths(options.folder);
-  const started = Date.now();
+  const started = performance.now();
   let launchFailure: Failure | undefined;
-  for (let failures = 0, launches = 0; Date.now() - started < LIMITS.callMs; ) {
+  for (let failures = 0, launches = 0; performance.now() - started < LIMITS.callMs; ) {
     let channel: Channel | undefined;
     try {
       channel = await dialBridge(paths);
     } catch (error) {
-      if (++failures === TRIES || Date.now() - started >= LIMITS.handshakeMs) throw error;
+      if (++failures === TRIES || performance.now() - started >= LIMITS.handshakeMs) throw error;
       await sleep(RETRY_MS);
       continue;
     }

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { failureOf, PosternError } from '../../actions/errors.ts';
 import { inspectDatabase, loadSqlite } from '../../receipts/database.ts';
-import { readKeys, readPort } from '../state-files.ts';
+import { checkWritable, readKeys, readPort } from '../state-files.ts';
 import { type StatePaths, statePaths } from '../state-folder.ts';
 import { connect } from './client.ts';
 
@@ -13,6 +13,7 @@ export interface Finding {
 }
 
 const OPEN_TO_OTHERS = 0o077;
+const OWNER_WRITES = 0o200;
 
 function checkFolder(paths: StatePaths): string {
   const { folder, keys, database } = paths;
@@ -34,6 +35,12 @@ function checkFolder(paths: StatePaths): string {
       throw broken(`${path} is open to other users.`, `${fix} If one may have read it, run \`postern rotate\`.`);
     }
   }
+  // On Windows a folder's read-only attribute forbids nothing.
+  for (const path of (process.getuid ? [folder, database] : [database]).filter(existsSync)) {
+    const fix = process.getuid ? `Run \`chmod u+w ${JSON.stringify(path)}\`.` : 'Clear "Read-only" in its properties.';
+    if (!(statSync(path).mode & OWNER_WRITES)) throw broken(`${path} is read-only.`, fix);
+  }
+  checkWritable(folder);
   readKeys(paths);
   return `${folder} is yours alone.`;
 }

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { type Failure, PosternError } from '../../actions/errors.ts';
 import { failureSchema } from '../../actions/failure.ts';
 import { LIMITS } from '../../actions/limits.ts';
-import { prepareFolder } from '../state-files.ts';
+import { nodeProgram, prepareFolder } from '../state-files.ts';
 import type { StatePaths } from '../state-folder.ts';
 
 const LOG_BYTES = 1024 * 1024;
@@ -23,7 +23,7 @@ export function launchBridge(paths: StatePaths): Promise<Failure | undefined> {
   const entry = fileURLToPath(new URL('detach.js', import.meta.url));
   const logged = statSync(paths.log, { throwIfNoEntry: false })?.size ?? 0;
   const log = openSync(paths.log, logged > LOG_BYTES ? 'w' : 'a', 0o600);
-  const child = spawn(process.execPath, [entry], {
+  const child = spawn(nodeProgram(paths), [entry], {
     cwd: paths.folder,
     env: { MALLOC_MMAP_THRESHOLD_, ...process.env, POSTERN_HOME: paths.folder },
     stdio: ['ignore', 'ignore', log, 'ipc'],

@@ -12,13 +12,15 @@ import { CLOSE, type Wire, wireOf } from '../channel/wire.ts';
 type OnConnection = (wire: Wire, trust: () => void) => void;
 
 /** Any port, since an SSH forward may use another. Only the handshake grants anything. */
-function mayUpgrade({ url, headers: { host = '', origin } }: IncomingMessage): boolean {
-  const fromWebPage = origin !== undefined && origin !== `chrome-extension://${EXTENSION_ID}`;
-  return url === CHANNEL_PATH && /^127\.0\.0\.1:\d+$/.test(host) && !fromWebPage;
+function mayUpgrade({ url, headers: { host = '', origin } }: IncomingMessage, storeIds: () => string[]): boolean {
+  const isFrom = (id: string): boolean => origin === `chrome-extension://${id}`;
+  if (url !== CHANNEL_PATH || !/^127\.0\.0\.1:\d+$/.test(host)) return false;
+  if (origin === undefined || isFrom(EXTENSION_ID)) return true;
+  return origin.startsWith('chrome-extension://') && storeIds().some(isFrom);
 }
 
 /** Keeps connections that have proved nothing few, brief, small and cheap. */
-export function acceptUpgrades(server: Server, onConnection: OnConnection): void {
+export function acceptUpgrades(server: Server, onConnection: OnConnection, storeIds: () => string[] = () => []): void {
   const options = {
     noServer: true,
     maxPayload: FRAME_BYTES,
@@ -66,7 +68,8 @@ export function acceptUpgrades(server: Server, onConnection: OnConnection): void
   server.on('upgrade', (request, _socket, head) => {
     const { socket } = request;
     socket.on('error', () => {});
-    if (!mayUpgrade(request)) socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\nContent-Length: 0\r\n\r\n');
+    if (!mayUpgrade(request, storeIds))
+      socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\nContent-Length: 0\r\n\r\n');
     else sockets.handleUpgrade(request, socket, head, (webSocket) => queueHandshake(webSocket, socket));
   });
 }

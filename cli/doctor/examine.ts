@@ -1,5 +1,5 @@
 import { type BridgeClient, connect } from '../../bridge/client/client.ts';
-import type { Finding } from '../../bridge/client/diagnose.ts';
+import { diagnose, type Finding } from '../../bridge/client/diagnose.ts';
 import { explain } from '../output.ts';
 import { runningBridge, waitForBrowser } from '../with-bridge.ts';
 import {
@@ -16,14 +16,6 @@ import {
 /** A browser needs a moment to find a bridge that has just started. */
 const RECONNECT_MS = { afterStart: 10_000, otherwise: 1000 };
 
-/** What the bridge needs in order to start. That code cannot even load if SQLite's package is gone. */
-function examineGround(): Promise<Finding[]> {
-  return import('../../bridge/client/diagnose.ts').then(
-    ({ diagnose }) => diagnose(),
-    (error) => [broken('SQLite', `SQLite does not load: ${explain(error).message}`, 'Install Postern again.')],
-  );
-}
-
 async function* examineBrowsers(bridge: BridgeClient, patienceMs: number): AsyncGenerator<Finding> {
   const { pid, version, browsers } = await bridge.remote.request('status', {});
   yield sound('Bridge', `${version}, process ${pid}`);
@@ -37,7 +29,7 @@ async function* examineBrowsers(bridge: BridgeClient, patienceMs: number): Async
 /** Each link, in the order that it depends on the ones before. Stop reading at the first broken one. */
 export async function* examine(): AsyncGenerator<Finding> {
   yield checkNode();
-  yield* await examineGround();
+  yield* await diagnose();
   let bridge: BridgeClient | undefined;
   try {
     const earlier = await runningBridge();

@@ -2,6 +2,7 @@ import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterEach, beforeAll, expect, test } from 'vitest';
+import { SQLITE_FIX } from '../../receipts/sqlite.ts';
 import { copyOfBuild } from '../package/build-copy.ts';
 import { run } from '../package/run.ts';
 import { CLI_ENTRY, Postern } from '../support/index.ts';
@@ -65,14 +66,16 @@ test('Node', async () => {
 });
 
 test('SQLite', async () => {
-  await expectBroken('SQLite', 'npm rebuild', { command: ['--no-addons', CLI_ENTRY] });
-  await expectBroken('SQLite', 'Install Postern again', { command: [copyOfBuild({ hasPackages: false })] });
+  await expectBroken('SQLite', SQLITE_FIX, { command: ['--no-addons', CLI_ENTRY] });
+  await expectBroken('SQLite', SQLITE_FIX, { command: [copyOfBuild({ hasPackages: false })] });
 });
 
 test('State folder', async () => {
   chmodSync(postern.stateFolder, 0o755);
   undo.push(() => chmodSync(postern.stateFolder, 0o700));
   await expectBroken('State folder', 'chmod 700');
+  chmodSync(postern.stateFolder, 0o500);
+  await expectBroken('State folder', 'is read-only');
 });
 
 test('Database', async () => {

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
-import Sqlite from 'better-sqlite3';
 import { afterEach, expect, test, vi } from 'vitest';
 import { LIMITS } from '../../actions/limits.ts';
 import type { Reply } from '../../actions/reply.ts';
+import { sqlite } from '../../receipts/sqlite.ts';
 import { startWithTab } from '../link/local-daemon.ts';
 import { closing, type StandIn } from '../link/stand-in.ts';
 import '../support/index.ts';
@@ -85,7 +85,7 @@ test('a caller that goes cancels its command, and its successor hears how that e
 
 test('while another program locks the database nothing is done, and afterwards all works', async () => {
   const { browser, ada, tab, ref, paths } = await startWithTab();
-  const other = new Sqlite(paths.database).exec('BEGIN IMMEDIATE');
+  const other = new (sqlite())(paths.database).exec('BEGIN IMMEDIATE');
   expect(await ada.ask('activate', { ref })).toMatchObject({
     error: 'bridge_unavailable',
     message: expect.stringContaining('locked by another program'),

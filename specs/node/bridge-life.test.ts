@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import {
   chmodSync,
@@ -12,17 +11,29 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { createServer } from 'node:http';
+import { createConnection } from 'node:net';
 import { dirname, join } from 'node:path';
-import Sqlite from 'better-sqlite3';
+import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { LIMITS } from '../../actions/limits.ts';
 import { VERSION } from '../../actions/version.ts';
 import { type Keys, readKeys } from '../../bridge/state-files.ts';
 import { statePaths } from '../../bridge/state-folder.ts';
+import { sqlite } from '../../receipts/sqlite.ts';
 import { clientOf } from '../link/local-daemon.ts';
 import { closing, dialAs, SITE, StandIn } from '../link/stand-in.ts';
 import { CLI_ENTRY, defer, Postern, spawnTethered, temporaryFolder, until } from '../support/index.ts';
+
+/** Windows has access lists in their place. */
+const HAS_MODES = process.platform !== 'win32';
+
+/** Has each process of this Postern run a script first. */
+function preload(postern: Postern, script: string): void {
+  const file = join(postern.home, 'preload.cjs');
+  writeFileSync(file, script);
+  postern.env.NODE_OPTIONS = `--require ${JSON.stringify(file)}`;
+}
 
 /** A copy of the built command that believes it is version 0.0.1. */
 function olderCommand(): string {
@@ -32,7 +43,7 @@ function olderCommand(): string {
     writeFileSync(join(folder, name), readFileSync(join(folder, name), 'utf8').replaceAll(`"${VERSION}"`, '"0.0.1"'));
   }
   writeFileSync(join(folder, 'package.json'), '{"type":"module"}');
-  symlinkSync(join(dirname(CLI_ENTRY), '../../node_modules'), join(folder, 'node_modules'));
+  symlinkSync(join(dirname(CLI_ENTRY), '../../node_modules'), join(folder, 'node_modules'), 'junction');
   return join(folder, 'main.js');
 }
 
@@ -42,7 +53,9 @@ test('of several first starts at once one wins, in a folder closed to others, an
   const { pid, port } = await postern.status();
   expect(proofs.map(({ page }) => page)).toEqual(Array(4).fill(`http://127.0.0.1:${port}/`));
   const modeOf = (name: string) => statSync(join(postern.stateFolder, name)).mode & 0o777;
-  expect([modeOf('.'), ...new Set(readdirSync(postern.stateFolder).map(modeOf))]).toEqual([0o700, 0o600]);
+  if (HAS_MODES)
+    expect([modeOf('.'), ...new Set(readdirSync(postern.stateFolder).map(modeOf))]).toEqual([0o700, 0o600]);
+  expect(port, 'below the ports of outgoing connections').toBeLessThan(32_768);
   expect((await postern.run('serve')).stderr).toContain(`already running on port ${port}`);
 
   await postern.cli('stop');
@@ -94,7 +107,7 @@ test('a bridge that cannot use its database tells the agent why, and leaves the 
   await postern.proof();
   await postern.cli('stop');
   const { database } = statePaths(postern.stateFolder);
-  new Sqlite(database).exec('PRAGMA user_version = 99').close();
+  new (sqlite())(database).exec('PRAGMA user_version = 99').close();
   const before = readFileSync(database);
   const { code, stdout } = await postern.run('call', 'tabs');
   expect([code, JSON.parse(stdout)]).toMatchObject([1, { error: 'bridge_unavailable', next: 'Update Postern.' }]);
@@ -132,11 +145,18 @@ test('a newer command replaces an older bridge only once the send in flight has 
 
 test('a message past a limit closes its connection, and the bridge never holds it', async () => {
   const postern = new Postern();
+  const gauge = join(postern.home, 'gauge');
+  preload(
+    postern,
+    `if (process.argv.includes('serve')) {
+      const server = require('node:net').createServer((socket) => socket.end(String(process.memoryUsage.rss() >> 10)));
+      server.listen(0, '127.0.0.1', () => require('node:fs').writeFileSync(${JSON.stringify(gauge)}, String(server.address().port)));
+    }`,
+  );
   const url = new URL((await postern.proof()).page).origin;
   const client = await clientOf(postern.stateFolder);
-  const { pid } = await client.remote.request('status', {});
-  const residentKb = () => Number(execFileSync('ps', ['-o', 'rss=', '-p', `${pid}`]));
-  const before = residentKb();
+  const residentKb = async () => Number(await text(createConnection(Number(readFileSync(gauge)), '127.0.0.1')));
+  const before = await residentKb();
   const { agent, bridge } = readKeys(statePaths(postern.stateFolder)) as Keys;
   const limits = { messageBytes: 2 ** 30, messageDepth: 100, messageItems: 2 ** 30 };
   const tooDeep = JSON.parse(`${'['.repeat(50)}${']'.repeat(50)}`);
@@ -151,12 +171,12 @@ test('a message past a limit closes its connection, and the bridge never holds i
     await new Promise((resolve) => Object.assign(channel, { onMessage: resolve }));
     channel.send({ kind: 'request', id: 2, at: 0, method: 'call', params: { action: 'tabs', version: 1, args } });
     await closing(channel);
-    expect(residentKb() - before).toBeLessThan(40 * 1024);
+    expect((await residentKb()) - before).toBeLessThan(40 * 1024);
   }
   expect(await client.ask('tabs', {})).toMatchObject({ tabs: [] });
 });
 
-test('a folder that is shared with other programs is refused, and keeps its mode', async () => {
+test.runIf(HAS_MODES)('a folder that is shared with other programs is refused, and keeps its mode', async () => {
   const postern = new Postern();
   mkdirSync(postern.stateFolder);
   chmodSync(postern.stateFolder, 0o1777);
@@ -164,10 +184,59 @@ test('a folder that is shared with other programs is refused, and keeps its mode
   expect([statSync(postern.stateFolder).mode & 0o7777, readdirSync(postern.stateFolder)]).toEqual([0o1777, []]);
 });
 
-test('a bridge whose state folder is deleted stops by itself', async () => {
+// Windows lets nobody delete a folder that is in use.
+test.skipIf(process.platform === 'win32')('a bridge whose state folder is deleted stops by itself', async () => {
   const postern = new Postern();
   await postern.proof();
   const client = await clientOf(postern.stateFolder);
   rmSync(postern.stateFolder, { recursive: true });
   await expect.poll(() => client.closed.aborted).toBe(true);
+});
+
+test('a second bridge that gets a port of its own leaves the database alone, and a crash leaves no stale lock', async () => {
+  const postern = new Postern();
+  await postern.proof();
+  const { pid } = await postern.status();
+  const second = new Postern({ home: postern.home });
+  // As in another network namespace, the kept port seems free.
+  preload(
+    second,
+    `const { prototype } = require('node:net').Server, { listen } = prototype;
+    prototype.listen = function (options) { return listen.call(this, { ...options, port: 0 }); };`,
+  );
+  expect(await second.run('serve')).toMatchObject({ code: 1, stderr: expect.stringContaining('Another bridge holds') });
+  const client = await clientOf(postern.stateFolder);
+  process.kill(pid, 'SIGKILL');
+  await closing(client);
+  await postern.proof();
+  expect((await postern.status()).pid).not.toBe(pid);
+});
+
+test('where a sandbox forbids connecting, no command blames another program or advises deleting the port', async () => {
+  const postern = new Postern();
+  await postern.proof();
+  const sandboxed = new Postern({ home: postern.home });
+  preload(
+    sandboxed,
+    `require('node:net').Socket.prototype.connect = function () {
+      process.nextTick(() => this.destroy(Object.assign(new Error('connect EPERM'), { code: 'EPERM', syscall: 'connect' })));
+      return Object.assign(this, { connecting: true });
+    };`,
+  );
+  for (const { stdout, stderr } of await Promise.all([sandboxed.run('call', 'tabs'), sandboxed.run('doctor')])) {
+    expect(stdout + stderr).toContain('If this is a sandbox');
+    expect(stdout + stderr).not.toMatch(/Another program|delete/);
+  }
+});
+
+test('inside Electron, a client starts the bridge with the Node that last ran it', async () => {
+  const postern = new Postern();
+  await postern.proof();
+  await postern.cli('stop');
+  postern.env.PATH = '';
+  preload(
+    postern,
+    "if (process.argv.includes('call')) { process.versions.electron = '40.0.0'; process.execPath = 'no-node'; }",
+  );
+  expect(JSON.parse(await postern.cli('call', 'artifacts'))).toMatchObject({ artifacts: [] });
 });

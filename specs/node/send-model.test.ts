@@ -1,8 +1,8 @@
-import Sqlite from 'better-sqlite3';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { LIMITS } from '../../actions/limits.ts';
 import { MIGRATIONS } from '../../receipts/migrations.ts';
+import { sqlite } from '../../receipts/sqlite.ts';
 import { CoordinatorBench, SITE } from '../faults/coordinator-bench.ts';
 
 // The first two are one message in two tabs; the last two are two messages in one tab.
@@ -14,7 +14,7 @@ const SEALS = [
 ].map((seal, n) => ({ ...seal, snapshotId: `s${n}`, digest: `d${n}`, agent: 'a', site: SITE, summary: '' }));
 
 function startBench() {
-  const bench = new CoordinatorBench(new Sqlite(':memory:').exec(MIGRATIONS.join(';')));
+  const bench = new CoordinatorBench(new (sqlite())(':memory:').exec(MIGRATIONS.join(';')));
   for (const seal of SEALS) bench.fromBrowser.sealed(seal);
   return bench;
 }

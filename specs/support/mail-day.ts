@@ -3,9 +3,9 @@ import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import Sqlite from 'better-sqlite3';
 import { simpleParser } from 'mailparser';
 import { expect } from 'vitest';
+import { sqlite } from '../../receipts/sqlite.ts';
 import { pdfOf } from './files.ts';
 import { refOn, type ToolResult } from './index.ts';
 import { type Roundcube, startRoundcube } from './roundcube.ts';
@@ -30,7 +30,7 @@ export async function startMailDay(): Promise<void> {
   await mail.signIn(sender.setup.browser);
   await sender.setup.owner.allow(mail.url);
   await sender.setup.owner.set('Allow reading files', true);
-  const database = new Sqlite(join(mail.folder, 'roundcube.db'));
+  const database = new (sqlite())(join(mail.folder, 'roundcube.db'));
   database.exec(`UPDATE identities SET signature = 'Alice A', standard = 1;
     INSERT INTO identities (user_id, name, email, signature) VALUES (1, 'Sales', 'sales@example.test', 'The sales team');
     INSERT INTO contacts (user_id, name, email, words) VALUES (1, 'Carol Jones', 'cj@example.test', ' carol jones'),

@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import Sqlite from 'better-sqlite3';
 import type { Browser } from '../../cli/browser/browser.ts';
+import { sqlite } from '../../receipts/sqlite.ts';
 import type { Roundcube } from './roundcube.ts';
 
 /** Each changes the account, or tells a sender that their mail was opened, when it is only loaded. */
@@ -25,7 +25,7 @@ export async function furnish(mail: Roundcube, browser: Browser, sender: string)
     mail.receive(`${headers}\nContent-Type: text/html\n\n<p>About the ${subject}</p><img src="${sender}/pixel.gif">\n`);
   }
   await mail.signIn(browser);
-  const database = new Sqlite(join(mail.folder, 'roundcube.db'));
+  const database = new (sqlite())(join(mail.folder, 'roundcube.db'));
   database.exec(`INSERT INTO responses (user_id, name, data) VALUES (1, 'Stock answer', 'Thank you');
     INSERT INTO contacts (user_id, name, email) VALUES (1, 'Bob', 'bob@example.test')`);
   database.close();
@@ -33,7 +33,7 @@ export async function furnish(mail: Roundcube, browser: Browser, sender: string)
 
 /** Settings, contacts, folders, and each message with its flags but for "seen". */
 export function accountOf({ folder }: Roundcube): object {
-  const database = new Sqlite(join(folder, 'roundcube.db'), { readonly: true });
+  const database = new (sqlite())(join(folder, 'roundcube.db'), { readonly: true });
   const rows = Object.fromEntries(TABLES.map((table) => [table, database.prepare(`SELECT * FROM ${table}`).all()]));
   const users = database.prepare('SELECT username, language, preferences FROM users').all();
   database.close();

@@ -1,6 +1,7 @@
 // Opens one authenticated connection to the bridge.
 import { ACTION_VERSIONS } from '../../../actions/catalog.ts';
 import { messageOf, PosternError } from '../../../actions/errors.ts';
+import { EXTENSION_ID } from '../../../actions/extension-id.ts';
 import { LIMITS } from '../../../actions/limits.ts';
 import { VERSION } from '../../../actions/version.ts';
 import type { Handlers } from '../../../actions/wire/method.ts';
@@ -74,6 +75,9 @@ export function explainFailure(error: unknown, url: string, pairing: boolean): s
   if (!(error instanceof OpeningError)) return messageOf(error);
   switch (error.kind) {
     case 'unreachable':
+      // A WebSocket does not say why it failed, and a bridge turns away an ID that it has not been told of.
+      if (pairing && chrome.runtime.id !== EXTENSION_ID)
+        return `No bridge at ${url} admits this extension. Run \`postern pair --extension-id ${chrome.runtime.id}\` and copy both values again.`;
       return pairing
         ? `No bridge answers at ${url}. Run \`postern pair\` and copy the address again.`
         : 'The bridge is not running. It starts when an assistant next uses Postern.';
@@ -86,6 +90,6 @@ export function explainFailure(error: unknown, url: string, pairing: boolean): s
     case 'bridge_older':
       return 'The bridge is older than this extension. Update Postern on the command line, then run `postern stop`.';
     case 'bridge_newer':
-      return 'This extension is older than the bridge. Run `postern setup`, then reload the extension.';
+      return 'This extension is older than the bridge. Run `postern setup`, then restart the browser.';
   }
 }
