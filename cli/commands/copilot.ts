@@ -70,7 +70,9 @@ export function defineCopilot(command: Command): void {
     .description('Run this Agent Client Protocol agent for each copilot panel')
     .argument('<command...>', 'the program and its arguments, after --')
     .addHelpText('after', examples(EXAMPLE))
-    .showHelpAfterError(`Put -- before the agent's command, as in \`${EXAMPLE}\`.`)
+    // PowerShell drops a bare `--` on its way through npm's shim.
+    .allowUnknownOption()
+    .showHelpAfterError(`Give the agent's command, as in \`${EXAMPLE}\`.`)
     .action(use);
   command
     .command('show')

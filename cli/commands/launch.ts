@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { hasDisplay } from '../browser/find.ts';
+import { findBrowser, hasDisplay, isBrandedChrome } from '../browser/find.ts';
 import { CommandError } from '../command-error.ts';
 import { examples } from '../help.ts';
 import { print } from '../output.ts';
 import { installExtension } from '../setup/extension-folder.ts';
-import { isBrandedChrome, lastingProfile, startLastingProfile } from '../setup/own-browser.ts';
+import { lastingBrowser, lastingProfile, startLastingProfile } from '../setup/own-browser.ts';
 import { loadUnpackedSteps, numbered, pairingSteps } from '../setup/steps.ts';
 import { withBridge } from '../with-bridge.ts';
 
@@ -15,14 +15,15 @@ async function launch(): Promise<void> {
       'Run this on a desktop, or see docs/remote.md.',
     );
   }
-  const isBranded = isBrandedChrome();
+  const program = lastingBrowser() ?? findBrowser();
+  const isBranded = isBrandedChrome(program);
   const extension = installExtension().folder;
   const profile = lastingProfile();
   const issued = await withBridge(async ({ remote }) => {
     const needsPairing = profile.isNew || (await remote.request('status', {})).browsers.length === 0;
     return needsPairing ? remote.request('proof', {}) : undefined;
   });
-  await startLastingProfile(isBranded ? undefined : extension, issued ? [issued.page] : []);
+  await startLastingProfile(program, isBranded ? undefined : extension, issued ? [issued.page] : []);
   print(`Started the browser on its own profile, in ${profile.folder}\n`);
   if (!issued) return print('If the popup does not say "Connected", run `postern pair`.');
   if (isBranded) print('Google Chrome loads an unpacked extension only by hand. That is needed once.');

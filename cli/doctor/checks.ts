@@ -5,11 +5,15 @@ import { isNewer } from '../../actions/wire/versions.ts';
 import type { Finding } from '../../bridge/client/diagnose.ts';
 import { stateFolder } from '../../bridge/state-folder.ts';
 import { engines } from '../../package.json';
+import { profileWithoutDeveloperMode } from '../browser/developer-mode.ts';
+import { userDataFolders } from '../browser/find.ts';
 import { BUILT_EXTENSION } from '../installation.ts';
 import { findProgram } from '../programs.ts';
 import { type Client, knownClients } from '../setup/clients.ts';
 import { extensionVersionIn, stableExtensionFolder } from '../setup/extension-folder.ts';
+import { lastingProfile } from '../setup/own-browser.ts';
 import { registrationOf } from '../setup/registration.ts';
+import { RELOAD_STEP } from '../setup/steps.ts';
 
 type Browsers = Status['browsers'];
 
@@ -43,25 +47,32 @@ export function checkPairing(paired: Browsers): Finding {
 
 export function checkConnection(paired: Browsers, connected: Browsers): Finding {
   if (connected.length > 0) return sound('Connection', namesOf(connected));
+  const profile = profileWithoutDeveloperMode([lastingProfile().folder, ...userDataFolders()]);
+  if (profile) {
+    return broken(
+      'Connection',
+      `No paired browser is connected, and Developer mode is off in ${profile}, which disables the extension.`,
+      'Open that browser, turn on "Developer mode" and Postern on chrome://extensions, and leave both on.',
+    );
+  }
   return broken(
     'Connection',
     `No paired browser is connected (${namesOf(paired)}).`,
-    'Open that browser and Postern\'s popup. If it does not come to say "Connected", run `postern pair`.',
+    'Open that browser and Postern\'s popup. If Postern is disabled, turn on "Developer mode" on chrome://extensions. If it does not come to say "Connected", run `postern pair`.',
   );
 }
 
 export function checkExtension(connected: Browsers): Finding {
   const folder = existsSync(stableExtensionFolder()) ? stableExtensionFolder() : BUILT_EXTENSION;
   const onDisk = extensionVersionIn(folder);
-  const reload = "press Postern's reload arrow on chrome://extensions.";
   if (onDisk !== VERSION) {
     const detail = `${folder} holds ${onDisk ? `version ${onDisk}` : 'no extension'}, and this command is ${VERSION}.`;
-    return broken('Extension', detail, `Run \`postern setup\`, then ${reload}`);
+    return broken('Extension', detail, `Run \`postern setup\`, then ${RELOAD_STEP}`);
   }
   const behind = connected.find(({ version }) => version !== onDisk);
   if (!behind) return sound('Extension', `${onDisk}, the same as on disk`);
   const detail = `${behind.name} runs version ${behind.version}, and ${folder} holds ${onDisk}.`;
-  return broken('Extension', detail, `Check that it was loaded from that folder, then ${reload}`);
+  return broken('Extension', detail, `Check that it was loaded from that folder, then ${RELOAD_STEP}`);
 }
 
 export function checkSwitches(connected: Browsers): Finding {

@@ -1,12 +1,12 @@
 import { confirm, log, select, spinner } from '@clack/prompts';
 import type { Status } from '../../actions/wire/agent.ts';
 import type { BridgeClient } from '../../bridge/client/client.ts';
-import { hasDisplay } from '../browser/find.ts';
+import { findBrowser, hasDisplay, installedBrowsers, isBrandedChrome } from '../browser/find.ts';
 import { explain } from '../output.ts';
 import { printableLine } from '../text.ts';
 import { connectedBrowsers, waitForBrowser } from '../with-bridge.ts';
 import { answerOf } from './ask.ts';
-import { isBrandedChrome, startLastingProfile, startOwnBrowser } from './own-browser.ts';
+import { lastingBrowser, startLastingProfile, startOwnBrowser } from './own-browser.ts';
 import { loadUnpackedSteps, numbered, pairingSteps } from './steps.ts';
 
 type Choice = 'everyday' | 'separate' | 'later';
@@ -14,7 +14,7 @@ type Choice = 'everyday' | 'separate' | 'later';
 function chooseBrowser({ browsers }: Status): Promise<Choice> {
   const later = { value: 'later', label: 'None for now' } as const;
   const options = [
-    { value: 'everyday', label: 'My everyday Chrome', hint: 'with the sites you are signed in to' },
+    { value: 'everyday', label: 'My everyday browser', hint: 'with the sites you are signed in to' },
     ...(hasDisplay()
       ? [{ value: 'separate', label: 'A separate profile', hint: '`postern launch` opens it' } as const]
       : []),
@@ -27,6 +27,14 @@ function chooseBrowser({ browsers }: Status): Promise<Choice> {
         })
       : select<Choice>({ message: 'Which browser should your assistant work in?', options: [...options, later] }),
   );
+}
+
+/** Asks only where there is a choice. */
+async function chooseProgram(): Promise<string> {
+  const found = process.env.POSTERN_BROWSER ? [] : installedBrowsers();
+  if (found.length < 2) return findBrowser();
+  const options = found.map(({ name, program }) => ({ value: program, label: name }));
+  return answerOf(select({ message: 'Which one?', options }));
 }
 
 async function walkThroughLoading(extension: string): Promise<boolean> {
@@ -50,11 +58,17 @@ async function guide(bridge: BridgeClient, status: Status, extension: string): P
   const choice = await chooseBrowser(status);
   if (choice === 'later') return false;
   if (choice === 'everyday') {
-    return (await walkThroughLoading(extension)) && pair(bridge, (page) => startOwnBrowser([page]));
+    // With no browser that Postern knows, the owner can still open the page by hand.
+    const program = hasDisplay() && installedBrowsers().length > 1 ? await chooseProgram() : undefined;
+    const open = async (page: string): Promise<void> => startOwnBrowser(program ?? findBrowser(), [page]);
+    return (await walkThroughLoading(extension)) && pair(bridge, open);
   }
-  if (!isBrandedChrome()) return pair(bridge, (page) => startLastingProfile(extension, [page]));
-  await startLastingProfile(undefined, []);
-  return (await walkThroughLoading(extension)) && pair(bridge, (page) => startLastingProfile(undefined, [page]));
+  const program = lastingBrowser() ?? (await chooseProgram());
+  if (!isBrandedChrome(program)) return pair(bridge, (page) => startLastingProfile(program, extension, [page]));
+  await startLastingProfile(program, undefined, []);
+  return (
+    (await walkThroughLoading(extension)) && pair(bridge, (page) => startLastingProfile(program, undefined, [page]))
+  );
 }
 
 /** Gets a browser connected, or with `yes` only says how. Returns whether one is paired by the end. */

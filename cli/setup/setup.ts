@@ -8,6 +8,7 @@ import { connectBrowser } from './connect-browser.ts';
 import { connectClients } from './connect-clients.ts';
 import { installExtension } from './extension-folder.ts';
 import { snippetFor } from './registration.ts';
+import { RELOAD_STEP } from './steps.ts';
 
 export interface SetupOptions {
   yes?: boolean;
@@ -37,7 +38,7 @@ export async function runSetup({ yes = false, print: printOnly, client: named }:
     log.info(`\`postern\` is not on your PATH. Where a message names it, type:\n${invocation()}`);
   }
   const { folder, wasUpdated } = installExtension();
-  if (wasUpdated) log.warn('The extension was updated. Press its reload arrow on chrome://extensions.');
+  if (wasUpdated) log.warn(`The extension was updated. To use it, ${RELOAD_STEP}`);
   const isPaired = await withBridge((bridge) => connectBrowser(bridge, folder, yes));
   const broken = await connectClients(clients, yes);
   if (broken.length > 0) {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { beforeAll, beforeEach, expect, test } from 'vitest';
+import { beforeAll, beforeEach, expect } from 'vitest';
 import { Controls } from '../../cli/browser/controls.ts';
 import { connectAgent } from '../support/agent.ts';
 import { badge } from '../support/chrome-ui.ts';
@@ -16,6 +16,7 @@ import {
   until,
 } from '../support/index.ts';
 import { choose } from '../support/owner.ts';
+import { test } from '../support/restarting.ts';
 import { audit, expectStaysText, MARKUP, press } from '../ui/screens.ts';
 
 const SCRIPTED_AGENT = fileURLToPath(new URL('../copilot/scripted-agent.mjs', import.meta.url));

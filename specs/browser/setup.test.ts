@@ -33,7 +33,7 @@ test.runIf(process.platform === 'linux')(
     for (const folder of ['.cursor', '.gemini']) mkdirSync(join(postern.home, folder));
     const { says, answer, exited } = setupOnTerminal(postern);
 
-    await answer(/My everyday Chrome/, '\r');
+    await answer(/My everyday browser/, '\r');
     const [, folder] = await says(/Load unpacked.*\s+\S*\s+(\/\S+)\s/);
     const { browser, owner } = await startBrowser(folder);
     await answer(/Is Postern on that page now\?/, 'y');

@@ -17,10 +17,15 @@ let onCancel = () => {};
 async function connect({ mcpServers: [{ name: server, command, args, env }] }) {
   if (flags.includes('--no-mcp')) return;
   const variables = Object.fromEntries(env.map(({ name, value }) => [name, value]));
-  // The shell is a process in between, as `npx` is.
+  // This is a process in between, as `npx` is.
   const own = {
-    command: 'sh',
-    args: ['-c', '"$@"; exit', 'sh', command, ...args],
+    command: process.execPath,
+    args: [
+      '-e',
+      "child_process.spawnSync(process.argv[1], process.argv.slice(2), { stdio: 'inherit' })",
+      command,
+      ...args,
+    ],
     env: { POSTERN_HOME: variables.POSTERN_HOME },
   };
   await postern.connect(

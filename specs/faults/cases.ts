@@ -1,4 +1,5 @@
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect } from 'vitest';
+import { test } from '../support/restarting.ts';
 import { type Rig, startRig } from './rig.ts';
 import { brokenPromises, type Plan, perform } from './run.ts';
 import '../support/index.ts';

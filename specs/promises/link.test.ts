@@ -1,5 +1,5 @@
 import { createServer } from 'node:http';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { Controls } from '../../cli/browser/controls.ts';
 import { forwardTo } from '../link/forward.ts';
@@ -13,6 +13,7 @@ import {
   type TestAgent,
   type TestBrowser,
 } from '../support/index.ts';
+import { test } from '../support/restarting.ts';
 import { audit } from '../ui/screens.ts';
 
 const postern = new Postern();

@@ -1,11 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
-import Sqlite from 'better-sqlite3';
-import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished } from 'vitest';
 import { statePaths } from '../../bridge/state-folder.ts';
 import { findProgram } from '../../cli/programs.ts';
+import { sqlite } from '../../receipts/sqlite.ts';
 import { prepare, type Rig, startRig, untilConnected } from '../faults/rig.ts';
 import { until } from '../support/index.ts';
+import { test } from '../support/restarting.ts';
 
 let rig: Rig;
 let file: string;
@@ -19,7 +20,7 @@ const approve = () => until(() => rig.approvals.clickIfShown('Approve and send')
 
 /** Each of these gives the function that undoes it. */
 function lock() {
-  const other = new Sqlite(file).exec('BEGIN EXCLUSIVE');
+  const other = new (sqlite())(file).exec('BEGIN EXCLUSIVE');
   return () => other.close();
 }
 
@@ -67,7 +68,7 @@ test('a damaged or newer database sends nothing, says why, and is left as it was
   const request = await prepare(rig, 'unreadable', 'unreadable');
   await send(request, 0);
   await rig.postern.cli('stop');
-  const checkpointing = new Sqlite(file);
+  const checkpointing = new (sqlite())(file);
   checkpointing.pragma('wal_checkpoint(TRUNCATE)');
   checkpointing.close();
   const healthy = readFileSync(file);

@@ -30,16 +30,28 @@ export function temporaryFolder(name: string): string {
   return folder;
 }
 
-/** Starts a server that ends at `cleanUp`, and also if this process is killed: either closes the shell's stdin. */
+/** Runs a command until its own stdin closes, and ends when the command has. */
+const TETHER = `
+  const [program, ...args] = process.argv.slice(1);
+  const child = require('node:child_process').spawn(program, args, { stdio: ['ignore', 'inherit', 'inherit'] });
+  child.on('exit', () => process.exit());
+  process.stdin.on('end', () => child.kill()).resume();`;
+/** Runs a command if its own stdin closes with nothing said. */
+const WATCHDOG = `
+  const [program, ...args] = process.argv.slice(1);
+  process.stdin.on('data', () => process.exit()).on('end', () => require('node:child_process').spawn(program, args));`;
+
+/** Starts a server that ends at `cleanUp`, and also if this process is killed: either closes the tether's stdin. */
 export function spawnTethered(command: string[], env: NodeJS.ProcessEnv = {}, stdout?: StdioPipe): ChildProcess {
-  const child = spawn('sh', ['-c', '"$@" & read -r _; kill $!; wait', 'sh', ...command], {
+  const child = spawn(process.execPath, ['-e', TETHER, '--', ...command], {
     stdio: ['pipe', stdout ?? 'ignore', 'ignore'],
     env: { ...process.env, ...env },
     detached: true,
+    windowsHide: true,
   });
   const exited = once(child, 'exit');
   defer(() => {
-    child.stdin?.end();
+    child.stdin?.on('error', () => {}).end();
     return exited;
   });
   return child;
@@ -47,10 +59,11 @@ export function spawnTethered(command: string[], env: NodeJS.ProcessEnv = {}, st
 
 /** Runs `command` only if this process dies before the function that this gives is called. */
 export function ifAbandoned(command: string[], env: NodeJS.ProcessEnv): () => void {
-  const child = spawn('sh', ['-c', 'read -r _ || "$@"', 'sh', ...command], {
+  const child = spawn(process.execPath, ['-e', WATCHDOG, '--', ...command], {
     stdio: ['pipe', 'ignore', 'ignore'],
     env,
     detached: true,
+    windowsHide: true,
   });
   return () => void child.stdin.end('\n');
 }

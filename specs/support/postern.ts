@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { join } from 'node:path';
+import { join, parse } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { connectAgent, type TestAgent } from './agent.ts';
 import { type BrowserOptions, startBrowser, type TestBrowser } from './browser.ts';
@@ -20,6 +20,22 @@ export interface Proof {
   expires_at: string;
 }
 
+/**
+ * Each variable by which a system finds a user's files. Windows reads no `HOME`, and Node there hands a child the real
+ * `USERPROFILE` unless it is given another.
+ */
+function homeEnv(home: string): Record<string, string> {
+  const { root } = parse(home);
+  return {
+    HOME: home,
+    USERPROFILE: home,
+    HOMEDRIVE: root.slice(0, -1),
+    HOMEPATH: home.slice(root.length - 1),
+    APPDATA: join(home, 'AppData', 'Roaming'),
+    LOCALAPPDATA: join(home, 'AppData', 'Local'),
+  };
+}
+
 /** The built product, with a state folder and a `HOME` of its own. Its bridge starts on demand. */
 export class Postern {
   readonly home: string;
@@ -34,7 +50,7 @@ export class Postern {
     this.stateFolder = join(home, 'state');
     this.env = {
       PATH: process.env.PATH ?? '',
-      HOME: home,
+      ...homeEnv(home),
       POSTERN_HOME: this.stateFolder,
       ...(process.env.POSTERN_BROWSER && { POSTERN_BROWSER: process.env.POSTERN_BROWSER }),
     };

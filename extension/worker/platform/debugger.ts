@@ -28,6 +28,9 @@ const PROTOCOL_VERSION = '1.3';
 const FOREIGN_FRAME = /chrome-extension:\/\/ URL of different extension/i;
 /** Only an attachment of this same extension is in the way: one left by a worker that was stopped. */
 const LEFT_ATTACHED = /already attached/i;
+const BY_POLICY = /restricted by policy/i;
+/** Chrome's words under `DeveloperToolsAvailability`, and also on its own warning and error pages. */
+const UNATTACHABLE = /cannot attach to this target/i;
 /** Chrome takes a moment to notice that a frame has gone. */
 const RETRY_AFTER_MS = [20, 50, 100, 200, 400, 800];
 const MOST_EARLIER_LISTENERS = 1000;
@@ -38,6 +41,23 @@ function tryToAttach(tabId: number): Promise<string | undefined> {
   return chrome.debugger.attach({ tabId }, PROTOCOL_VERSION).then(
     () => undefined,
     (thrown) => (LEFT_ATTACHED.test(messageOf(thrown)) ? undefined : messageOf(thrown)),
+  );
+}
+
+async function isByPolicy(tabId: number, reason: string): Promise<boolean> {
+  if (!UNATTACHABLE.test(reason)) return BY_POLICY.test(reason);
+  const top = await chrome.webNavigation.getFrame({ tabId, frameId: 0 }).catch(() => null);
+  return top?.errorOccurred === false;
+}
+
+function forbiddenByPolicy(reason: string): PosternError {
+  return new PosternError(
+    'not_reachable',
+    `A policy of this browser forbids its debugger, which input and screenshots need: ${reason}`,
+    {
+      reason: 'refused',
+      next: 'Reading still works. Ask the owner to run `postern doctor`, which names the policies to look for.',
+    },
   );
 }
 
@@ -163,7 +183,7 @@ export class Debugger {
       await unblock(ms);
       reason = await tryToAttach(this.tabId);
     }
-    if (reason) throw refused(reason);
+    if (reason) throw (await isByPolicy(this.tabId, reason)) ? forbiddenByPolicy(reason) : refused(reason);
   }
 
   #open(unblock: Unblock): Session {

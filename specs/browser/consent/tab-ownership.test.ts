@@ -1,5 +1,6 @@
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect } from 'vitest';
 import { servePages, startPaired, stopWorker } from '../../support/index.ts';
+import { test } from '../../support/restarting.ts';
 
 let setup, postern, agent, site;
 

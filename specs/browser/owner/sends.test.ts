@@ -1,9 +1,10 @@
 // A send from the owner's side: correcting it, reviewing many, and learning what became of it.
-import { beforeAll, beforeEach, expect, test } from 'vitest';
+import { beforeAll, beforeEach, expect } from 'vitest';
 import { startMailServer } from '../../faults/mail-server.ts';
 import { badge, groupTitles } from '../../support/chrome-ui.ts';
 import { refIn, servePages, stopWorker } from '../../support/index.ts';
 import { APPROVE, ApprovalsPage, typeOnSite } from '../../support/owner.ts';
+import { test } from '../../support/restarting.ts';
 import { Sender } from '../../support/sender.ts';
 import { auditWideAndNarrow, MARKUP } from '../../ui/screens.ts';
 
