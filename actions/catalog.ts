@@ -29,7 +29,7 @@ export const ACTION_VERSIONS: Record<string, number> = Object.fromEntries(
   ACTION_NAMES.map((name) => [name, ACTIONS[name].version]),
 );
 
-function isActionName(name: string): name is ActionName {
+export function isActionName(name: string): name is ActionName {
   return Object.hasOwn(ACTIONS, name);
 }
 

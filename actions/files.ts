@@ -12,7 +12,9 @@ const fileArgument = z
   })
   .refine(({ base64, name, size }) => base64 === undefined || (name !== undefined && size !== undefined), {
     message: 'inline bytes need `name` and `size`',
-  });
+  })
+  // As listed to agents: the command computes the hash and size of inline bytes that come without them.
+  .meta({ required: [] });
 export type FileArgument = z.infer<typeof fileArgument>;
 
 export const fileArguments = z.array(fileArgument).max(LIMITS.files);

@@ -78,8 +78,12 @@ export const LIMITS = {
   downloadsBytes: 250 * MB,
   /** The memory of the process that turns a file into text. */
   parseBytes: 768 * MB,
-  /** A picture that `read` gives. A larger PNG or JPEG is scaled down. */
-  pictureBytes: 3 * MB,
+  /** A picture from `screenshot` or `read`, so that its result stays under 1 MiB. A larger one is scaled down. */
+  pictureBytes: 700 * KB,
+  /** The text of one MCP result, as a JSON string. See [results](tools.md#results) for when it applies. */
+  resultBytes: 36 * KB,
+  /** One part of a shared page. */
+  sharePageBytes: 28 * KB,
   /** One channel message, after its frames are joined. */
   messageBytes: 72 * MB,
   /** Nesting in one message. */
@@ -104,8 +108,6 @@ export const LIMITS = {
   formContextChars: 4000,
   /** A shared page. */
   shareChars: 120_000,
-  /** One part of a shared page. */
-  sharePageChars: 30_000,
   /** A prompt to a copilot. */
   copilotPromptChars: 20_000,
   /** One entry of a copilot conversation. */

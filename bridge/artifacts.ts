@@ -143,7 +143,7 @@ export class Artifacts {
       // Deleted behind the bridge's back, which is the same as not staged.
     }
     throw new PosternError('invalid_request', `${field}.sha256: no staged file has this hash.`, {
-      next: 'Call `artifacts` to see what is staged, or give the bytes inline with `name`, `size` and `base64`.',
+      next: 'Call `artifacts` to see what is staged, or give the bytes inline as `name` and `base64`.',
     });
   }
 }

@@ -78,7 +78,7 @@ export const actingActions = {
     version: 1,
     effect: 'change',
     description:
-      'Give files to a file input, chooser button or drop zone. A file is the `sha256` of an artifact, or inline with `name`, `size` and `base64` too.',
+      'Give files to a file input, chooser button or drop zone. A file is the `sha256` of an artifact, or inline as `name` and `base64`.',
     args: z.strictObject({ ref: refSchema, files: fileArguments.min(1) }),
     result: inputResult.extend({ files: z.array(fileFacts) }),
   },

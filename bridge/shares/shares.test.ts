@@ -42,14 +42,19 @@ test('a wait ends with the new share, or empty at the call’s deadline, and a c
   expect((await inVain).page).toBeUndefined();
 });
 
-test.each([['a line\n'], ['😀'], ['x😀']])('the parts of a long share of %j join to the whole', async (unit) => {
-  shares.add(page(unit.repeat(LIMITS.shareChars / unit.length)));
-  const parts = [await ask()];
-  while (parts.at(-1).head.cursor) parts.push(await ask({ cursor: parts.at(-1).head.cursor }));
-  expect(parts.length).toBeGreaterThan(3);
-  expect(parts.every((part) => part.page.isWellFormed() && part.page.length <= LIMITS.sharePageChars)).toBe(true);
-  expect(parts.map((part) => part.page).join('')).toBe(shares.read('s1').page);
-});
+test.each([['a line\n'], ['😀'], ['x😀'], ['語']])(
+  'the parts of a long share of %j join to the whole',
+  async (unit) => {
+    shares.add(page(unit.repeat(LIMITS.shareChars / unit.length)));
+    const parts = [await ask()];
+    while (parts.at(-1).head.cursor) parts.push(await ask({ cursor: parts.at(-1).head.cursor }));
+    expect(parts.length).toBeGreaterThan(3);
+    expect(
+      parts.every((part) => part.page.isWellFormed() && Buffer.byteLength(part.page) <= LIMITS.sharePageBytes),
+    ).toBe(true);
+    expect(parts.map((part) => part.page).join('')).toBe(shares.read('s1').page);
+  },
+);
 
 test.each([{ id: 's9' }, { cursor: 'nonsense' }, { cursor: 's1.999999' }])('%j is refused', async (args) => {
   shares.add(page('one'));

@@ -32,11 +32,12 @@ function named(rows: ShareRow[], id: string): ShareRow {
 
 /** Where the part that begins at `start` ends: at a line's end where one is near, and never inside a character. */
 function endOfPart(text: string, start: number): number {
-  const limit = start + LIMITS.sharePageChars;
+  const most = text.slice(start, start + LIMITS.sharePageBytes + 1);
+  const { read } = new TextEncoder().encodeInto(most, new Uint8Array(LIMITS.sharePageBytes));
+  const limit = start + read;
   if (limit >= text.length) return text.length;
   const afterLine = text.lastIndexOf('\n', limit - 1) + 1;
-  if (afterLine > limit - LIMITS.sharePageChars / 10) return afterLine;
-  return (text.codePointAt(limit - 1) ?? 0) > 0xffff ? limit - 1 : limit;
+  return afterLine > limit - read / 10 ? afterLine : limit;
 }
 
 /** The pages that the owner sent, as agents get them. */

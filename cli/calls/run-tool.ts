@@ -1,9 +1,10 @@
-import { ACTIONS, filesOf, parseCall } from '../../actions/catalog.ts';
+import { ACTIONS, filesOf } from '../../actions/catalog.ts';
 import { failureOf } from '../../actions/errors.ts';
 import { placeInFile } from '../../actions/files.ts';
 import type { Answer } from '../../actions/wire/agent.ts';
 import type { Exchange } from '../../actions/wire/method.ts';
 import type { BridgeClient } from '../../bridge/client/client.ts';
+import { parseModelCall } from './arguments.ts';
 import type { ArtifactFolder } from './artifact-folder.ts';
 
 interface Deps extends Partial<Exchange> {
@@ -24,7 +25,7 @@ async function withFolderListed(answer: Answer, folder: ArtifactFolder): Promise
 export async function runTool(tool: string, args: unknown, { bridge, folder, ...exchange }: Deps): Promise<Answer> {
   let mayHaveLeft = false;
   try {
-    const call = parseCall(tool, args);
+    const call = parseModelCall(tool, args);
     const named = filesOf(call);
     if (named.length > 0)
       exchange.progress?.({ message: `Uploading ${named.length} ${named.length > 1 ? 'files' : 'file'}` });

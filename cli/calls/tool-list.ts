@@ -22,7 +22,9 @@ const BY_NAME: Partial<Record<ActionName, ToolAnnotations>> = { close: BY_EFFECT
 function inputSchemaOf(name: ActionName): Tool['inputSchema'] {
   const schema = z.toJSONSchema(ACTIONS[name].args, { io: 'input' });
   const isNoise = (key: string, value: unknown): boolean =>
-    UNLISTED.includes(key) || (key === 'maximum' && value === Number.MAX_SAFE_INTEGER);
+    UNLISTED.includes(key) ||
+    (key === 'maximum' && value === Number.MAX_SAFE_INTEGER) ||
+    (key === 'required' && String(value) === '');
   return JSON.parse(JSON.stringify(schema, (key, value) => (isNoise(key, value) ? undefined : value)));
 }
 

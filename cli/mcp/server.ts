@@ -20,6 +20,7 @@ import type { ArtifactFolder } from '../calls/artifact-folder.ts';
 import { renderAnswer } from '../calls/render.ts';
 import { runTool } from '../calls/run-tool.ts';
 import { toolList } from '../calls/tool-list.ts';
+import { Delivery } from './delivery.ts';
 import { COPILOT_INSTRUCTIONS, INSTRUCTIONS } from './instructions.ts';
 import { Link } from './link.ts';
 import { reportProgress } from './progress.ts';
@@ -51,6 +52,7 @@ function freshName(client = ''): string {
 class Session {
   readonly #link: Link;
   readonly #underWay = new Set<Promise<unknown>>();
+  readonly #delivery = new Delivery(() => this.#client ?? '');
   #client?: string;
   #hasBegun = false;
   #shares?: Handlers<ToAgent>;
@@ -111,6 +113,9 @@ class Session {
     args: unknown,
     { _meta, signal, notify }: ServerContext['mcpReq'],
   ): Promise<CallToolResult> {
+    const { cursor, max_bytes } = Object(args);
+    const rest = this.#delivery.resume(cursor);
+    if (rest) return toolResult(this.#delivery.fit(rest));
     const token = _meta?.progressToken;
     const reporter = token === undefined ? undefined : reportProgress(tool, token, notify);
     const deps = {
@@ -122,7 +127,7 @@ class Session {
     const answer = runTool(tool, args, deps);
     this.#underWay.add(answer);
     try {
-      return toolResult(await answer);
+      return toolResult(this.#delivery.fit(await answer, Boolean(max_bytes)));
     } finally {
       this.#underWay.delete(answer);
       reporter?.stop();

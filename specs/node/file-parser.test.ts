@@ -8,6 +8,7 @@ import { deflateSync } from 'node:zlib';
 import { zipSync } from 'fflate';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
+import { LIMITS } from '../../actions/limits.ts';
 import { confinement, FileParser } from '../../bridge/files/parser.ts';
 import { temporaryFolder } from '../support/cleanup.ts';
 import { docxOf, paragraph, pdfOf, xlsxOf } from '../support/files.ts';
@@ -102,6 +103,7 @@ test('a picture is given as it is, or scaled down if clients would refuse it', a
     image: { mimeType: 'image/jpeg' },
     note: expect.stringContaining('a JPEG of 2000 by'),
   });
+  expect((await parse('busy.png', noise(1200, 1000))).image.bytes.length).toBeLessThanOrEqual(LIMITS.pictureBytes);
 });
 
 const LOCK = `/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<${'11'.repeat(32)}>/U<${'22'.repeat(32)}>>>`;

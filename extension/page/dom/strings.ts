@@ -9,7 +9,12 @@ export function shorten(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
 }
 
-/** The form in which `find` and `wait` compare text. */
+/** One kind of apostrophe and of quotation mark. Offsets stay as they were. */
+export function foldQuotes(text: string): string {
+  return text.replace(/[‘’ʼ]/g, "'").replace(/[“”]/g, '"');
+}
+
+/** The form in which labels, `find` and `wait` compare text. */
 export function comparable(text: string): string {
-  return text.normalize('NFC').replace(/\s+/g, ' ').trim().toLowerCase();
+  return foldQuotes(text.normalize('NFC').replace(/\s+/g, ' ').trim()).toLowerCase();
 }

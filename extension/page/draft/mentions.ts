@@ -1,5 +1,7 @@
 // Types text, and turns `@name` into a mention.
+
 import { plainText } from '../dom/plain-text.ts';
+import { foldQuotes } from '../dom/strings.ts';
 import { waitFor } from '../dom/timing.ts';
 import { nodesIn } from '../dom/tree.ts';
 import { insert, select, setText } from '../input/text-editing.ts';
@@ -21,7 +23,7 @@ function mentionsIn({ profile, surface }: Composer): Element[] {
 /** How much of `text`, which starts at an "@", is this name. Zero unless the name ends where a word does. */
 function lengthOfName(name: string | null, text: string): number {
   const written = `@${(name ?? '').trim().replace(/^@/, '')}`;
-  const starts = text.slice(0, written.length).toLowerCase() === written.toLowerCase();
+  const starts = foldQuotes(text.slice(0, written.length)).toLowerCase() === foldQuotes(written).toLowerCase();
   return written.length > 1 && starts && !GOES_ON.test(text.slice(written.length)) ? written.length : 0;
 }
 

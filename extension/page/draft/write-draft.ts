@@ -1,10 +1,12 @@
 // Writes a draft's fields into its composer.
+
 import { PosternError } from '../../../actions/errors.ts';
 import { RECIPIENT_FIELDS } from '../../../actions/recipient-fields.ts';
 import type { ComposerId, DraftFields, Recipients, Written } from '../../shared/page-calls/sites.ts';
 import type { ParamsOf, ResultOf } from '../../shared/page-protocol.ts';
 import type { Recipient } from '../../shared/sites/addresses.ts';
 import { redact } from '../dom/secrets.ts';
+import { comparable } from '../dom/strings.ts';
 import { sleep, waitFor } from '../dom/timing.ts';
 import { parsed, textOfMarkup } from '../input/markup.ts';
 import { setText } from '../input/text-editing.ts';
@@ -40,7 +42,7 @@ function rejected(field: string): PosternError {
 }
 
 function checkConversation(composer: Composer, conversation: string): void {
-  const bare = (name = ''): string => name.trim().replace(/^[#@]/, '').toLowerCase();
+  const bare = (name = ''): string => comparable(name).replace(/^[#@]/, '');
   const names = [destinationOf(composer).channel, channelName(composer)];
   if (names.map(bare).includes(bare(conversation))) return;
   throw new PosternError('invalid_request', 'to: here a message goes to the conversation that is open.', {

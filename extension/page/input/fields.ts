@@ -3,6 +3,7 @@ import { PosternError } from '../../../actions/errors.ts';
 import type { FieldEntry, FieldValue } from '../../shared/page-calls/input.ts';
 import { isTextField, roleOf } from '../dom/roles.ts';
 import { holdsSecret, isSecret, redact } from '../dom/secrets.ts';
+import { comparable } from '../dom/strings.ts';
 import { descendants } from '../dom/tree.ts';
 import { fieldDrawnIn, viewOf } from '../elements/drawn-editors.ts';
 import { checkedOf, isDisabled, isReadOnly } from '../elements/field-state.ts';
@@ -92,7 +93,7 @@ export function asText(field: Element, value: FieldValue): string {
 }
 
 export function asState(field: Element, value: FieldValue): string {
-  if (value === true || value === false || value === 'true' || value === 'false') return String(value);
+  if (!Array.isArray(value) && /^(true|false)$/i.test(String(value))) return String(value).toLowerCase();
   throw rejected(field, 'is either on or off', { next: 'Give true or false.' });
 }
 
@@ -124,7 +125,9 @@ function optionNamed(select: HTMLSelectElement, label: string): HTMLOptionElemen
   const offered = [...select.options].filter((option) => getComputedStyle(option).display !== 'none');
   const tests: ((option: HTMLOptionElement) => boolean)[] = [
     (option) => tidy(option.label) === wanted || fullLabel(option) === wanted,
+    (option) => [option.label, fullLabel(option)].some((each) => tidy(each).normalize() === wanted.normalize()),
     (option) => tidy(option.label).toLowerCase() === wanted.toLowerCase(),
+    (option) => [option.label, fullLabel(option)].some((each) => comparable(each) === comparable(wanted)),
   ];
   const named = tests.map((test) => offered.filter(test)).find((found) => found.length > 0) ?? [];
   const [first, ...others] = named.filter((option) => !option.matches(':disabled'));

@@ -1,5 +1,6 @@
 // Reading a row's markup costs far less than working out how it looks, so `find` passes over the rows of a long list
 // whose markup lacks a word of the phrase.
+import { comparable } from '../dom/strings.ts';
 import { shadowRootOf } from '../dom/tree.ts';
 
 const LONG_LIST = 100;
@@ -28,7 +29,7 @@ export class SearchPrefilter {
   readonly #words: string[];
 
   constructor(phrase: string) {
-    this.#words = folded(phrase).match(/[\p{L}\p{N}]+/gu) ?? [];
+    this.#words = comparable(phrase).match(/[\p{L}\p{N}]+/gu) ?? [];
   }
 
   /** A phrase can run on into the next row, so each row is judged together with its neighbours. */

@@ -1,7 +1,7 @@
 // Searches the outline for a phrase, for `find` and `wait`.
 import { DIALOG, isEditor } from '../dom/roles.ts';
 import { redact } from '../dom/secrets.ts';
-import { collapse, comparable } from '../dom/strings.ts';
+import { collapse, comparable, foldQuotes } from '../dom/strings.ts';
 import { closest, contains, isBlock, parentOf } from '../dom/tree.ts';
 import { drawsOnlyPart } from '../elements/field-text.ts';
 import { RowContextReader } from '../refs/row-context.ts';
@@ -72,7 +72,7 @@ class Matcher {
   #valueExcerpt(line: Line, value: string): Line {
     if (value.length <= LONGEST_VALUE) return line;
     const words = this.#phrase.split(' ').map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-    const matches = [...value.matchAll(new RegExp(words.join('\\s+'), 'giu'))];
+    const matches = [...foldQuotes(value).matchAll(new RegExp(words.join('\\s+'), 'giu'))];
     if (matches.length === 0) return line;
     const shown = matches.slice(0, MOST_EXCERPTS);
     const margin = Math.floor(EXCERPT_MARGIN / shown.length);
@@ -94,7 +94,7 @@ class Matcher {
       return options.length > 0 && line.options.length > 25 ? { ...line, options } : line;
     }
     if (line.value) return this.#valueExcerpt(line, line.value);
-    const at = line.name.toLowerCase().indexOf(this.#phrase);
+    const at = foldQuotes(line.name).toLowerCase().indexOf(this.#phrase);
     if (line.role || at < 0) return line;
     const [from, to] = [Math.max(0, at - EXCERPT_MARGIN), at + this.#phrase.length + EXCERPT_MARGIN];
     return {
