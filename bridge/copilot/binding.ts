@@ -1,4 +1,5 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
 import type { Call } from '../../actions/catalog.ts';
 import { PosternError } from '../../actions/errors.ts';
 import type { Reply } from '../../actions/reply.ts';
@@ -16,8 +17,19 @@ export class Binding {
   turn: Turn | undefined;
   /** Whether the agent has started its Postern MCP server. */
   isTakenUp = false;
+  readonly #events = new EventEmitter();
 
   constructor(readonly agent: string) {}
+
+  takeUp(): void {
+    this.isTakenUp = true;
+    this.#events.emit('taken');
+  }
+
+  /** Resolves once it is taken up, or when `signal` aborts. */
+  async whenTakenUp(signal: AbortSignal): Promise<void> {
+    if (!this.isTakenUp) await once(this.#events, 'taken', { signal }).catch(() => {});
+  }
 
   isShownBy(token: string): boolean {
     const [shown, own] = [Buffer.from(token), Buffer.from(this.token)];

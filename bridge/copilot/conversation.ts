@@ -11,6 +11,8 @@ import { Binding } from './binding.ts';
 import { Permissions } from './permissions.ts';
 import { bounded, Transcript } from './transcript.ts';
 
+/** Codex gives its MCP servers one second, and then answers without their tools. Some agents start none until prompted. */
+const TOOLS_START_MS = 3000;
 const SHOW_MS = 40;
 const SAVE_MS = 1000;
 
@@ -155,6 +157,10 @@ export class Conversation {
       this.#transcript.add({ kind: 'notice', text: 'The agent started afresh, and does not remember what is above.' });
     }
     this.#session = session;
+    const patience = new AbortController();
+    const timer = setTimeout(() => patience.abort(), TOOLS_START_MS);
+    await binding.whenTakenUp(AbortSignal.any([signal, patience.signal]));
+    clearTimeout(timer);
     return agent;
   }
 

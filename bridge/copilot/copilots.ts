@@ -28,7 +28,7 @@ export class Copilots {
   bind(token: string): Binding {
     const binding = [...this.#live.values()].find((each) => each.binding?.isShownBy(token))?.binding;
     if (!binding) throw ended();
-    binding.isTakenUp = true;
+    binding.takeUp();
     return binding;
   }
 
