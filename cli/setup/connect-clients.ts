@@ -32,6 +32,7 @@ export async function connectClients(clients: Client[], yes: boolean): Promise<C
     const result = 'text' in found ? register(client) : found;
     tell(client, result);
     if (result.state === 'broken') broken.push(client);
+    else if (client.note) log.info(client.note);
   }
   return broken;
 }

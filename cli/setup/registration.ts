@@ -40,7 +40,9 @@ export function registrationIn(client: Client, text: string, wanted: Server): Re
   const path = [client.section, ENTRY_NAME];
   const entry = config.get(path);
   if (!isTable(entry) || Object.keys(entry).length === 0) {
-    config.merge([client.section], { [ENTRY_NAME]: client.entryFor(wanted) });
+    // In TOML a table of its own, where the owner can add a line.
+    if (config.get([client.section]) === undefined) config.merge(path, client.entryFor(wanted));
+    else config.merge([client.section], { [ENTRY_NAME]: client.entryFor(wanted) });
     return { state: 'missing', text: config.toString() };
   }
   const server = serverIn(entry);

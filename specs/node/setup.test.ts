@@ -83,6 +83,27 @@ test('setup brings the stable extension folder up to this build, and writes a na
   expect(read('.cursor/mcp.json').trim()).toBe(await postern.cli('setup', '--print', '--client', 'cursor'));
 });
 
+test("VS Code gets Copilot's portable file where there is one, unless Postern is in its older file", async () => {
+  const [older, newer] = [`${APP_DATA}/Code/User/mcp.json`, '.copilot/mcp-config.json'];
+  const fresh = posternWith({ [older]: '{}', [newer]: '{}', '.codex/config.toml': '' });
+  expect(await fresh.postern.cli('setup', '--yes')).toContain('default_tools_approval_mode = "approve"');
+  expect(fresh.read('.codex/config.toml')).toMatch(/^\[mcp_servers\.postern\]\n(?!.*approve)/s);
+  expect([fresh.read(older), JSON.parse(fresh.read(newer)).mcpServers.postern.args]).toEqual([
+    '{}',
+    [CLI_ENTRY, 'mcp'],
+  ]);
+
+  const earlier = posternWith({
+    [older]: '{"servers":{"postern":{"command":"node","args":["gone.js","mcp"]}}}',
+    [newer]: '{}',
+  });
+  await earlier.postern.cli('setup', '--yes');
+  expect([JSON.parse(earlier.read(older)).servers.postern.args, earlier.read(newer)]).toEqual([
+    [CLI_ENTRY, 'mcp'],
+    '{}',
+  ]);
+});
+
 test('on Windows, a packaged Claude Desktop gets the file that it reads', () => {
   const packaged = 'Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude/claude_desktop_config.json';
   const { path } = posternWith({ [packaged]: '{}' });
