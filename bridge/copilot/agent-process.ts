@@ -1,4 +1,4 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { existsSync, mkdirSync } from 'node:fs';
 import { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -12,6 +12,7 @@ import { statePaths } from '../state-folder.ts';
 import type { AgentCommand } from './agent-command.ts';
 import type { Binding } from './binding.ts';
 import { markAgent } from './lineage.ts';
+import { signalTree, spawnTree } from './process-tree.ts';
 
 const AUTH_REQUIRED = -32000;
 const STDERR_KEPT = 1000;
@@ -57,13 +58,10 @@ export class AgentProcess {
     this.command = command;
 
     const [program, ...words] = command.command;
-    const child = spawn(program, words, {
+    const child = spawnTree(program, words, {
       cwd: existsSync(command.cwd) ? command.cwd : workspace,
       // Should the agent also have Postern among its own MCP servers, that one is bound too: by this, or by its lineage.
       env: { ...process.env, PATH: command.path, POSTERN_BINDING: token },
-      // A group of its own, so that whatever it starts ends with it.
-      detached: process.platform !== 'win32',
-      windowsHide: true,
     });
     this.#child = child;
     this.#mark = (pid) => markAgent(stateFolder, pid, token);
@@ -127,9 +125,9 @@ export class AgentProcess {
   end(): Promise<void> {
     this.#ending ??= (async () => {
       this.#connection.close();
-      this.#signal('SIGTERM');
+      signalTree(this.#child, 'SIGTERM');
       await Promise.race([this.#fate, sleep(LIMITS.copilotStopMs, undefined, { ref: false })]);
-      this.#signal('SIGKILL');
+      signalTree(this.#child, 'SIGKILL');
       this.#unmark?.();
     })();
     return this.#ending;
@@ -163,15 +161,5 @@ export class AgentProcess {
     if (!this.#connection.signal.aborted) return new Error(`The agent failed: ${messageOf(error)}`);
     const fate = await Promise.race([this.#fate, sleep(EXIT_REPORT_MS, 'stopped answering')]);
     return new Error(`The agent ${fate}.\n${stripVTControlCharacters(this.#stderr)}`.trim());
-  }
-
-  #signal(signal: NodeJS.Signals): void {
-    const { pid } = this.#child;
-    if (pid === undefined) return;
-    try {
-      process.kill(process.platform === 'win32' ? pid : -pid, signal);
-    } catch {
-      // It has gone already.
-    }
   }
 }
