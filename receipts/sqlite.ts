@@ -2,14 +2,15 @@
 import { createRequire } from 'node:module';
 import type BetterSqlite from 'better-sqlite3';
 
-const PACKAGE = Number.parseInt(process.versions.node, 10) >= 22 ? 'better-sqlite3-napi' : 'better-sqlite3';
+export const SQLITE_PACKAGE =
+  Number.parseInt(process.versions.node, 10) >= 22 ? 'better-sqlite3-napi' : 'better-sqlite3';
 
 export const SQLITE_FIX =
-  PACKAGE === 'better-sqlite3'
+  SQLITE_PACKAGE === 'better-sqlite3'
     ? 'Use Node 22 or later. On Node 20, run `npm install` and `npm rebuild better-sqlite3` where Postern is installed, with python3, make and a C++ compiler at hand.'
     : 'Install Postern again.';
 
 /** Throws if the package is missing, as 12 is where it could not be compiled. */
 export function sqlite(): typeof BetterSqlite {
-  return createRequire(import.meta.url)(PACKAGE);
+  return createRequire(import.meta.url)(SQLITE_PACKAGE);
 }

@@ -31,13 +31,13 @@ function fail(message) {
   process.exit(1);
 }
 
-function npm(...args) {
+function tryNpm(...args) {
   // On Windows npm is a batch file, which only a shell can run.
-  const { status } = spawnSync('npm', args, { stdio: 'inherit', shell: process.platform === 'win32' });
-  if (status === 0) return;
-  fail(
-    `\`npm ${args.join(' ')}\` failed. Where SQLite has no prebuilt binary it needs python3, make and a C++ compiler.`,
-  );
+  return spawnSync('npm', args, { stdio: 'inherit', shell: process.platform === 'win32' }).status === 0;
+}
+
+function npm(...args) {
+  if (!tryNpm(...args)) fail(`\`npm ${args.join(' ')}\` failed. Check that npm reaches its packages.`);
 }
 
 function checkNode() {
@@ -66,14 +66,21 @@ function preferOwnHeaders() {
 }
 
 function installPackages() {
+  if (arePackagesCurrent()) return;
+  console.log('Installing packages.');
+  npm('ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund');
+}
+
+/** From Node 22 on it comes prebuilt: see receipts/sqlite.ts. */
+function buildSqlite() {
+  if (Number.parseInt(process.versions.node, 10) >= 22 || doesSqliteLoad()) return;
+  console.log('Getting SQLite for this version of Node. If it has to be compiled, this takes about two minutes.');
   preferOwnHeaders();
-  if (!arePackagesCurrent()) {
-    console.log('Installing packages. If SQLite has to be compiled, this takes about two minutes.');
-    npm('ci', '--include=dev', '--no-audit', '--no-fund');
-  }
-  if (doesSqliteLoad()) return;
-  console.log('Building SQLite for this version of Node.');
-  npm('rebuild', 'better-sqlite3', '--ignore-scripts=false');
+  // npm removes an optional package that fails to build.
+  if (!existsSync('node_modules/better-sqlite3')) npm('install', '--ignore-scripts', '--no-audit', '--no-fund');
+  tryNpm('rebuild', 'better-sqlite3', '--ignore-scripts=false');
+  if (!doesSqliteLoad())
+    fail('SQLite could not be built. Use Node 22 or later, or install python3, make and a C++ compiler.');
 }
 
 function getFromDebian(packages, purpose) {
@@ -107,5 +114,6 @@ async function getPrograms() {
 
 checkNode();
 installPackages();
+buildSqlite();
 await import('./build.mjs');
 if (process.argv.includes('--browser')) await getPrograms();

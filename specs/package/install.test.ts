@@ -1,11 +1,12 @@
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, expect, test } from 'vitest';
 import { FileParser } from '../../bridge/files/parser.ts';
 import { pdfOf } from '../support/files.ts';
 import { Postern, temporaryFolder } from '../support/index.ts';
 import { CHECKOUT } from './build-copy.ts';
+import { pack, snapshotRepository } from './repository.ts';
 import { npmEnv, succeed } from './run.ts';
 
 const env = npmEnv();
@@ -13,6 +14,7 @@ let repository;
 
 /** Offers this checkout's SQLite as the prebuilt binary that an install would download, which saves three compilations. */
 beforeAll(async () => {
+  if (!existsSync(join(CHECKOUT, 'node_modules/better-sqlite3/build/Release/better_sqlite3.node'))) return;
   const sqlite = join(CHECKOUT, 'node_modules/better-sqlite3');
   const { version } = JSON.parse(readFileSync(join(sqlite, 'package.json'), 'utf8'));
   const folder = temporaryFolder('prebuilds');
@@ -21,27 +23,17 @@ beforeAll(async () => {
   env.npm_config_better_sqlite3_local_prebuilds = folder;
 });
 
-/** The working tree as a new repository, so that packing rebuilds nothing under other tests. */
 beforeAll(async () => {
-  repository = temporaryFolder('repository');
-  const names = await succeed(['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
-    cwd: CHECKOUT,
-  });
-  for (const name of names.split('\0').filter((name) => name && existsSync(join(CHECKOUT, name)))) {
-    mkdirSync(dirname(join(repository, name)), { recursive: true });
-    copyFileSync(join(CHECKOUT, name), join(repository, name));
-  }
-  const git = ['git', '-c', 'user.name=Test', '-c', 'user.email=test@example.test', '-c', 'commit.gpgsign=false'];
-  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Snapshot']]) {
-    await succeed([...git, ...args], { cwd: repository, env: { PATH: env.PATH, HOME: repository } });
-  }
-  symlinkSync(join(CHECKOUT, 'node_modules'), join(repository, 'node_modules'), 'junction');
+  repository = await snapshotRepository();
 });
 
 async function expectWorkingInstall(source) {
   const cwd = temporaryFolder('install');
   writeFileSync(join(cwd, 'package.json'), '{"private":true}');
-  await succeed(['npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', source], { cwd, env });
+  await succeed(['npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', '--allow-git=root', source], {
+    cwd,
+    env,
+  });
   const postern = join(cwd, 'node_modules/.bin/postern');
   const user = { cwd, env: new Postern().env };
   expect(await succeed([postern, 'demo', '--headless'], user)).toContain('exactly 1 message');
@@ -53,9 +45,7 @@ async function expectWorkingInstall(source) {
 }
 
 test('a tarball from npm pack installs elsewhere and runs the demo', async () => {
-  const destination = temporaryFolder('tarball');
-  await succeed(['npm', 'pack', '--pack-destination', destination], { cwd: repository, env });
-  await expectWorkingInstall(join(destination, readdirSync(destination)[0]));
+  await expectWorkingInstall(await pack(repository));
 });
 
 test('npm install from a git URL builds it and runs the demo', async () => {

@@ -1,6 +1,7 @@
 // Earlier releases, built from this repository's history.
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { SQLITE_PACKAGE } from '../../receipts/sqlite.ts';
 import { temporaryFolder } from '../support/cleanup.ts';
 import { CHECKOUT } from './build-copy.ts';
 import { npmEnv, run, succeed } from './run.ts';
@@ -27,10 +28,10 @@ export async function buildRelease({ version, commit }: Release): Promise<string
   await succeed(['tar', '-xf', archive], { cwd });
   const install = ['npm', 'ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--prefer-offline'];
   await succeed(install, { cwd, env: npmEnv() });
-  // This checkout's SQLite is already compiled.
-  const sqlite = 'node_modules/better-sqlite3';
-  rmSync(join(cwd, sqlite), { recursive: true });
-  symlinkSync(join(CHECKOUT, sqlite), join(cwd, sqlite), 'junction');
+  // This checkout's SQLite needs no compiling.
+  const sqlite = join(cwd, 'node_modules/better-sqlite3');
+  rmSync(sqlite, { recursive: true });
+  symlinkSync(join(CHECKOUT, 'node_modules', SQLITE_PACKAGE), sqlite, 'junction');
   await succeed(['npm', 'run', 'build'], { cwd, env: npmEnv() });
   return join(cwd, 'dist');
 }
