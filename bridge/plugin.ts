@@ -7,7 +7,7 @@ import type { Agent, Browser } from './services.ts';
 export interface ToolContext extends Exchange {
   readonly agent: string;
   readonly connection: Agent;
-  /** The end of the call's 25 seconds, on the `Date.now()` clock. */
+  /** The end of the call's 25 seconds, on the `performance.now()` clock. */
   readonly deadline: number;
 }
 

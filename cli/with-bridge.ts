@@ -38,8 +38,8 @@ export function connectedBrowsers({ browsers }: Status): Status['browsers'] {
 
 /** The connected browsers as soon as there is one, or none after `withinMs`. */
 export async function waitForBrowser({ remote }: BridgeClient, withinMs: number): Promise<Status['browsers']> {
-  for (const deadline = Date.now() + withinMs; ; await sleep(POLL_MS)) {
+  for (const deadline = performance.now() + withinMs; ; await sleep(POLL_MS)) {
     const connected = connectedBrowsers(await remote.request('status', {}));
-    if (connected.length > 0 || Date.now() >= deadline) return connected;
+    if (connected.length > 0 || performance.now() >= deadline) return connected;
   }
 }

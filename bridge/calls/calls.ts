@@ -49,7 +49,7 @@ export class Calls {
     }
     const cancellation = new AbortController();
     exchange.signal.addEventListener('abort', () => cancellation.abort(exchange.signal.reason));
-    const deadline = Date.now() + LIMITS.callMs;
+    const deadline = performance.now() + LIMITS.callMs;
     const context = { agent, connection, deadline, signal: cancellation.signal, progress: exchange.progress };
     const running = this.#run(context, binding, request).then(
       (reply) => ({ reply }),

@@ -47,7 +47,7 @@ export function perform(core: Core, context: ToolContext, operation: Operation):
   if (tab) core.tabOwners.use(agent, tab);
   // Unlike the writes that follow, this one may refuse the call: nothing happens that the journal does not hold.
   const entry = core.grants.mint({ at: Date.now(), browser: browser.name, agent, site, action, grant, decision }, tab);
-  const withinMs = deadline - Date.now() - LIMITS.replyMarginMs;
+  const withinMs = Math.round(deadline - performance.now()) - LIMITS.replyMarginMs;
   const command = { grant, agent, action, version: ACTIONS[action].version, args, tab, files, withinMs };
 
   return new Promise((resolve, reject) => {
@@ -55,7 +55,7 @@ export function perform(core: Core, context: ToolContext, operation: Operation):
     const timer = setTimeout(() => {
       gaveUp = true;
       reject(overdue(call));
-    }, deadline - Date.now());
+    }, deadline - performance.now());
 
     function settle(outcome: string, head?: Reply['head']): void {
       clearTimeout(timer);

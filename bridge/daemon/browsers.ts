@@ -6,6 +6,8 @@ import type { Browser } from '../services.ts';
 
 /** With one browser back after a start, how long from that start the others have before it counts as the only one. */
 const STRAGGLER_MS = 2000;
+/** Before any time on the `performance.now()` clock. */
+const NEVER = Number.NEGATIVE_INFINITY;
 
 export interface LinkedBrowser extends Browser {
   readonly version: string;
@@ -19,7 +21,7 @@ export interface LinkedBrowser extends Browser {
 export class Browsers {
   readonly #connected = new Map<number, LinkedBrowser>();
   readonly #leftAt = new Map<number, number>();
-  readonly #startedAt = Date.now();
+  readonly #startedAt = performance.now();
   readonly #arrivals = new EventEmitter().setMaxListeners(0);
 
   constructor(private readonly pairings: Pairings) {}
@@ -29,14 +31,14 @@ export class Browsers {
     browser.closed.addEventListener('abort', () => {
       if (this.#connected.get(browser.id) !== browser) return;
       this.#connected.delete(browser.id);
-      this.#leftAt.set(browser.id, Date.now());
+      this.#leftAt.set(browser.id, performance.now());
     });
     this.#arrivals.emit('arrived');
   }
 
   /** The browser has authenticated, and its first state is on the way. */
   expect(id: number): void {
-    this.#leftAt.set(id, Date.now());
+    this.#leftAt.set(id, performance.now());
   }
 
   all(): LinkedBrowser[] {
@@ -53,7 +55,7 @@ export class Browsers {
 
   /** Throws `browser_disconnected`. */
   async awaitOne(id: number): Promise<LinkedBrowser> {
-    await this.#waitWhile(() => (this.isPaired(id) ? this.#awaySince(id) + LIMITS.reconnectMs : 0));
+    await this.#waitWhile(() => (this.isPaired(id) ? this.#awaySince(id) + LIMITS.reconnectMs : NEVER));
     const browser = this.#connected.get(id);
     if (!browser) throw this.absence(id);
     return browser;
@@ -62,7 +64,7 @@ export class Browsers {
   /** Those connected, once any that are about to return have had their chance. */
   async awaitAll(): Promise<LinkedBrowser[]> {
     await this.#waitWhile(() => {
-      const latest = Math.max(0, ...this.pairings.all().map(({ id }) => this.#awaySince(id)));
+      const latest = Math.max(NEVER, ...this.pairings.all().map(({ id }) => this.#awaySince(id)));
       return latest + (this.#connected.size === 0 ? LIMITS.reconnectMs : STRAGGLER_MS);
     });
     return this.all();
@@ -109,17 +111,17 @@ export class Browsers {
     });
   }
 
-  /** Zero while it is connected. */
+  /** `NEVER` while it is connected. */
   #awaySince(id: number): number {
-    return this.#connected.has(id) ? 0 : (this.#leftAt.get(id) ?? this.#startedAt);
+    return this.#connected.has(id) ? NEVER : (this.#leftAt.get(id) ?? this.#startedAt);
   }
 
   /** `until` is asked again after each arrival. */
   async #waitWhile(until: () => number): Promise<void> {
-    const cap = Date.now() + LIMITS.reconnectMs;
-    const left = (): number => Math.min(until(), cap) - Date.now();
+    const cap = performance.now() + LIMITS.reconnectMs;
+    const left = (): number => Math.min(until(), cap) - performance.now();
     for (let waitMs = left(); waitMs > 0; waitMs = left()) {
-      await once(this.#arrivals, 'arrived', { signal: AbortSignal.timeout(waitMs) }).catch(() => {});
+      await once(this.#arrivals, 'arrived', { signal: AbortSignal.timeout(Math.ceil(waitMs)) }).catch(() => {});
     }
   }
 }

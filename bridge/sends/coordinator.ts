@@ -81,7 +81,7 @@ export function createSends(
 
   async function send(context: ToolContext, args: Args<'send'>): Promise<Reply> {
     const { agent, signal, deadline, progress } = context;
-    const started = Date.now();
+    const started = performance.now();
     const until = Math.min(deadline, started + (args.wait_ms ?? LIMITS.callMs));
     await admit(context, args).catch((refusal: unknown) => {
       const outcome = failureOf(refusal, 'bridge_unavailable').error;
@@ -92,12 +92,12 @@ export function createSends(
       const first = store.byKey(args.idempotency_key) as StoredSend;
       const current = store.lastOf(first);
       const message = awaited(current);
-      const left = until - Date.now();
+      const left = until - performance.now();
       if (!message || left <= 0 || signal.aborted) {
         const payload = first.agent === agent ? await editedPayload(first, current) : undefined;
         return replyFor(first, current, { words: words.get(current.id), payload });
       }
-      progress({ message, done: Date.now() - started, total: until - started });
+      progress({ message, done: Math.round(performance.now() - started), total: Math.round(until - started) });
       await lifecycle.changed(current.id, Math.min(left, PROGRESS_MS), signal);
     }
   }

@@ -8,7 +8,7 @@ let database, shares, changes;
 
 const page = (text) => ({ kind: 'page', url: 'https://news.example/a', title: 'News', text });
 const ask = (args = {}, agent = 'a', signal = new AbortController().signal) =>
-  shares.answer({ agent, signal, deadline: Date.now() + LIMITS.callMs }, args);
+  shares.answer({ agent, signal, deadline: performance.now() + LIMITS.callMs }, args);
 
 beforeEach(() => {
   vi.useFakeTimers();

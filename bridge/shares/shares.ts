@@ -106,7 +106,7 @@ export class Shares {
 
   async #arrival({ signal, deadline }: ToolContext, waitMs: number): Promise<void> {
     const patience = new AbortController();
-    const timer = setTimeout(() => patience.abort(), Math.min(waitMs, deadline - Date.now()));
+    const timer = setTimeout(() => patience.abort(), Math.min(waitMs, deadline - performance.now()));
     await once(this.#arrivals, 'share', { signal: AbortSignal.any([signal, patience.signal]) }).catch(() => {});
     clearTimeout(timer);
   }

@@ -11,11 +11,11 @@ export async function until<Found>(
   what: string,
   withinMs = PATIENCE_MS,
 ): Promise<Found> {
-  const deadline = Date.now() + withinMs;
+  const deadline = performance.now() + withinMs;
   for (;;) {
     const found = await probe();
     if (found) return found;
-    if (Date.now() > deadline) throw new Error(`Timed out waiting for ${what}.`);
+    if (performance.now() > deadline) throw new Error(`Timed out waiting for ${what}.`);
     await sleep(POLL_MS);
   }
 }

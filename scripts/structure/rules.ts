@@ -55,6 +55,7 @@ export const WITHOUT_NODE = ['actions', 'authz', 'bridge/channel', 'bridge/rpc',
 /** A package that only these folders may import. */
 export const PACKAGE_OWNERS: Record<string, string[]> = {
   'better-sqlite3': ['receipts'],
+  'better-sqlite3-napi': ['receipts'],
   idb: ['extension/worker/platform'],
 };
 
@@ -72,6 +73,12 @@ export interface Restriction {
 const worker = (...paths: string[]): string[] => paths.map((path) => `extension/worker/${path}`);
 
 export const RESTRICTIONS: Restriction[] = [
+  {
+    pattern: /\bDate\.now\b/,
+    within: worker('send', 'tools'),
+    except: worker('tools/act/set-fields.ts'),
+    why: 'deadlines and waits are on the performance.now() clock',
+  },
   {
     pattern: /\bchrome\./,
     within: [...worker('lib', 'state', 'core', 'send', 'tools'), 'extension/shared', 'extension/page'],

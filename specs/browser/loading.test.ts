@@ -1,5 +1,6 @@
-import { afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { workerOf } from '../support/chrome-ui.ts';
+import { afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { inTab } from '../support/browser.ts';
+import { groupTitles, shiftClock, workerOf } from '../support/chrome-ui.ts';
 import { type PageServer, refIn, type Setup, servePages, startPaired, until } from '../support/index.ts';
 
 let setup: Setup;
@@ -179,4 +180,15 @@ describe('a tab that has lost its page', () => {
     await must('activate', { ref: refIn(await must('snapshot'), 'Go') });
     await expect.poll(() => site.records).toEqual(['went']);
   });
+});
+
+test('a wait keeps its time when the wall clock jumps', async () => {
+  const { url } = await open('<p>Loading');
+  const waiting = call('wait', { text: 'Arrived', timeout_ms: 20_000 });
+  await expect.poll(() => groupTitles(setup.browser)).toEqual(['Postern · running']);
+  await shiftClock(setup.browser, 3_600_000);
+  onTestFinished(async () => void (await shiftClock(setup.browser, 0)));
+  // Each change wakes the wait, which then reads its clock.
+  await inTab(setup, url, `document.body.append('…'); setTimeout(() => document.body.append('Arrived'), 500)`);
+  expect((await waiting).error).toBeUndefined();
 });

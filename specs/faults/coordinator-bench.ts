@@ -49,7 +49,12 @@ export class CoordinatorBench {
 
   /** Gives the result's first line, or the error's code as `error`. */
   async call(tool: 'send' | 'receipts', args: object, context: Partial<ToolContext> = {}): Promise<object> {
-    const usual = { agent: 'a', signal: new AbortController().signal, deadline: Date.now() + 25_000, progress() {} };
+    const usual = {
+      agent: 'a',
+      signal: new AbortController().signal,
+      deadline: performance.now() + 25_000,
+      progress() {},
+    };
     try {
       return (await this.plugin.tools[tool]({ ...usual, ...context } as ToolContext, args as never)).head;
     } catch (error) {

@@ -17,7 +17,7 @@ function holdNext(browser: StandIn): Promise<() => void> {
   });
 }
 
-const stopClock = () => vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'] });
+const stopClock = () => vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date', 'performance'] });
 afterEach(() => vi.useRealTimers());
 
 test('a reply that misses 25 seconds is unknown, then journaled and told once on the next call', async () => {
@@ -38,6 +38,18 @@ test('a reply that misses 25 seconds is unknown, then journaled and told once on
   expect(await ada.remote.request('journal', { limit: 1 })).toMatchObject([{ action: 'activate', outcome: 'ok' }]);
   expect([browser.channel.closed.aborted, browser.commands.length]).toEqual([false, 1]);
   expect(browser.commands[0]?.withinMs).toBe(LIMITS.callMs - LIMITS.replyMarginMs);
+});
+
+test('a call that waits for its browser keeps its time when the wall clock jumps', async () => {
+  const { browser, ada, tab } = await startWithTab();
+  browser.channel.close();
+  await expect.poll(async () => (await ada.remote.request('status', {})).browsers[0]?.connected).toBe(false);
+  const waiting = ada.ask('snapshot', {});
+  await ada.remote.request('status', {});
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3_600_000 });
+  await browser.connect();
+  expect(await waiting).toEqual({ tab });
+  expect(browser.commands[0]?.withinMs).toBeGreaterThan(0);
 });
 
 test('at 32 seconds the connection closes, and the command is never sent again', async () => {

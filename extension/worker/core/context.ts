@@ -35,7 +35,7 @@ export interface TabAccess extends FrameAccess {
   readonly tab: HeldTab;
   readonly agent: string;
   readonly epoch: string;
-  /** On the `Date.now()` clock. Every wait ends by then. */
+  /** On the `performance.now()` clock. Every wait ends by then. */
   readonly deadline: number;
   site(origin: string): Site | undefined;
   /** The profile that governs a frame's site, if any. */

@@ -16,7 +16,7 @@ export async function tryControl(state: State, access: TabAccess, id: string): P
   trials.set(id, false);
   await readyDebugger(access);
   let clickedAt: number | undefined;
-  let timer = setTimeout(end, access.deadline - Date.now());
+  let timer = setTimeout(end, access.deadline - performance.now());
   function end(): void {
     clearTimeout(timer);
     for (const stop of stops) stop();

@@ -59,20 +59,22 @@ class Operation {
     const { browser, policy, bridge, tabs } = state;
     const { agent, files = [], callKey = () => crypto.randomUUID() } = work;
     const tab = claimTab(state, work.tab, agent);
+    const withinMs = Math.min(work.withinMs, LIMITS.callMs);
+    const wallDeadline = Date.now() + withinMs;
     const access: TabAccess = {
       tab,
       chromeTab: browser.tab(tab.chromeId),
       agent,
       epoch: connection.epoch,
-      deadline: Date.now() + Math.min(work.withinMs, LIMITS.callMs),
+      deadline: performance.now() + withinMs,
       signal: this.#abort.signal,
       site: policy.siteAt,
       profileOf: (frame) => profileOf(state, frame),
     };
     const consent = new Consent(state, () => this.#request);
     const checkAuthority = (frameOrigin?: string): void => {
-      // A timer can be late, so the clock is read too.
-      if (Date.now() >= access.deadline) this.#expire();
+      // A timer can be late, so the clocks are read too. Only the wall clock counts the time that the computer slept.
+      if (performance.now() >= access.deadline || Date.now() >= wallDeadline) this.#expire();
       access.signal.throwIfAborted();
       if (connection.closed.aborted) throw linkLost();
       consent.confirm(frameOrigin);
@@ -94,7 +96,7 @@ class Operation {
         ),
     };
 
-    const timer = setTimeout(() => this.#expire(), access.deadline - Date.now());
+    const timer = setTimeout(() => this.#expire(), withinMs);
     this.#withdrawOn(connection.closed, linkLost);
     this.#withdrawOn(work.signal, () => new PosternError('timeout', 'The call was cancelled.'));
     this.#cleanUps.push(

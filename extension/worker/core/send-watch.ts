@@ -92,7 +92,7 @@ export class SendWatch implements Watching {
   async resultOf(click: InputResult, deadline: number): Promise<Attempt> {
     const later = this.#finalResultOf(click);
     const decided = new AbortController();
-    const timeIsUp = sleep(deadline - LIMITS.replyMarginMs - Date.now(), decided.signal);
+    const timeIsUp = sleep(deadline - LIMITS.replyMarginMs - performance.now(), decided.signal);
     const result = await Promise.race([later, timeIsUp]).finally(() => decided.abort());
     return result ? { result } : { result: this.#withFacts({ outcome: 'unknown', reason: 'request_open' }), later };
   }

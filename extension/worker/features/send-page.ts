@@ -34,7 +34,7 @@ async function enter({ browser, bridge, policy }: State, chromeId: number): Prom
 /** A document and the frames in it that may be entered, as Markdown. */
 async function readWhole(frame: Frame): Promise<Excerpt> {
   const maxChars = LIMITS.shareChars;
-  const budget = { bytes: maxChars * MOST_BYTES_PER_CHAR, until: Date.now() + LONGEST_READ_MS };
+  const budget = { bytes: maxChars * MOST_BYTES_PER_CHAR, until: performance.now() + LONGEST_READ_MS };
   const { text, stop } = await new Traversal(frame, { kind: 'read' }).next(frame.access, budget);
   return { text: text.slice(0, maxChars).toWellFormed().trim(), cut: stop === 'cut' || text.length > maxChars };
 }

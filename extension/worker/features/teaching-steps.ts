@@ -111,11 +111,11 @@ export class TeachingSteps {
     let sofar: { sent: SentByHand; at: number } | undefined;
     for (;;) {
       const lesson = await this.#next({ name: 'send', base, pressed });
-      if (lesson === 'left' && sofar && Date.now() - sofar.at < LEAVING_MS) return sofar.sent;
+      if (lesson === 'left' && sofar && performance.now() - sofar.at < LEAVING_MS) return sofar.sent;
       if (lesson === 'left') continue;
       if (lesson.kind === 'sent' && lesson.isFinal) return lesson.sent;
       // After a further press, it is the owner who leaves the page, and not the site.
-      sofar = lesson.kind === 'sent' ? { sent: lesson.sent, at: Date.now() } : undefined;
+      sofar = lesson.kind === 'sent' ? { sent: lesson.sent, at: performance.now() } : undefined;
       if (lesson.kind === 'pressed') pressed = lesson.press;
     }
   }

@@ -23,7 +23,7 @@ export class FormWatch {
   readonly #sealedText: string;
   /** Why the expected text cannot confirm any more. */
   #hopeless: UnknownReason | undefined;
-  #activeAt = Date.now();
+  #activeAt = performance.now();
   #echoed: { words: string; at: number } | undefined;
   #showsError = false;
 
@@ -65,8 +65,8 @@ export class FormWatch {
   async #watch(watching: Watching): Promise<Confirmation> {
     const { signal, commit } = watching;
     while (!signal.aborted) {
-      if (!watching.isClicked || this.#requests.size > 0) this.#activeAt = Date.now();
-      const isStill = this.#appeared.size > 0 && Date.now() > this.#activeAt + STILL_MS;
+      if (!watching.isClicked || this.#requests.size > 0) this.#activeAt = performance.now();
+      const isStill = this.#appeared.size > 0 && performance.now() > this.#activeAt + STILL_MS;
       const isOver = isStill && !this.#echoed && !commit.wasRefused;
       if (isOver && (this.#hopeless === 'page_left' || commit.hasFailed)) break;
       if (isOver && this.#showsError) return this.#unknown('site_error');
@@ -122,14 +122,14 @@ export class FormWatch {
     const words = isUndoubted && commit.wasAnswered && hasMovedOn ? echo?.words : undefined;
     // A complaint may be drawn a moment later, and a page that shows a new row at once may take it back.
     if (words === undefined || words !== this.#echoed?.words)
-      this.#echoed = words ? { words, at: Date.now() } : undefined;
-    const isSteady = this.#echoed && Date.now() - this.#echoed.at >= (isNextDocument ? SLICE_MS : STEADY_MS);
+      this.#echoed = words ? { words, at: performance.now() } : undefined;
+    const isSteady = this.#echoed && performance.now() - this.#echoed.at >= (isNextDocument ? SLICE_MS : STEADY_MS);
     return isSteady ? { outcome: 'sent', evidence: 'echo', appeared: words } : undefined;
   }
 
   #note(lines: string[]): void {
     for (const line of lines.filter((each) => !this.#oldLines.has(each))) {
-      if (!this.#appeared.has(normalizeConfirmation(line))) this.#activeAt = Date.now();
+      if (!this.#appeared.has(normalizeConfirmation(line))) this.#activeAt = performance.now();
       this.#appeared.set(normalizeConfirmation(line), line);
     }
   }

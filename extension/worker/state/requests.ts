@@ -81,7 +81,7 @@ export class Requests {
     isMoot: () => boolean = () => false,
   ): Promise<void> {
     const isOver = (): boolean => Boolean(request.answer) || this.#requests.get(request.key) !== request || isMoot();
-    await until(isOver, [this.changed, this.policy.changed], deadline - TIME_TO_ACT_MS - Date.now(), signal);
+    await until(isOver, [this.changed, this.policy.changed], deadline - TIME_TO_ACT_MS - performance.now(), signal);
     if (!isOver()) throw new PosternError('approval_pending', 'The owner has not answered yet. Nothing was done.');
     if (request.answer !== 'deny') return;
     this.drop(request);

@@ -32,7 +32,7 @@ export async function handoff(
   { reason }: Args<'handoff'>,
 ): Promise<Reply> {
   const { agent } = caller;
-  const deadline = Date.now() + caller.withinMs;
+  const deadline = performance.now() + caller.withinMs;
   const held = claimTab(state, tab, agent);
   await refreshTab(state, held);
   refuseWhileSendWaits(state, agent, tab);
@@ -44,7 +44,7 @@ export async function handoff(
 
   await refreshTab(state, held);
   if (!state.policy.siteAt(held.origin)) throw originNotAllowed(tab, held.origin);
-  return runOnTab(state, { ...caller, tab, effect: 'observe', withinMs: deadline - Date.now() }, (context) =>
+  return runOnTab(state, { ...caller, tab, effect: 'observe', withinMs: deadline - performance.now() }, (context) =>
     withLocation(state, context, () => snapshotReply(context)),
   );
 }
@@ -58,6 +58,6 @@ export async function pickFiles(
   const { agent } = caller;
   const reason = typeof wanted === 'string' ? wanted : '';
   const request = state.requests.raise(JSON.stringify([agent, 'artifacts', reason]), { kind: 'file', agent, reason });
-  await answerTo(state, request, Date.now() + caller.withinMs, caller);
+  await answerTo(state, request, performance.now() + caller.withinMs, caller);
   return { head: { artifacts: [], picked: request.picked } };
 }

@@ -42,7 +42,7 @@ export async function openTab(state: State, caller: Required<Caller>, { url }: A
     });
   }
   refuseMasked(url);
-  const deadline = Date.now() + caller.withinMs;
+  const deadline = performance.now() + caller.withinMs;
   const callKey = (): string => JSON.stringify([agent, 'open', url]);
   const change = changeByAddress(new URL(url.trim()));
   await new Consent(state, () => move).authorize({ ...caller, deadline }, callKey, async () => change);
@@ -51,7 +51,7 @@ export async function openTab(state: State, caller: Required<Caller>, { url }: A
     await opened.close();
     throw thrown;
   });
-  const withinMs = deadline - Date.now();
+  const withinMs = deadline - performance.now();
   return runOnTab(state, { ...caller, withinMs, tab, effect: 'move', destination, loads: true }, (context) =>
     guardingRedirects(state, context, destination, () => withLocation(state, context, () => load(context, url))),
   );

@@ -33,8 +33,8 @@ export function acceptInput(result: InputResult): void {
 
 /** Until its site answers, a new tab is on no site, and every call on it would be refused. */
 async function awaitFirstPage(context: TabContext, opened: ChromeTab): Promise<void> {
-  const limit = Date.now() + timeLeft(context, LIMITS.settleMs);
-  while (Date.now() < limit) {
+  const limit = performance.now() + timeLeft(context, LIMITS.settleMs);
+  while (performance.now() < limit) {
     const { url, pendingUrl, status } = await opened.info();
     if (url?.startsWith('http') || (!pendingUrl && status === 'complete' && url && !url.startsWith(WAITING_TAB)))
       return;
@@ -43,9 +43,9 @@ async function awaitFirstPage(context: TabContext, opened: ChromeTab): Promise<v
 }
 
 async function tabsOpened(context: TabContext, watch: TabWatch): Promise<string[] | undefined> {
-  const limit = Date.now() + HANDOVER_MS * (watch.windowsOpened > 0 ? 3 : 0);
+  const limit = performance.now() + HANDOVER_MS * (watch.windowsOpened > 0 ? 3 : 0);
   let opened = await context.openedTabs();
-  while (opened.length === 0 && Date.now() < limit) {
+  while (opened.length === 0 && performance.now() < limit) {
     await sleep(LOOK_EVERY_MS, context.signal);
     opened = await context.openedTabs();
   }

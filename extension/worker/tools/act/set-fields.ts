@@ -64,7 +64,8 @@ function requestFields(
 ): Promise<QueuedRemainder>[] {
   // A dialog that a field raises is its answer, but one that is already open keeps the value out.
   throwIfDialogOpen(context);
-  const { deadline } = context;
+  // A page's monotonic clock has another origin.
+  const deadline = Date.now() + context.deadline - performance.now();
   const inBatch = { follows: true, mayWait: true, lapses: Date.now() + BATCH_MS };
   return fields.map(({ frame, allowed, entry }, index) => {
     const turn = { follows, mayWait, hasNext: index < fields.length - 1, ...(index > 0 && inBatch) };

@@ -22,7 +22,7 @@ const SIGN_IN = "The site asks for HTTP authentication, in a dialog of Chrome's 
 const SIGN_IN_NEXT = 'Call `handoff` so that the owner can sign in.';
 
 export function timeLeft({ deadline }: TabContext, wantedMs = Number.POSITIVE_INFINITY): number {
-  return Math.max(0, Math.min(wantedMs, deadline - RESERVE_MS - Date.now()));
+  return Math.max(0, Math.min(wantedMs, deadline - RESERVE_MS - performance.now()));
 }
 
 function signInNeeded({ tab }: TabContext): PosternError {
@@ -83,12 +83,15 @@ async function awaitStage(
   reached: () => boolean,
   limitMs: number,
 ): Promise<boolean> {
-  const limit = Date.now() + timeLeft(context, limitMs);
+  const limit = performance.now() + timeLeft(context, limitMs);
   while (
-    !(await watch.until(() => reached() || watch.stage === 'started', Math.min(LOOK_EVERY_MS, limit - Date.now())))
+    !(await watch.until(
+      () => reached() || watch.stage === 'started',
+      Math.min(LOOK_EVERY_MS, limit - performance.now()),
+    ))
   ) {
     if ((await context.chromeTab.info()).status === 'complete') return true;
-    if (Date.now() >= limit) return false;
+    if (performance.now() >= limit) return false;
   }
   return true;
 }
@@ -103,9 +106,10 @@ export async function awaitFetches(
   waitForIdle: () => Promise<unknown>,
   alreadyDrawn = 0,
 ): Promise<boolean> {
-  const limit = Date.now() + limitMs;
+  const limit = performance.now() + limitMs;
   for (let drawn = alreadyDrawn; watch.isFetching || watch.requestsMade > drawn; ) {
-    if (!(await watch.until(() => !watch.isFetching, limit - Date.now())) || Date.now() > limit) return false;
+    if (!(await watch.until(() => !watch.isFetching, limit - performance.now())) || performance.now() > limit)
+      return false;
     drawn = watch.requestsMade;
     if (watch.stage === 'started') break;
     await waitForIdle();
@@ -123,11 +127,11 @@ async function readNewDocument(context: TabContext, watch: TabWatch): Promise<Re
   );
   // Any sooner, and each node that is parsed would be looked at.
   startPaintingEarly(frame);
-  const limit = Date.now() + timeLeft(context, LIMITS.lateLoadMs);
+  const limit = performance.now() + timeLeft(context, LIMITS.lateLoadMs);
   const isLoaded =
     isParsed &&
-    (await awaitStage(context, watch, () => watch.stage === 'loaded', limit - Date.now())) &&
-    (await awaitFetches(watch, limit - Date.now(), () => frame.call('waitForDomIdle')));
+    (await awaitStage(context, watch, () => watch.stage === 'loaded', limit - performance.now())) &&
+    (await awaitFetches(watch, limit - performance.now(), () => frame.call('waitForDomIdle')));
   const hasLeft = (): boolean => watch.stage === 'started';
   if (hasLeft()) return undefined;
   const snapshot = snapshotReply(context, frame);

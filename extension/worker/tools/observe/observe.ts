@@ -27,7 +27,7 @@ const TIME_TO_ANSWER_MS = 2000;
 const ATTEMPTS = 3;
 
 function resultPageOf(context: TabContext, traversal: Traversal, bytes: number, judge = false): Promise<ResultPage> {
-  const until = Math.min(Date.now() + LONGEST_LOOK_MS, context.deadline - TIME_TO_ANSWER_MS);
+  const until = Math.min(performance.now() + LONGEST_LOOK_MS, context.deadline - TIME_TO_ANSWER_MS);
   const budget = { bytes: bytes - RESERVED_BYTES, until };
   if (traversal.view.kind === 'read') return traversal.next(context, budget);
   const withRefs: RangeProvider = async (frame, call) =>

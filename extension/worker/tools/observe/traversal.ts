@@ -26,7 +26,7 @@ interface Level {
 
 export interface Budget {
   bytes: number;
-  /** On the `Date.now()` clock. Work stops there, as it does when the bytes run out. */
+  /** On the `performance.now()` clock. Work stops there, as it does when the bytes run out. */
   until: number;
 }
 
@@ -95,7 +95,7 @@ export class Traversal {
         text += note;
         room -= byteLength(note);
       }
-      if (this.#levels.length > 0 && Date.now() > budget.until) return { text, stop: 'cut' };
+      if (this.#levels.length > 0 && performance.now() > budget.until) return { text, stop: 'cut' };
     }
     return { text, stop: 'end' };
   }

@@ -40,14 +40,14 @@ async function nextChange(context: TabContext, stop: AbortSignal): Promise<void>
 }
 
 export async function wait(context: TabContext, args: Args<'wait'>): Promise<ReplyTo<'wait'>> {
-  const endAt = Math.min(Date.now() + (args.timeout_ms ?? LIMITS.waitMs), context.deadline - TIME_TO_ANSWER_MS);
+  const endAt = Math.min(performance.now() + (args.timeout_ms ?? LIMITS.waitMs), context.deadline - TIME_TO_ANSWER_MS);
   for (;;) {
     const round = new AbortController();
     const changed = nextChange(context, round.signal).catch(() => sleep(50));
-    const started = Date.now();
+    const started = performance.now();
     try {
       if (await isMet(context, args)) return await changesReply(context);
-      const now = Date.now();
+      const now = performance.now();
       if (now >= endAt) break;
       // Rest for as long as the look took, or a page that never stops changing would get no time of its own.
       const rest = sleep(Math.min(now - started + 10, endAt - now));
