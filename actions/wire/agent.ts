@@ -5,6 +5,7 @@ import { fileFacts, loadedFile } from '../files.ts';
 import { journalEntrySchema } from '../journal.ts';
 import { switchesSchema } from '../policy.ts';
 import { replySchema } from '../reply.ts';
+import { debuggerTrialSchema } from './browser.ts';
 import type { Methods } from './method.ts';
 
 const nothing = z.strictObject({});
@@ -53,6 +54,7 @@ export const coreFromAgent = {
     result: answerSchema,
   },
   status: { params: nothing, result: statusSchema },
+  tryDebugger: { params: z.strictObject({ browser: z.string() }), result: debuggerTrialSchema },
   /** `port` is the browser's end of an SSH forward, where that differs from the bridge's own port. */
   proof: {
     params: z.strictObject({ port: z.number().int().min(1).max(65_535).optional() }),

@@ -34,6 +34,10 @@ const commandSchema = z.strictObject({
 });
 export type Command = z.infer<typeof commandSchema>;
 
+/** `refusal` is absent if the browser lets the debugger attach. */
+export const debuggerTrialSchema = z.strictObject({ refusal: z.string().optional() });
+export type DebuggerTrial = z.infer<typeof debuggerTrialSchema>;
+
 const versions = { version: z.string(), actions: z.record(z.string(), z.number()) };
 
 export const coreToBrowser = {
@@ -42,6 +46,8 @@ export const coreToBrowser = {
   requestSite: { params: z.strictObject({ agent: shortName, origin: z.string() }), result: z.void() },
   /** Turn "Enabled" off. Nothing on the channel turns it on. */
   pause: { params: z.strictObject({}), result: z.void() },
+  /** Attaches to a blank tab for a moment, for `postern doctor`. */
+  tryDebugger: { params: z.strictObject({}), result: debuggerTrialSchema },
   /** The agents that are connected now, to whom the owner can hand a tab. */
   agents: { params: z.strictObject({ agents: z.array(shortName) }), result: z.void() },
 } satisfies Methods;

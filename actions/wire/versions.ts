@@ -7,7 +7,7 @@ export function isNewer(version: string, than: string): boolean {
 }
 
 const UPDATES = {
-  extension: 'Ask the owner to run `postern setup` and restart the browser.',
+  extension: 'Ask the owner to run `postern setup` and restart the browser, which reloads the extension.',
   bridge: 'Ask the owner to update Postern and run `postern stop`.',
   client: 'Ask the owner to update Postern and restart this assistant.',
 };

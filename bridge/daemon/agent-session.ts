@@ -77,6 +77,7 @@ export function serveAgent(daemon: Deps, channel: Channel, authenticate: () => v
     },
     call: (request, exchange) => daemon.calls.answer(agent, binding, request, exchange),
     status: () => statusOf(daemon),
+    tryDebugger: async ({ browser }) => (await core.browsers.choose(browser)).remote.request('tryDebugger', {}),
     proof({ port }) {
       const { proof, until } = core.proofs.issue(Date.now(), port);
       return { proof, page: `http://127.0.0.1:${port ?? daemon.port}/`, expires_at: new Date(until).toISOString() };

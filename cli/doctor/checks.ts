@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { VERSION } from '../../actions/version.ts';
 import type { Status } from '../../actions/wire/agent.ts';
 import { isNewer } from '../../actions/wire/versions.ts';
+import type { BridgeClient } from '../../bridge/client/client.ts';
 import type { Finding } from '../../bridge/client/diagnose.ts';
 import { stateFolder } from '../../bridge/state-folder.ts';
 import { engines } from '../../package.json';
@@ -82,6 +83,19 @@ export function checkSwitches(connected: Browsers): Finding {
   }
   const canSend = connected.every(({ switches }) => switches?.sending);
   return sound('Switches', canSend ? 'all on' : '"Allow sending" is off, so an assistant can draft but not send');
+}
+
+export async function checkDebugger({ remote }: BridgeClient, connected: Browsers): Promise<Finding> {
+  for (const { name } of connected) {
+    const { refusal } = await remote.request('tryDebugger', { browser: name });
+    if (refusal === undefined) continue;
+    return broken(
+      'Debugger',
+      `${name} can be read, but takes no input. ${refusal}`,
+      'Look on chrome://policy for DeveloperToolsAvailability, DisableScreenshots, data loss rules, or runtime_blocked_hosts in ExtensionSettings. Ask whoever manages the browser, or use another.',
+    );
+  }
+  return sound('Debugger', 'attaches');
 }
 
 /** Why this client could not use Postern, `false` if it could, and nothing if it has no entry. */

@@ -6,6 +6,7 @@ import {
   broken,
   checkClients,
   checkConnection,
+  checkDebugger,
   checkExtension,
   checkNode,
   checkPairing,
@@ -24,6 +25,7 @@ async function* examineBrowsers(bridge: BridgeClient, patienceMs: number): Async
   yield checkConnection(browsers, connected);
   yield checkExtension(connected);
   yield checkSwitches(connected);
+  yield await checkDebugger(bridge, connected);
 }
 
 /** Each link, in the order that it depends on the ones before. Stop reading at the first broken one. */

@@ -6,6 +6,7 @@ import { Copilot } from './features/copilot.ts';
 import { editedPayload, keepOutbox } from './features/outbox.ts';
 import { offerSendPage } from './features/send-page-menu.ts';
 import { checkLatestTab } from './features/site-check.ts';
+import { tryDebugger } from './features/try-debugger.ts';
 import { takeOpenSends, watchWaitingSends } from './features/waiting-sends.ts';
 import { Link } from './link/link.ts';
 import { watchLapses } from './owner/allow-sites.ts';
@@ -41,6 +42,7 @@ const link = new Link(state, {
   requestSite: ({ agent, origin }) => siteRequests.add(agent, origin),
   pause: () => ready.then(() => policy.pause()),
   siteCheck: ({ origin, capture }) => ready.then(() => checkLatestTab(state, origin, capture)),
+  tryDebugger: () => ready.then(() => tryDebugger(state)),
   copilotUpdate: (update) => copilot.show(update),
   agents({ agents }) {
     bridge.agents = agents;

@@ -5,6 +5,7 @@ import { afterEach, beforeAll, expect, test } from 'vitest';
 import { SQLITE_FIX } from '../../receipts/sqlite.ts';
 import { copyOfBuild } from '../package/build-copy.ts';
 import { run } from '../package/run.ts';
+import { inWorker } from '../support/chrome-ui.ts';
 import { CLI_ENTRY, Postern } from '../support/index.ts';
 
 const LINKS = [
@@ -18,6 +19,7 @@ const LINKS = [
   'Connection',
   'Extension',
   'Switches',
+  'Debugger',
   'Clients',
 ];
 
@@ -55,9 +57,13 @@ afterEach(async () => {
   for (const step of undo.splice(0)) await step();
 });
 
-test('a working set-up passes every check', async () => {
+test('a working set-up passes every check, and is left with the tabs that it had', async () => {
+  const tabs = () =>
+    inWorker(running.browser, async () => (await chrome.tabs.query({})).map(({ id, active }) => [id, active]));
+  const before = await tabs();
   const report = await postern.cli('doctor');
   for (const link of LINKS) expect(report).toContain(`✓ ${link}`);
+  expect(await tabs()).toEqual(before);
 });
 
 test('Node', async () => {
