@@ -1,8 +1,8 @@
-// Builds dist/cli (the `postern` command), dist/extension (the folder that Chrome loads) and a zip of it for the store.
-import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+// Builds dist/cli (the `postern` command), dist/extension (the folder that Chrome loads), and the zips of bundles.mjs.
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { zipSync } from 'fflate';
+import { mcpBundle, storeZip } from './bundles.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
@@ -36,7 +36,6 @@ async function buildCli() {
       ...node,
       entryPoints: { main: 'cli/main.ts', detach: 'bridge/client/detach.ts' },
       outdir: 'dist/cli',
-      external: ['better-sqlite3'],
     }),
     // The file parser may read nothing outside its folder, not even the package.json that says it is a module.
     build({
@@ -77,13 +76,6 @@ async function buildExtension() {
   writeFileSync('dist/postern-extension.zip', storeZip(outdir, manifest));
 }
 
-/** The Chrome Web Store refuses a manifest with a `key`, since it assigns the ID itself. */
-function storeZip(folder, { key: _key, ...manifest }) {
-  const names = readdirSync(folder, { recursive: true }).filter((name) => statSync(`${folder}/${name}`).isFile());
-  const files = names.sort().map((name) => [name.replaceAll('\\', '/'), readFileSync(`${folder}/${name}`)]);
-  const entries = { ...Object.fromEntries(files), 'manifest.json': Buffer.from(JSON.stringify(manifest, null, 2)) };
-  return zipSync(entries, { level: 1, mtime: '2020-01-01T12:00:00' });
-}
-
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([buildCli(), buildExtension()]);
+writeFileSync('dist/postern.mcpb', mcpBundle(readJson('package.json')));
