@@ -7,6 +7,7 @@ import { ACTION_NAMES } from '../../actions/catalog.ts';
 import { COPILOT_INSTRUCTIONS } from '../../cli/mcp/instructions.ts';
 import { run } from '../package/run.ts';
 import { CLI_ENTRY, inlineFile, Postern, parseResult, temporaryFolder } from '../support/index.ts';
+import { canLinkFiles } from '../support/links.ts';
 
 const postern = new Postern();
 let agent;
@@ -67,7 +68,7 @@ test('--artifacts offers the plain files of one folder, as they are now', async 
   const folder = temporaryFolder('outbox');
   mkdirSync(join(folder, 'inner'));
   for (const name of ['a.txt', '.hidden', 'inner/b.txt']) writeFileSync(join(folder, name), name);
-  symlinkSync(join(folder, 'inner/b.txt'), join(folder, 'link.txt'));
+  if (canLinkFiles()) symlinkSync(join(folder, 'inner/b.txt'), join(folder, 'link.txt'));
   const { must } = await postern.agent('files', '--artifacts', folder);
   const factsOf = ({ base64: _bytes, ...facts }) => facts;
   expect((await must('artifacts')).artifacts).toEqual([factsOf(inlineFile('a.txt', 'a.txt'))]);

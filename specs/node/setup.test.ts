@@ -5,8 +5,9 @@ import { expect, test } from 'vitest';
 import { knownClients } from '../../cli/setup/clients.ts';
 import { connectAgent } from '../support/agent.ts';
 import { CLI_ENTRY, Postern } from '../support/index.ts';
+import { canLinkFiles } from '../support/links.ts';
 
-const APP_DATA = process.platform === 'darwin' ? 'Library/Application Support' : '.config';
+const APP_DATA = { darwin: 'Library/Application Support', win32: 'AppData/Roaming' }[process.platform] ?? '.config';
 
 /** A Postern that finds only the clients whose files are given. */
 function posternWith(files) {
@@ -55,25 +56,28 @@ test('setup gives each client its own format, and a second run changes nothing',
   for (const [name, original] of Object.entries(files)) {
     expect(read(`${name}.postern-backup`)).toBe(original);
     expect(fs.existsSync(path(`${name}.postern-backup-2`))).toBe(false);
-    expect(fs.statSync(path(name)).mode & 0o777).toBe(0o640);
+    if (process.platform !== 'win32') expect(fs.statSync(path(name)).mode & 0o777).toBe(0o640);
   }
 });
 
-test('a broken file is left alone and named, while the others are written, through a link too', async () => {
-  const utf16 = Buffer.from('\ufeff{}', 'utf16le');
-  const files = { '.cursor/mcp.json': '{"mcpServers": ', '.gemini/settings.json': utf16, 'dotfiles/claude': '{}' };
-  const { postern, path, read } = posternWith(files);
-  fs.symlinkSync(path('dotfiles/claude'), path('.claude.json'));
-  const { code, stdout, stderr } = await postern.run('setup', '--yes');
-  expect(code).toBe(1);
-  expect(stderr).toContain(path('.cursor/mcp.json'));
-  expect(stdout).toContain('syntax error on line 1');
-  expect(stdout).toContain('not saved as UTF-8');
-  expect(read('.cursor/mcp.json')).toBe(files['.cursor/mcp.json']);
-  expect(fs.readFileSync(path('.gemini/settings.json'))).toEqual(utf16);
-  expect(JSON.parse(read('dotfiles/claude')).mcpServers).toHaveProperty('postern');
-  expect(fs.lstatSync(path('.claude.json')).isSymbolicLink()).toBe(true);
-});
+test.runIf(canLinkFiles())(
+  'a broken file is left alone and named, while the others are written, through a link too',
+  async () => {
+    const utf16 = Buffer.from('\ufeff{}', 'utf16le');
+    const files = { '.cursor/mcp.json': '{"mcpServers": ', '.gemini/settings.json': utf16, 'dotfiles/claude': '{}' };
+    const { postern, path, read } = posternWith(files);
+    fs.symlinkSync(path('dotfiles/claude'), path('.claude.json'));
+    const { code, stdout, stderr } = await postern.run('setup', '--yes');
+    expect(code).toBe(1);
+    expect(stderr).toContain(path('.cursor/mcp.json'));
+    expect(stdout).toContain('syntax error on line 1');
+    expect(stdout).toContain('not saved as UTF-8');
+    expect(read('.cursor/mcp.json')).toBe(files['.cursor/mcp.json']);
+    expect(fs.readFileSync(path('.gemini/settings.json'))).toEqual(utf16);
+    expect(JSON.parse(read('dotfiles/claude')).mcpServers).toHaveProperty('postern');
+    expect(fs.lstatSync(path('.claude.json')).isSymbolicLink()).toBe(true);
+  },
+);
 
 test('setup brings the stable extension folder up to this build, and writes a named client that it did not find', async () => {
   const { postern, path, read } = posternWith({ 'state/extension/page.js': 'old', 'state/extension/gone.js': 'old' });
