@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
@@ -15,9 +15,9 @@ import { startBrowser } from '../support/browser.ts';
 import { CLI_ENTRY, defer, Postern, until } from '../support/index.ts';
 
 /** Runs `postern setup` on a terminal, which util-linux's `script` provides. */
-function setupOnTerminal({ env }) {
-  const command = `${findProgram('stty')} cols 200; exec ${[process.execPath, CLI_ENTRY].map(shellWord).join(' ')} setup`;
-  const child = spawn(findProgram('script'), ['-qec', command, '/dev/null'], { env: { ...env, PATH: '' } });
+function setupOnTerminal({ env }, PATH = '') {
+  const command = `${findProgram('stty')} cols 200 rows 50; exec ${[process.execPath, CLI_ENTRY].map(shellWord).join(' ')} setup`;
+  const child = spawn(findProgram('script'), ['-qec', command, '/dev/null'], { env: { ...env, PATH } });
   defer(() => child.kill());
   let shown = '';
   child.stdout.setEncoding('utf8').on('data', (text) => (shown += text));
@@ -73,3 +73,17 @@ test.runIf(process.platform === 'linux')(
     expect(await succeed([...newer, 'doctor'], postern)).toContain('Every link works.');
   },
 );
+
+test.runIf(process.platform === 'linux')('the pairing page opens in the browser that the owner chose', async () => {
+  const postern = new Postern();
+  const programs = ['chromium', 'google-chrome'].map((name) => join(postern.home, name));
+  for (const program of programs) writeFileSync(program, '#!/bin/sh\necho "$@" > "$0.args"', { mode: 0o700 });
+  Object.assign(postern.env, { DISPLAY: 'unused', POSTERN_BROWSER: '' });
+  const { says, answer } = setupOnTerminal(postern, postern.home);
+  await answer(/My everyday browser/, '\r');
+  await answer(/Which one\?[\s\S]*Google Chrome/, '\x1b[B\r');
+  await answer(/Is Postern on that page now\?/, 'y');
+  const [address] = await says(/http:\S+(?=\s)/);
+  expect(programs.filter((program) => existsSync(`${program}.args`))).toEqual([programs[1]]);
+  expect(readFileSync(`${programs[1]}.args`, 'utf8')).toContain(address);
+});
