@@ -18,6 +18,7 @@ export default defineConfig({
       suite('browser', ['specs/browser/**/*.test.ts'], 2 * MINUTE),
       suite('real', ['specs/real/**/*.test.ts'], 3 * MINUTE),
       suite('apps', ['specs/apps/*.test.ts'], 5 * MINUTE),
+      suite('clients', ['specs/clients/*.test.ts'], 5 * MINUTE),
       suite('package', ['specs/package/**/*.test.ts'], 10 * MINUTE),
       suite('long', ['specs/long/**/*.test.ts'], 120 * MINUTE),
     ].map((project) => ({ extends: true, ...project })),

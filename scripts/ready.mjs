@@ -3,6 +3,7 @@
 //   --display  Xvfb, where there is no display for the headed tests
 //   --real     the Debian packages that specs/real needs
 //   --apps     the apps of specs/apps
+//   --clients  the assistants of specs/clients
 // It imports only Node's own modules until the packages are there.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
@@ -10,6 +11,7 @@ import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { APP_PACKAGES, installApps } from './apps.mjs';
 import { installWithApt, missingDebianPackages } from './apt.mjs';
+import { installClients } from './clients.mjs';
 
 const REAL_PACKAGES = [
   'roundcube-core',
@@ -104,6 +106,12 @@ async function getPrograms() {
   }
   if (process.argv.includes('--real')) {
     getFromDebian(missingDebianPackages(REAL_PACKAGES), 'These tests run as root, on Debian packages.');
+  }
+  if (process.argv.includes('--clients')) {
+    if (process.platform !== 'linux')
+      fail("These tests need Linux's network namespaces, to keep the assistants offline.");
+    if (!findProgram('ip')) getFromDebian(['iproute2'], 'These tests need `ip`, to bring up loopback in a namespace.');
+    if (!installClients()) fail('The assistants could not be installed. Check that npm reaches its packages.');
   }
   if (process.argv.includes('--apps')) {
     getFromDebian(missingDebianPackages(APP_PACKAGES), 'These tests run as root, on Debian packages.');
