@@ -3,6 +3,7 @@ import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } f
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { mcpBundle, storeZip } from './bundles.mjs';
+import { keepSqlitePrebuilt } from './lock-file.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
@@ -76,6 +77,7 @@ async function buildExtension() {
   writeFileSync('dist/postern-extension.zip', storeZip(outdir, manifest));
 }
 
+keepSqlitePrebuilt('package-lock.json');
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([buildCli(), buildExtension()]);
 writeFileSync('dist/postern.mcpb', mcpBundle(readJson('package.json')));
