@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { Controls } from '../../cli/browser/controls.ts';
 import { startBrowser } from '../support/browser.ts';
 import { EXTENSION_FOLDER, Postern, temporaryFolder, until } from '../support/index.ts';
+import { audit } from '../ui/screens.ts';
 
 test('a store build names its ID, and pairs once the bridge is told of it', async () => {
   const folder = temporaryFolder('store');
@@ -26,6 +27,7 @@ test('a store build names its ID, and pairs once the bridge is told of it', asyn
   await popup.page.send('Input.insertText', { text: `${url} ${code}` });
   await popup.click('Pair this browser');
   await popup.shows(`postern pair --extension-id ${id}`);
+  await audit(popup, 'popup-store-build');
 
   await postern.cli('pair', '--extension-id', id);
   await popup.click('Pair this browser');
