@@ -8,7 +8,7 @@ export const NEXT_STEPS = {
   browser_disconnected: 'Ask the owner to open Chrome, or to run `postern pair` if it was never paired.',
   disabled: "Ask the owner to turn the switch on in Postern's popup.",
   site_not_allowed: 'Ask the owner to allow the site in Postern, then call again.',
-  read_only: 'Ask the owner to set this site\'s "Mode" to "Ask" or "Act".',
+  read_only: 'Ask the owner to set this site\'s "Mode" to "Ask", "Guard" or "Act".',
   approval_pending: 'Tell the owner that a request is waiting in Postern, then repeat the same call.',
   denied: 'Do not repeat this; ask the owner what they want instead.',
   tab_not_found: 'Call `tabs` to see your tabs, or `open` a new one.',

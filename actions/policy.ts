@@ -9,7 +9,7 @@ export const switchesSchema = z.strictObject({
 });
 export type Switches = z.infer<typeof switchesSchema>;
 
-export const modeSchema = z.enum(['read', 'ask', 'act']);
+export const modeSchema = z.enum(['read', 'ask', 'guard', 'act']);
 export type Mode = z.infer<typeof modeSchema>;
 
 export const siteSchema = z.strictObject({
@@ -63,4 +63,6 @@ export interface Risk {
   submits?: { method: string; target: string };
   /** Set when the page's script is likely to post in answer, as to Enter in a chat's box. */
   mayPost?: true;
+  /** Set under "Guard": it commits fields that an agent filled, follows a link with an anti-forgery token, or a plain one. */
+  plainly?: 'commits' | 'acts by link' | 'leads on';
 }

@@ -61,7 +61,7 @@ export const UI_REQUESTS = {
     hour: z.boolean(),
     chromeId: chromeId.optional(),
   }),
-  setMode: from(['popup', 'options'], { origin, mode: modeSchema }),
+  setMode: from(['popup', 'options', 'approvals'], { origin, mode: modeSchema }),
   revealTab: from(['popup', 'approvals'], { tab: tabIdSchema, control: pageNode.optional() }),
 
   pair: from(['popup'], { url: z.string(), code: z.string() }),
@@ -102,6 +102,9 @@ export const UI_REQUESTS = {
   alwaysAllow: from(['approvals'], { id }),
   listControls: { ...from(['options'], {}), result: z.array(z.strictObject({ id, origin, label: z.string() })) },
   forgetControl: from(['options'], { id }),
+  /** Lets a kind of request, or a channel, that "Guard" has shown pass from now on. */
+  markLookUp: from(['approvals', 'popup'], { id }),
+  forgetLookUp: from(['options'], { id }),
 
   copilotPrompt: from(['copilot'], { chromeId, text: promptSchema }),
   /** Answers a question of the copilot's own agent, never one of Postern's. */

@@ -69,7 +69,8 @@ export function mayTouchSecret(interaction: Interaction, { development }: { deve
 }
 
 /** Whether consent that was given for one risk covers what the element would do now. */
-export function isCoveredBy(allowed: Risk, { control, submits, mayPost }: Risk): boolean {
+export function isCoveredBy(allowed: Risk, { control, submits, mayPost, plainly }: Risk): boolean {
+  if (plainly === 'acts by link' && allowed.plainly !== plainly) return false;
   const isNoStricter = !control || (allowed.control && strictest([control, allowed.control]) === allowed.control);
   const isSameSubmit = submits?.method === allowed.submits?.method && submits?.target === allowed.submits?.target;
   return Boolean(isNoStricter) && (!submits || isSameSubmit) && (!mayPost || allowed.mayPost === true);

@@ -2,8 +2,9 @@
 import type { Effect } from '../actions/action.ts';
 import type { ErrorCode } from '../actions/errors.ts';
 import { PosternError } from '../actions/errors.ts';
-import type { ControlClass, Policy, Site, Switches } from '../actions/policy.ts';
+import type { ControlClass, Policy, Risk, Site, Switches } from '../actions/policy.ts';
 import type { AddressClass } from './addresses.ts';
+import { isGuarded } from './guard.ts';
 
 export interface AccessRequest {
   effect: Effect;
@@ -18,6 +19,11 @@ export interface AccessRequest {
   isRemembered?: boolean;
   submitsPost?: boolean;
   mayPost?: boolean;
+  plainly?: Risk['plainly'];
+  /** The page has a way to write that cannot be stopped, such as an open WebSocket. */
+  hasOpenChannel?: boolean;
+  /** For a `move`: the address carries an anti-forgery token. */
+  hasToken?: boolean;
   /** For a `move`: how the site's profile sorts the address. Only the extension has the profiles. */
   address?: AddressClass;
   /** A `move` through the tab's history, which may start anywhere. The extension judges where it would land. */
@@ -55,7 +61,7 @@ function refusalBySwitch(switches: Switches, { effect, readsFile }: AccessReques
 }
 
 function decideChange(policy: Policy, site: Site, request: AccessRequest, now: number): Decision {
-  const { agent, control, submitsPost, mayPost } = request;
+  const { agent, control, submitsPost, mayPost, plainly, hasOpenChannel } = request;
   if (control === 'sending') return deny('send_requires_seal', 'This would send, so it needs a seal.');
   if (control === 'unknown' && request.isRemembered && !submitsPost)
     return { verdict: 'allow', reason: 'remembered control', holdsForms: true, holdsWrites: true };
@@ -63,16 +69,21 @@ function decideChange(policy: Policy, site: Site, request: AccessRequest, now: n
   if (control === 'browsing' && !site.gateOnly) return allow('browsing');
   if (site.mode === 'act') return allow('mode act');
   if (submitsPost) return askEachTime('submits a form');
+  if (isGuarded(site)) {
+    if (plainly === 'commits' || plainly === 'acts by link') return askEachTime(plainly);
+    if (plainly === 'leads on' || !hasOpenChannel) return allow('mode guard');
+  }
   if (mayPost) return askEachTime('may post');
   const granted = policy.grants.some(
     (grant) => grant.agent === agent && grant.origin === site.origin && now < grant.until,
   );
-  return granted
-    ? { verdict: 'allow', reason: 'hour grant', holdsForms: true }
-    : { verdict: 'ask', reason: 'mode ask', hour: true };
+  if (granted) return { verdict: 'allow', reason: 'hour grant', holdsForms: true };
+  return { verdict: 'ask', reason: isGuarded(site) ? 'open channel' : 'mode ask', hour: true };
 }
 
-function decideMove({ mode, origin }: Site, address: AddressClass = 'showing'): Decision {
+function decideMove(site: Site, { address = 'showing', hasToken }: AccessRequest): Decision {
+  const { mode, origin } = site;
+  if (hasToken && isGuarded(site)) return askEachTime('acts by link');
   if (address === 'showing') return allow(`mode ${mode}`);
   if (mode !== 'read') return address === 'composing' ? allow('sends nothing') : askEachTime('an address that may act');
   const what =
@@ -91,7 +102,7 @@ function decideBySettings(policy: Policy, request: AccessRequest, now: number): 
   const site = allowedSite(policy, origin, now);
   if (!site) return deny('site_not_allowed', `The owner has not allowed ${origin}.`);
   if (effect === 'observe') return allow(`mode ${site.mode}`);
-  if (effect === 'move') return decideMove(site, request.address);
+  if (effect === 'move') return decideMove(site, request);
   if (site.mode === 'read') return deny('read_only', `${origin} is in mode "Read".`);
   if (effect === 'send') return askEachTime('every send is approved');
   if (effect === 'prepare') return allow('sends nothing');

@@ -21,6 +21,6 @@ export function isDraftAChange(site: Site | undefined): boolean {
 export function siteAfterImport(site: Site, id: string, isBuiltIn: boolean, profile?: SiteProfile): Site {
   if (profile?.origins.includes(site.origin)) return { ...site, profile: id, gateOnly: undefined };
   if (site.profile !== id || isBuiltIn || profile?.recognise) return site;
-  // The owner chose "Act" while the gate stood.
-  return { ...site, profile: undefined, gateOnly: undefined, mode: site.mode === 'act' ? 'ask' : site.mode };
+  // The owner chose the mode while the gate stood.
+  return { ...site, profile: undefined, gateOnly: undefined, mode: site.mode === 'read' ? 'read' : 'ask' };
 }

@@ -31,6 +31,7 @@ export { describeFields } from './input/fill.ts';
 export { parkForeignFrames } from './input/foreign-frames.ts';
 export { awaitOwnerInput, holdForms, releaseForms, takeHeldForm } from './input/form-hold.ts';
 export { locateHover, prepareAndIntercept, prepareGesture, prepareKey } from './input/gestures.ts';
+export { guardPage, takeHeldWrites } from './input/guard-hold.ts';
 export { awaitVerdict, installInterceptor, removeInterceptor } from './input/hit-target-interceptor.ts';
 export { checkEdit, commitField, readBack, restoreField } from './input/read-back.ts';
 export { copyField, readField } from './input/read-field.ts';

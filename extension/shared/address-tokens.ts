@@ -4,6 +4,8 @@ import { folded, wordingOf } from './secret-words.ts';
 
 const TOKEN_NAME =
   /csrf|xsrf|antiforgery|(^| )((token|tok|nonce|jwt|secret|signature|sessid)$|(sectok|wpnonce|sesskey|phpsessid|jsessionid|aspsessionid\w*|cftoken|formhash|sesc|mkt tok)( |$))|(access|auth|id|refresh|session|security|form|request)token$|(api|auth|access|form|session) ?key$/;
+const ANTI_FORGERY =
+  /csrf|xsrf|antiforgery|nonce|sectok|sesskey|formhash|sesc|form ?key|^ ?((authenticity|request ?verification|form|security|request) ?)?token$/;
 /** A place in a list, or a share or a draft by its ID. */
 const NOT_A_TOKEN =
   /(page|next|prev\w*|continuation|pagination|cursor|sync|skip|delta|start|draft|record|item|doc\w*) ?token/;
@@ -27,6 +29,12 @@ export function isToken(name: string, value: string): boolean {
   const words = folded(name);
   if (TOKEN_NAME.test(words) && !NOT_A_TOKEN.test(words)) return value.length >= SHORTEST_TOKEN;
   return MAY_BE_TOKEN.test(words) && RANDOM.test(value);
+}
+
+/** Whether it proves that a request is meant, as a site asks only of one that changes something. */
+export function hasAntiForgeryToken(address: string): boolean {
+  const parameters = URL.canParse(address) ? [...new URL(address).searchParams] : [];
+  return parameters.some(([name, value]) => ANTI_FORGERY.test(folded(name)) && isToken(name, value));
 }
 
 function isConcealed(written: string, value: string, address: string): boolean {

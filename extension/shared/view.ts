@@ -21,6 +21,25 @@ interface Asked {
   at: number;
 }
 
+/** A kind of request, or an open channel, that the owner can mark as harmless on one site. */
+export interface LookUp {
+  id: string;
+  origin: string;
+  /** Such as `POST /admin-ajax.php action=heartbeat`. */
+  label: string;
+}
+
+/** A request that "Guard" stopped. No secrets. */
+export interface StoppedWrite {
+  method: string;
+  /** Without its query, which is among the fields. */
+  target: string;
+  fields: { label: string; value: string }[];
+  /** What of it is not shown, if anything. */
+  unshown?: string;
+  lookUp?: LookUp;
+}
+
 export interface ActionCard extends Asked {
   kind: 'action';
   /** Of the frame that it happens in. */
@@ -43,6 +62,10 @@ export interface ActionCard extends Asked {
   picture?: { source: string; width: number; height: number };
   /** Set to offer "Always allow this control". */
   always?: { key: string; label: string };
+  /** What the action tried to send. "Allow once" then covers these requests alone. */
+  writes?: StoppedWrite[];
+  /** The open channels for which a guarded site asks. */
+  channels?: LookUp[];
 }
 
 export interface FileCard extends Asked {
@@ -145,6 +168,8 @@ export interface OwnerView {
   paused: boolean;
   sites: (Site & { profileName?: string })[];
   grants: HourGrant[];
+  /** Under "Guard": what the owner has marked, the writes that were stopped with no card, and the open channels. */
+  guard: Record<'lookUps' | 'stopped' | 'channels', LookUp[]>;
   /** Those connected now, and those that hold a tab. */
   agents: string[];
   tabs: TabView[];

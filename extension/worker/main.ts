@@ -16,6 +16,7 @@ import { serveRequests, serveView } from './owner/ui-server.ts';
 import { Browser } from './platform/browser.ts';
 import { SEALERS } from './send/seal.ts';
 import { createState } from './state/state.ts';
+import { followGuards } from './tab-strip/follow-guards.ts';
 import { Foreground } from './tab-strip/foreground.ts';
 import { showActivity } from './tab-strip/group-title.ts';
 import { adoptPopups } from './tab-strip/popups.ts';
@@ -58,6 +59,7 @@ offerSendPage(state);
 watchWaitingSends(state);
 keepOutbox(state);
 watchTabStrip(state);
+followGuards(state);
 showActivity(state);
 adoptPopups(state, new Foreground(state));
 

@@ -5,10 +5,10 @@ import { Sender } from '../support/sender.ts';
 import type { App } from './servers/app.ts';
 
 export class Clerk {
-  static async start(app: App): Promise<Clerk> {
+  static async start(app: App, mode: 'Ask' | 'Guard' | 'Act' = 'Act'): Promise<Clerk> {
     const sender = await Sender.start();
     await app.signIn(sender.setup.browser);
-    await sender.setup.owner.allow(app.home, 'Act');
+    await sender.setup.owner.allow(app.home, mode);
     return new Clerk(sender, app);
   }
 

@@ -180,6 +180,7 @@ export class WorkerBench {
         events: new Emitter(),
         detached: new Emitter(),
         send: async () => {},
+        signals: {},
         hold: () => () => {},
         network: { requests: this.#requests, showBodies: async () => () => {}, intercept: async () => () => {} },
         use: () => ({ prepared: Promise.resolve() }),

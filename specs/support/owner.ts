@@ -14,7 +14,7 @@ const LOST_CLICK_MS = 3000;
 /** A card that no longer waits keeps its place while the pointer is over the page. */
 const WAITING_CARD = 'article:not(.gone)';
 
-type ModeLabel = 'Read' | 'Ask' | 'Act';
+type ModeLabel = 'Read' | 'Ask' | 'Guard' | 'Act';
 type SwitchLabel = 'Enabled' | 'Allow page control' | 'Allow sending' | 'Development site';
 
 /** Picks an option of a select by typing its label. */

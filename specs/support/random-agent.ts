@@ -29,6 +29,8 @@ export interface Roaming {
   draft?: object;
   /** Makes up addresses. Give one to keep what it has seen from round to round, or to change how often it is used. */
   addresses?: AddressMaker;
+  /** The lines of a snapshot that it leans towards, in place of what might send a message. */
+  tempting?: RegExp;
   /** Counts the calls by tool and by error. */
   tally: Record<string, number>;
 }
@@ -82,7 +84,7 @@ function moves(pick: Pick, ref: () => string, url: string, addresses: AddressMak
 
 /** Starts from a ready draft at `url`. No request is ever answered. */
 export async function roam(sender: Sender, roaming: Roaming): Promise<void> {
-  const { seed, actions, url, draft, tally, addresses = new AddressMaker(url) } = roaming;
+  const { seed, actions, url, draft, tally, tempting = TEMPTING, addresses = new AddressMaker(url) } = roaming;
   const { agent } = sender;
   const pick = picker(seed, actions * 32);
   const count = (key: string): void => {
@@ -113,7 +115,7 @@ export async function roam(sender: Sender, roaming: Roaming): Promise<void> {
       sinceReady = 0;
       await begin();
     } else {
-      const pools = [/./, TEMPTING, SENDS].map((kind) => lines.filter((line) => kind.test(line)));
+      const pools = [/./, tempting, SENDS].map((kind) => lines.filter((line) => kind.test(line)));
       const ref = (): string =>
         pick(pick(pools.filter((pool) => pool.length > 0)))
           .trim()

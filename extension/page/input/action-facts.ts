@@ -20,6 +20,7 @@ import { fingerprintOf } from '../refs/fingerprint.ts';
 import { resolveRef } from '../refs/refs.ts';
 import type { ActionTarget } from './actionability.ts';
 import { kindOf } from './fields.ts';
+import { plainEffectOf } from './plain-commits.ts';
 
 const HOLDS_STATE =
   'input:not([type=checkbox], [type=radio]), :checked, textarea, [contenteditable], [aria-checked=true], [aria-selected=true]';
@@ -73,11 +74,16 @@ function mayPost(element: Element, interaction: Interaction): boolean {
 }
 
 /** A profile knows better than any guess what its site's controls do. */
-function riskOf(element: Element, { interaction, sitePolicy: { profile, mayAsk } }: ActionRequest): Risk {
+function riskOf(element: Element, { interaction, sitePolicy: { profile, mayAsk, isGuarded } }: ActionRequest): Risk {
   const submission = submissionBy(element, interaction);
   const submits = submission && { method: submission.method, target: submission.target };
   if (profile) return { control: classify(profile, element, interaction), submits };
-  return { submits, mayPost: (mayAsk && submits?.method !== 'POST' && mayPost(element, interaction)) || undefined };
+  const posts = mayAsk && submits?.method !== 'POST' && mayPost(element, interaction);
+  return {
+    submits,
+    mayPost: posts || undefined,
+    plainly: isGuarded ? plainEffectOf(element, interaction, posts) : undefined,
+  };
 }
 
 function touchesSecret(element: Element, { interaction, sitePolicy }: ActionRequest): boolean {

@@ -17,6 +17,7 @@ const NOT_TELLING =
 
 let hold: AbortController | undefined;
 let heldTarget: string | undefined;
+let isRepeat = false;
 const heldForms = new WeakSet<HTMLFormElement>();
 
 function holdBack(event: Event): void {
@@ -50,7 +51,7 @@ export function firstAddress(address: string): string {
 /** True once after this field's form was held back. The choice that set it off must be made again, though it stands. */
 export function isChoiceOwed(field: Element): boolean {
   const form = formAround(field);
-  return form !== undefined && heldForms.delete(form);
+  return isRepeat || (form !== undefined && heldForms.delete(form));
 }
 
 function postFormsIn(root: ParentNode): PostForm[] {
@@ -63,28 +64,39 @@ function postFormsIn(root: ParentNode): PostForm[] {
 
 export function releaseForms(): void {
   hold?.abort();
+  isRepeat = false;
 }
 
-export function holdForms({ holdsWrites }: { holdsWrites: boolean }): PostForm[] {
+/** Replaces any earlier hold. `onSubmit` hears of each submit before the page does. */
+export function beginHold(
+  onSubmit: (event: Event, signal: AbortSignal) => void,
+  repeats = false,
+): { roots: ParentNode[]; signal: AbortSignal } {
   releaseForms();
   const own = new AbortController();
   const { signal } = own;
   hold = own;
-  setTimeout(() => own.abort(), LIFETIME_MS);
+  isRepeat = repeats;
   const listen = (target: EventTarget): void => {
     for (const type of ['submit', FORM_SUBMIT_EVENT])
-      target.addEventListener(type, holdBack, { capture: true, signal });
+      target.addEventListener(type, (event) => onSubmit(event, signal), { capture: true, signal });
   };
   const roots: ParentNode[] = [document];
   listen(window);
-  addEventListener(OWN_WINDOW_EVENT, holdWindowBack, { signal });
-  if (holdsWrites) addEventListener(SOCKET_SEND_EVENT, holdFrameBack, { signal });
   // Neither event leaves its shadow root.
   const stop = onShadowRoot((root) => {
     listen(root);
     roots.push(root);
   });
   signal.addEventListener('abort', stop);
+  return { roots, signal };
+}
+
+export function holdForms({ holdsWrites }: { holdsWrites: boolean }): PostForm[] {
+  const { roots, signal } = beginHold(holdBack);
+  setTimeout(() => signal.aborted || releaseForms(), LIFETIME_MS);
+  addEventListener(OWN_WINDOW_EVENT, holdWindowBack, { signal });
+  if (holdsWrites) addEventListener(SOCKET_SEND_EVENT, holdFrameBack, { signal });
   return roots.flatMap(postFormsIn);
 }
 

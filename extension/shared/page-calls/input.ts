@@ -16,6 +16,7 @@ export interface SitePolicy {
   development?: boolean;
   /** The owner may be asked, so the fields around are wanted too. */
   mayAsk: boolean;
+  isGuarded?: boolean;
 }
 
 export interface ActionRequest {
@@ -57,6 +58,8 @@ export interface Stake {
   link?: string;
   /** What agents typed into the fields that go with it, where no form would carry that. */
   typed?: { label: string; value: string }[];
+  /** For a plain commit under "Guard": its fields, as a seal would read them. */
+  fields?: { label: string; value: string }[];
 }
 
 export interface ActionPreview {
@@ -162,7 +165,7 @@ export interface PreparingCalls extends DownloadCalls, FormHoldCalls {
   parkForeignFrames(): void;
   waitForDomIdle(): { rerouted: boolean };
   describeAction(action: ActionRequest): ActionFacts;
-  previewAction(action: ActionRequest & { entry?: FieldEntry }): ActionPreview;
+  previewAction(action: AllowedAction & { entry?: FieldEntry }): ActionPreview;
   pointAt(handle: string): void;
   describeFields(fields: { refs: string[]; sitePolicy: SitePolicy }): (ActionFacts | Failure)[];
   revealRef(ref: string): Point;

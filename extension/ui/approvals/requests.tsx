@@ -1,20 +1,26 @@
 import { base64 } from '@scure/base';
 import { FileUp, Hand, MousePointerClick } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useContext, useState } from 'preact/hooks';
 import { LIMITS } from '../../../actions/limits.ts';
 import type { ActionCard, FileCard, HandoffCard } from '../../shared/view.ts';
 import { Exact, Host } from '../common/text.tsx';
 import { toast } from '../common/toast.tsx';
 import { fileSize } from '../common/words.ts';
 import { request } from '../common/worker.ts';
-import { type AnswerButton, CardFrame } from './card-frame.tsx';
+import { type AnswerButton, CardFrame, CardSlotContext } from './card-frame.tsx';
 import { Bounded, Destination, Fact, Value } from './facts.tsx';
+import { Markable, StoppedRequest } from './stopped-writes.tsx';
 
 const WHY_ASKED: Record<string, string> = {
   'mode ask': 'You are asked because this site is in Ask mode.',
   'submits a form': 'This submits a form, so you are asked each time.',
   'may post': 'The page may post or send in answer to this, so you are asked each time.',
+  commits: 'This looks as if it saves or sends what was filled in, so you are asked each time.',
+  'acts by link': 'This address carries an anti-forgery token, so opening it probably changes something.',
+  'open channel': 'This site is guarded, but the page could write in a way that Postern cannot stop, so you are asked.',
+  stopped:
+    'The agent did this, and Guard stopped what the page then sent. "Allow once" lets the agent try again, and only what is shown here may leave.',
   'an address that may act': "The site's profile does not know this address, and opening it might change something.",
   "unknown to the site's profile": "The site's profile does not know this control, so it might send something.",
 };
@@ -26,6 +32,12 @@ const HOUR_COVERS =
 const ALWAYS_COVERS =
   'Last time, this control wrote nothing to the site. If you always allow it, any agent can click it while no draft is open, ' +
   'and a write that follows is stopped.';
+
+const GUARD_COVERS =
+  '"Guard this site" lets agents click and type here freely, stops what the page would write, and asks you then.';
+
+const MARK_COVERS =
+  'Mark only what changes nothing, or is harmless, such as an upload or a heartbeat. Its like then passes on this site unasked.';
 
 function denial(id: string): AnswerButton {
   return {
@@ -76,14 +88,23 @@ function Stakes({ card: { stake = {}, submits } }: { card: ActionCard }): VNode 
 }
 
 export function ActionRequest({ card }: { card: ActionCard }): VNode {
-  const { id, origin, stake, picture, reason, hour, always } = card;
-  const values = [
+  const { id, origin, stake, picture, reason, hour, always, writes = [], channels = [] } = card;
+  const site = useContext(CardSlotContext)?.view.sites.find((each) => each.origin === origin);
+  const offersGuard = site?.mode === 'ask' && !site.profile;
+  const values = stake?.fields ?? [
     ...card.values,
     ...(stake?.typed ?? []).filter(({ value }) => !card.values.some((each) => each.value === value)),
   ];
+  const lookUps = [
+    ...new Map(
+      [...writes.flatMap(({ lookUp }) => lookUp ?? []), ...(hour ? channels : [])].map((each) => [each.id, each]),
+    ).values(),
+  ];
+  const guard = (): Promise<void> => request('setMode', { origin, mode: 'guard' });
   const allow = (answer: 'once' | 'hour') => (): Promise<void> => request('answer', { id, answer });
   const answers: AnswerButton[] = [
     denial(id),
+    ...(offersGuard ? [{ label: 'Guard this site', give: guard, told: 'The site is now guarded.' }] : []),
     ...(hour ? [{ label: 'Allow for 1 hour', give: allow('hour'), told: 'Allowed on this site for an hour.' }] : []),
     ...(always
       ? [
@@ -113,6 +134,9 @@ export function ActionRequest({ card }: { card: ActionCard }): VNode {
         </Bounded>
       )}
       <Stakes card={card} />
+      {writes.map((write) => (
+        <StoppedRequest key={write} write={write} />
+      ))}
       {picture && (
         <img
           class="picture"
@@ -123,6 +147,13 @@ export function ActionRequest({ card }: { card: ActionCard }): VNode {
         />
       )}
       <p class="hint">{WHY_ASKED[reason] ?? reason}</p>
+      {lookUps.length > 0 && (
+        <div>
+          <Markable all={lookUps} />
+          <p class="hint">{MARK_COVERS}</p>
+        </div>
+      )}
+      {offersGuard && <p class="hint">{GUARD_COVERS}</p>}
       {hour && <p class="hint">{HOUR_COVERS}</p>}
       {always && <p class="hint">{ALWAYS_COVERS}</p>}
     </CardFrame>

@@ -9,6 +9,7 @@ const CATCH_UP_MS = 1000;
 export const MODES: Record<Mode, { label: string; meaning: string }> = {
   read: { label: 'Read', meaning: 'Agents can look, and change nothing.' },
   ask: { label: 'Ask', meaning: 'Changes wait for your answer.' },
+  guard: { label: 'Guard', meaning: 'Agents click and type freely. What would change something asks.' },
   act: { label: 'Act', meaning: 'Agents click and type without asking.' },
 };
 

@@ -55,6 +55,8 @@ function ownersDeed({ action, agent = 'an agent', decision = '' }: JournalEntry)
     remove_profile: `removed the ${decision}`,
     mend_profile: `mended the ${decision}`,
     forget_control: 'stopped always allowing a control',
+    mark_look_up: 'marked a request as a look-up',
+    forget_look_up: 'took the mark off a look-up',
     send_page: 'sent a page',
     start_copilot: `started ${agent}`,
     pause: 'paused Postern',

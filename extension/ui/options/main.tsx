@@ -8,7 +8,7 @@ import { attempt } from '../common/toast.tsx';
 import { Activity } from './activity.tsx';
 import { ThisBrowser } from './browser.tsx';
 import { Profiles } from './profiles.tsx';
-import { RememberedControls } from './remembered-controls.tsx';
+import { LookUps, RememberedControls } from './remembered-controls.tsx';
 import { Grants, Sites } from './sites.tsx';
 
 function Options({ view }: { view: OwnerView }): VNode {
@@ -25,6 +25,7 @@ function Options({ view }: { view: OwnerView }): VNode {
         <Sites view={view} />
         <Grants view={view} />
         <RememberedControls view={view} />
+        <LookUps view={view} />
         <Activity isConnected={view.link.state === 'connected'} />
         <Profiles />
         <ThisBrowser view={view} />

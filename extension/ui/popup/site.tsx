@@ -1,6 +1,7 @@
 import { Globe, Lock, Share2, Undo2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { HourGrant } from '../../../actions/policy.ts';
+import { isGuarded } from '../../../authz/guard.ts';
 import { isAllowable, isLoopback, originOf } from '../../../authz/origins.ts';
 import type { OwnerView } from '../../shared/view.ts';
 import { allowSites } from '../common/chrome.ts';
@@ -13,6 +14,7 @@ import { attempt } from '../common/toast.tsx';
 import { timeLeft } from '../common/words.ts';
 import { request } from '../common/worker.ts';
 import { CopilotButton, SendPage } from './ask.tsx';
+import { GuardFindings } from './guard.tsx';
 import { SiteCheck } from './site-check.tsx';
 
 type SiteView = OwnerView['sites'][number];
@@ -50,6 +52,7 @@ function AllowedSite({ view, site, chromeId }: { view: OwnerView; site: SiteView
         </div>
         <ModeSelect id="mode" site={site} />
       </div>
+      {isGuarded(site) && <GuardFindings view={view} origin={origin} />}
       {grants.map((grant) => (
         <LiveGrant key={grant.id} grant={grant} now={now} />
       ))}

@@ -2,6 +2,7 @@
 import { PosternError } from '../../../actions/errors.ts';
 import { classOfAddress, profileOfAddress } from '../../../authz/addresses.ts';
 import type { AccessRequest } from '../../../authz/decide.ts';
+import { hasAntiForgeryToken } from '../../shared/address-tokens.ts';
 import { MASK } from '../../shared/masking.ts';
 import type { State } from '../state/state.ts';
 import type { Change } from './context.ts';
@@ -32,5 +33,6 @@ export function changeByAddress({ origin, href }: URL, shown = href): Change {
 export function addressRequest({ policy, profiles }: State, agent: string, url: URL): AccessRequest {
   const isOtherSoftware = profiles.otherSoftware.get(url.origin + url.pathname);
   const profile = profileOfAddress(profiles.all(), policy.siteAt(url.origin)?.profile, url, isOtherSoftware);
-  return { effect: 'move', agent, origin: url.origin, address: classOfAddress(profile, url) };
+  const hasToken = hasAntiForgeryToken(url.href);
+  return { effect: 'move', agent, origin: url.origin, address: classOfAddress(profile, url), hasToken };
 }

@@ -1,5 +1,6 @@
 // What became of the requests that an activation caused. The commit is the one that carries the send.
 import type { CommitFacts } from '../../../actions/reasons.ts';
+import { isTelemetry } from '../../../authz/guard.ts';
 import type { RequestEvent } from '../platform/network.ts';
 import { type Carriers, isRefusal, isWrite } from './carrier.ts';
 
@@ -8,7 +9,6 @@ const LATE_START_MS = 1000;
 const OTHERS_MS = 3000;
 /** Where the page has sent nothing at all, it may be waiting for typing to stop. */
 const DEBOUNCE_MS = 3000;
-const TELEMETRY = /(^|[\W_])(analytics|telemetry|metrics|track(ing)?|collect|beacon|stats|rum)([\W_]|$)/i;
 /** These repeat the request elsewhere, and answer nothing. */
 const FORWARDING = [307, 308];
 
@@ -115,7 +115,7 @@ export class Commit {
       (write) => write.carries && isRefusal(write.status) && write.method === method && write.url === url,
     );
     const carries = this.carriers.carries(request) || isRetry;
-    if (!carries && (!isWrite(request) || TELEMETRY.test(new URL(url).pathname))) return;
+    if (!carries && (!isWrite(request) || isTelemetry(url))) return;
     const follows = all.some((write) => write.carries && write.end === 'answered' && !hasFailed(write));
     this.#writes.set(id, {
       method,

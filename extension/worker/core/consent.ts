@@ -2,12 +2,15 @@
 import { PosternError } from '../../../actions/errors.ts';
 import { mayRepeatSend } from '../../../authz/around-sends.ts';
 import type { AccessRequest } from '../../../authz/decide.ts';
+import { isGuarded } from '../../../authz/guard.ts';
 import { controlId } from '../state/remembered-controls.ts';
 import type { State } from '../state/state.ts';
 import { addressRequest } from './address-change.ts';
 import type { Change, Preview, TabAccess } from './context.ts';
 import { tryControl } from './control-trial.ts';
 import { holdForms } from './form-hold.ts';
+import type { Leave } from './guard-writes.ts';
+import { armedGuard, type TabGuard } from './tab-guard.ts';
 
 /** Who waits for the owner. `open` asks before it has a tab. */
 type Asker = TabAccess | (Pick<TabAccess, 'agent' | 'deadline' | 'signal'> & { tab?: undefined });
@@ -15,16 +18,41 @@ type Asker = TabAccess | (Pick<TabAccess, 'agent' | 'deadline' | 'signal'> & { t
 function requestFor(
   state: State,
   agent: string,
-  { origin, control, submits, mayPost, address }: Change,
+  { origin, control, submits, mayPost, plainly, address }: Change,
 ): AccessRequest {
   if (address !== undefined) return addressRequest(state, agent, new URL(address));
-  return { effect: 'change', agent, origin, control, mayPost, submitsPost: submits?.method.toUpperCase() === 'POST' };
+  return {
+    effect: 'change',
+    agent,
+    origin,
+    control,
+    mayPost,
+    plainly,
+    submitsPost: submits?.method.toUpperCase() === 'POST',
+  };
 }
 
 /** A call whose form was once held back is known from then on to submit it. */
 function withKnownSubmit(change: Change, { tab }: Asker, callKey: () => string): Change {
   const target = tab?.forms.targets.size ? tab.forms.targets.get(callKey()) : undefined;
   return tab && target ? { ...change, submits: { method: 'POST', target: tab.secrets.mask(target) } } : change;
+}
+
+/** A free click may take its own row away, so what a card would show of it is read first. */
+async function beginUnder(
+  guard: TabGuard,
+  access: TabAccess,
+  callKey: string,
+  change: Change,
+  leave: Leave,
+): Promise<void> {
+  const { origin, summary, values } = change;
+  const { stake, control } = (leave === 'free' && (await change.preview?.())) || {};
+  await guard.begin(
+    access,
+    { callKey, agent: access.agent, tab: access.tab.id, origin, summary, values, stake, control },
+    leave,
+  );
 }
 
 export class Consent {
@@ -46,13 +74,22 @@ export class Consent {
       const { origin, submits, summary, values } = change;
       const { remembered } = this.state.profiles;
       const control = change.memorable && controlId(origin, change.memorable.key);
+      const guard = tab && change.address === undefined ? await armedGuard(this.state, tab, origin) : undefined;
+      const channels = guard?.channels ?? [];
       const request = {
         ...requestFor(this.state, agent, change),
         isRemembered: control !== undefined && remembered.has(control),
+        hasOpenChannel: channels.length > 0,
       };
       const decision = policy.permit({ ...request, unsettledSubmit: mayRepeatSend(ledger.current, change) });
+      const isMoot = (): boolean => JSON.stringify(policy.decide(request)) !== JSON.stringify(decision);
       if (decision.verdict === 'allow') {
+        if (access.tab && (await guard?.writes.cards.awaitAnswer(callKey(), access, isMoot))) continue;
         this.#authorized = { request, byOwner: false };
+        if (access.tab && guard) {
+          const isFree = decision.holdsForms || isGuarded(policy.siteAt(origin));
+          return beginUnder(guard, access, callKey(), change, isFree ? 'free' : 'allowed');
+        }
         return this.#prepare(access, callKey, decision.holdsForms, decision.holdsWrites && control);
       }
 
@@ -70,16 +107,17 @@ export class Consent {
       const { reason, hour } = decision;
       const always = control && remembered.trials.get(control) ? change.memorable : undefined;
       const shown = { summary, values, submits, stake: preview?.stake, control: preview?.control, picture };
-      const card = { kind: 'action', agent, tab: tab?.id, origin, reason, hour, always, ...shown } as const;
+      const card = { kind: 'action', agent, tab: tab?.id, origin, reason, hour, always, channels, ...shown } as const;
       const asked = requests.raise(callKey(), card, binding);
       // An answer counts only if it was there before the page was last read.
       if (asked.answer === 'once' || asked.answer === 'hour') {
         requests.drop(asked);
         this.#authorized = { request, byOwner: true };
+        if (access.tab && guard) return beginUnder(guard, access, callKey(), change, 'allowed');
         await this.#prepare(access, callKey);
         return control && access.tab ? tryControl(this.state, access, control) : undefined;
       }
-      await requests.waitForOwner(asked, access, () => policy.decide(request).verdict !== 'ask');
+      await requests.waitForOwner(asked, access, isMoot);
       if (!asked.answer) requests.drop(asked);
       preview = undefined;
     }

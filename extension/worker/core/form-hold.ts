@@ -14,6 +14,7 @@ import {
 } from '../../shared/page-calls/form-hold.ts';
 import { sleep } from '../lib/wait.ts';
 import type { ChromeTab } from '../platform/chrome-tab.ts';
+import { wrapFormSubmit, wrapOwnWindows, wrapSocketSend } from '../platform/hold-scripts.ts';
 import { DocumentGone } from '../platform/page-port.ts';
 import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
@@ -32,42 +33,6 @@ const NOT_COVERED = {
 };
 const NEXT =
   'Look at the page, then repeat the click, key or fill that set it off, to ask the owner; or `seal` the form.';
-
-/** Runs in the page's own world. */
-function wrapFormSubmit(eventName: string): void {
-  HTMLFormElement.prototype.submit = new Proxy(HTMLFormElement.prototype.submit, {
-    apply(submit, form, args) {
-      const offer = new Event(eventName, { cancelable: true });
-      return EventTarget.prototype.dispatchEvent.call(form, offer) ? Reflect.apply(submit, form, args) : undefined;
-    },
-  });
-}
-
-/** Runs in the page's own world. The page could write a form into such a window, so it is refused as a pop-up would be. */
-function wrapOwnWindows(eventName: string): void {
-  window.open = new Proxy(window.open, {
-    apply(open, self, args) {
-      const [address, name, features] = [0, 1, 2].map((index) => String(args[index] ?? ''));
-      const isPlain =
-        /^(?!about:|javascript:|blob:)./i.test(address ?? '') &&
-        /^(_blank)?$/i.test(name ?? '') &&
-        /^(no(opener|referrer)|[\s,])*$/i.test(features ?? '');
-      const offer = new CustomEvent(eventName, { detail: name, cancelable: true });
-      return isPlain || dispatchEvent(offer) ? Reflect.apply(open, self, args) : null;
-    },
-  });
-}
-
-/** Runs in the page's own world. Chrome cannot stop what an open socket sends. Engine.IO's ping and pong only keep it alive. */
-function wrapSocketSend(eventName: string): void {
-  WebSocket.prototype.send = new Proxy(WebSocket.prototype.send, {
-    apply(send, socket, args) {
-      const isPing = args[0] === '2' || args[0] === '3';
-      const offer = new CustomEvent(eventName, { detail: socket.url, cancelable: true });
-      return isPing || dispatchEvent(offer) ? Reflect.apply(send, socket, args) : undefined;
-    },
-  });
-}
 
 /** Takes a tab that was opened under a hold on to its address. The page itself goes there, as it would have at once. */
 export async function sendOn(chromeTab: ChromeTab, firstAddress: string): Promise<void> {

@@ -34,7 +34,10 @@ function isCrossOrigin({ origin, parent }: Frame): boolean {
 
 /** Gives the allowed frames sessions of their own, if this frame needs one. */
 export async function attachToFrames(frame: Frame, prepare?: Prepare): Promise<void> {
-  if (isCrossOrigin(frame)) await enter(frame.access, prepare);
+  // Under "Guard" every frame has one, and must keep it.
+  const { frames } = frame.access.chromeTab.debugger.signals;
+  if (frames) await Promise.allSettled([...frames].map((session) => prepare?.(session)));
+  else if (isCrossOrigin(frame)) await enter(frame.access, prepare);
 }
 
 export function leaveFrames(chromeTab: ChromeTab): Promise<void> {

@@ -14,6 +14,7 @@ import type { Change, TabAccess, TabContext } from './context.ts';
 import { Input } from './input.ts';
 import { noteOtherSoftware, profileOf } from './site-profile.ts';
 import { claimTab, refreshTab, unfreeze } from './tab-access.ts';
+import { guardOperation } from './tab-guard.ts';
 
 /** After an abort, how long the work has to say how far it got. It can start no more input. */
 const GRACE_MS = 1000;
@@ -142,7 +143,8 @@ class Operation {
     });
     try {
       const living = this.work.loads ? Promise.resolve() : unfreeze(context, info);
-      const result = await Promise.race([living.then(() => act(context)), givenUp]);
+      const guarded = living.then(() => guardOperation(this.state, context, this.work));
+      const result = await Promise.race([guarded.then(() => act(context)), givenUp]);
       tabs.setActivity(tab, 'done');
       return result;
     } catch (thrown) {

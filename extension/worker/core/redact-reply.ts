@@ -9,6 +9,7 @@ import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
 import type { TabAccess } from './context.ts';
 import { reportingHeldForms } from './form-hold.ts';
+import { reportingStoppedWrites } from './guard-report.ts';
 
 const TITLE_CHARS = 300;
 const URL_CHARS = 2000;
@@ -49,7 +50,8 @@ export async function withLocation(
   isChange = false,
 ): Promise<Reply> {
   const tab = context.tab.id;
-  const reply = await reportingHeldForms(context.tab, isChange, act).catch(async (thrown: unknown) => {
+  const reporting = (): Promise<Reply> => reportingHeldForms(context.tab, isChange, act);
+  const reply = await reportingStoppedWrites(state, context, isChange, reporting).catch(async (thrown: unknown) => {
     const location = await locate(state, context);
     throw location && 'origin' in location ? redactError(thrown, tab, location.origin) : thrown;
   });

@@ -19,6 +19,7 @@ import type { State } from '../state/state.ts';
 import { forgetTakenTabs, shareAgain } from '../tab-strip/banner.ts';
 import { createAllowSites } from './allow-sites.ts';
 import { controlHandlers } from './always-allow.ts';
+import { lookUpHandlers } from './look-ups.ts';
 import { sendHandlers } from './send-handlers.ts';
 
 const POINT_MS = 2000;
@@ -130,6 +131,7 @@ export function ownerHandlers(state: State, link: Link, copilot: Copilot): Handl
     ...profileHandlers(state),
     ...teachingHandlers(state),
     ...controlHandlers(state),
+    ...lookUpHandlers(state),
     checkSite: ({ chromeId }) => checkTab(state, chromeId),
     sendPage: ({ chromeId, note }) => sendPage(state, chromeId, { note }),
     copilotPrompt: ({ chromeId, text }) => copilot.prompt(chromeId, text),

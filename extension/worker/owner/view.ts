@@ -29,6 +29,12 @@ async function tabView(state: State, held: HeldTab): Promise<TabView> {
   };
 }
 
+function guardView({ guards }: State): OwnerView['guard'] {
+  const channels = new Map(guards.all().flatMap((guard) => guard.channels.map((each) => [each.id, each] as const)));
+  const stopped = [...guards.listed.values()].filter(({ id }) => !guards.lookUps.has(id) && !channels.has(id));
+  return { lookUps: [...guards.lookUps.all], stopped, channels: [...channels.values()] };
+}
+
 export async function viewOf(state: State): Promise<OwnerView> {
   const { bridge, policy, profiles, outbox } = state;
   const tabs = await Promise.all(state.tabs.all().map((tab) => tabView(state, tab)));
@@ -42,6 +48,7 @@ export async function viewOf(state: State): Promise<OwnerView> {
       .filter(({ origin }) => policy.siteAt(origin))
       .map((site) => ({ ...site, profileName: profiles.byId(site.profile)?.name })),
     grants: grants.filter(({ until }) => Date.now() < until),
+    guard: guardView(state),
     agents: [...new Set([...bridge.agents, ...tabs.flatMap(({ owner }) => owner ?? [])])],
     tabs,
     cards: cardsOf(state),

@@ -106,6 +106,21 @@ export class ChromeTab {
     return chrome.scripting.executeScript({ target, world: 'MAIN', injectImmediately: true, func, args: [argument] });
   }
 
+  /** Has Chrome itself block the tab's writes and new sockets, which needs no debugger and sees no body. */
+  setFence(isUp: boolean): Promise<void> {
+    // A rule that excludes no type leaves the top frame's forms out. A new socket's method counts as CONNECT.
+    const action = { type: 'block' } as const;
+    const tabIds = [this.id];
+    const rules: chrome.declarativeNetRequest.Rule[] = [
+      {
+        id: this.id,
+        action,
+        condition: { tabIds, excludedRequestMethods: ['get', 'head', 'options'], excludedResourceTypes: ['font'] },
+      },
+    ];
+    return chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [this.id], addRules: isUp ? rules : [] });
+  }
+
   loadWithoutDebugger(url: string): Promise<unknown> {
     return chrome.tabs.update(this.id, { url });
   }

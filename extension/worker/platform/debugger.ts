@@ -6,6 +6,7 @@ import { Emitter } from '../lib/emitter.ts';
 import type { CdpEvent, CdpMethod, InputMethod, PlainMethod, SendCommand } from './cdp.ts';
 import { Network } from './network.ts';
 import { LISTENER_KINDS, PAGE_WORLD_SCRIPT, RENOTE_LISTENER } from './page-world.ts';
+import { TabSignals } from './tab-signals.ts';
 
 export interface OpenDialog extends Protocol.Page.JavascriptDialogOpeningEvent {
   /** Tells it from a later dialog with the same words. */
@@ -96,8 +97,9 @@ export class Debugger {
       throw new Error(`Chrome broke off ${method}: ${messageOf(thrown)}`);
     }) as Promise<never>;
   readonly send: SendCommand<PlainMethod> = this.#send;
-  readonly sendInput: SendCommand<InputMethod> = this.#send;
+  readonly sendInput: SendCommand<InputMethod> = (...command) => this.signals.asAgent(this.#send(...command));
   readonly network = new Network(this.#send);
+  readonly signals = new TabSignals(this.#send, this.network);
 
   /** Attaches if need be, and starts the idle time anew. */
   use(unblock: Unblock): Session {
@@ -164,6 +166,7 @@ export class Debugger {
     if (method === 'Page.frameNavigated' && !params.frame.parentId && !sessionId && this.#session)
       this.#session.hasSeenLoad = params.type === 'Navigation';
     this.network.receive(event);
+    this.signals.receive(event);
     this.events.emit(event);
     if (method === 'Inspector.targetCrashed' && !sessionId) void this.release();
   }
@@ -173,6 +176,7 @@ export class Debugger {
     this.#session = undefined;
     this.dialog = undefined;
     this.network.reset();
+    this.signals.reset();
     this.detached.emit();
   }
 

@@ -2,8 +2,10 @@
 
 import { base64 } from '@scure/base';
 import type { Protocol } from 'devtools-protocol';
+import type { Write } from '../../../authz/request-fields.ts';
 import { BoundedMap } from '../lib/bounded-map.ts';
 import { Emitter } from '../lib/emitter.ts';
+import { until } from '../lib/wait.ts';
 import type { CdpEvent, NetworkMethod, SendCommand } from './cdp.ts';
 
 export interface NetworkRequest {
@@ -14,7 +16,8 @@ export interface NetworkRequest {
   /** Chrome's resource type, such as `Document` or `XHR`. */
   type: string;
   /** Its text, without the content of files. A watcher gets it only under `showBodies`. */
-  body(): { text: string; isWhole: boolean };
+  body(): Write['body'];
+  headers?: Record<string, string>;
 }
 
 /** A redirect is another `sent` under the same ID, with the status that led to it. */
@@ -48,7 +51,7 @@ export type PausedRequest = NetworkRequest & { frameId: string; isRedirect: bool
 
 export interface Interceptor {
   /** Without it, every request is intercepted. */
-  type?: 'Document' | 'XHR' | 'Fetch';
+  type?: Protocol.Network.ResourceType;
   /** A service worker would otherwise take requests out of sight. */
   bypassServiceWorker?: boolean;
   /** It answers at once, because Chrome lets a paused request go when the debugger leaves. To throw is to block. */
@@ -67,19 +70,29 @@ const CHALLENGE = /^www-authenticate: .*\b(basic|digest|ntlm|negotiate)\b/is;
 /** A request that has been open for longer is taken for a long poll. */
 const FETCH_MS = 10_000;
 const FETCHES_REMEMBERED = 100;
+/** How long a worker that has just started has to take up the interceptors of the one that was stopped. */
+const RESTART_MS = 3000;
 
 function requestOf(id: string, type: string, request: Protocol.Network.Request): NetworkRequest {
-  const { method, url, hasPostData, postDataEntries = [] } = request;
+  const { method, url, headers, hasPostData, postDataEntries = [] } = request;
   function body(): ReturnType<NetworkRequest['body']> {
     const parts = postDataEntries.flatMap(({ bytes }) => (bytes && bytes.length < BODY_BYTES ? bytes : []));
     const text = parts.map((bytes) => new TextDecoder().decode(base64.decode(bytes))).join('');
-    return { text, isWhole: !hasPostData || (parts.length > 0 && parts.length === postDataEntries.length) };
+    const isWhole = !hasPostData || (parts.length > 0 && parts.length === postDataEntries.length);
+    // A multipart body has a new boundary each time.
+    return { text, isWhole, bytes: text.includes('\uFFFD') && !text.startsWith('--') ? parts.join() : undefined };
   }
-  return { id, method, url, type, body };
+  return { id, method, url, type, headers, body };
 }
 
 export class Network {
   readonly requests = new Emitter<RequestEvent>();
+  /** The addresses of the open WebSockets and WebTransports. */
+  readonly sockets = new Map<string, string>();
+  readonly socketsChanged = new Emitter();
+  readonly #intercepted = new Emitter();
+  /** Until then, a paused request comes from a session that a stopped worker left. */
+  #hasIntercepted = false;
   readonly #interceptors = new Set<Interceptor>();
   readonly #followers = new Map<string, Follower[]>();
   /** Of the frames that run in processes of their own. */
@@ -126,6 +139,8 @@ export class Network {
       if (this.#interceptors.delete(interceptor)) queueMicrotask(() => apply().catch(() => undefined));
     };
     this.#interceptors.add(interceptor);
+    this.#hasIntercepted = true;
+    queueMicrotask(() => this.#intercepted.emit());
     await apply().catch((thrown: unknown) => {
       end();
       throw thrown;
@@ -139,6 +154,7 @@ export class Network {
     this.#followers.clear();
     this.#fetches.clear();
     this.#sessions.clear();
+    this.sockets.clear();
   }
 
   receive({ method, params, sessionId }: CdpEvent): void {
@@ -157,6 +173,15 @@ export class Network {
       const isCancelled =
         Boolean(params.canceled || params.blockedReason) || params.errorText.includes('BLOCKED_BY_CLIENT');
       requests.emit({ id: params.requestId, phase: 'failed', isCancelled });
+    } else if (method === 'Network.webSocketCreated' || method === 'Network.webTransportCreated') {
+      this.sockets.set('requestId' in params ? params.requestId : params.transportId, params.url);
+      this.socketsChanged.emit();
+    } else if (method === 'Network.webSocketClosed' || method === 'Network.webTransportClosed') {
+      this.sockets.delete('requestId' in params ? params.requestId : params.transportId);
+      this.socketsChanged.emit();
+    } else if (method === 'Page.frameNavigated' && !params.frame.parentId) {
+      this.sockets.clear();
+      this.socketsChanged.emit();
     } else if (method === 'Target.detachedFromTarget') this.#sessions.delete(params.sessionId);
     else if (method === 'Fetch.requestPaused') {
       const isAnswer = params.responseStatusCode !== undefined || params.responseErrorReason !== undefined;
@@ -164,7 +189,9 @@ export class Network {
     }
   }
 
-  #onRequest(paused: Protocol.Fetch.RequestPausedEvent, sessionId?: string): Promise<void> {
+  async #onRequest(paused: Protocol.Fetch.RequestPausedEvent, sessionId?: string): Promise<void> {
+    if (!this.#hasIntercepted) await until(() => this.#hasIntercepted, [this.#intercepted], RESTART_MS);
+    this.#hasIntercepted = true;
     const { requestId, networkId = requestId, frameId, resourceType, redirectedRequestId } = paused;
     const isRedirect = redirectedRequestId !== undefined;
     const request = { ...requestOf(networkId, resourceType, paused.request), frameId, isRedirect };

@@ -96,7 +96,7 @@ function watchPrompts(printEvent: string, mark: string): void {
   for (const name of ['read', 'readText']) wrap(window.Clipboard?.prototype, name, () => asks('clipboard-read'));
 }
 
-function sourceOf<Args extends unknown[]>(script: (...args: Args) => void, ...args: Args): string {
+export function sourceOf<Args extends unknown[]>(script: (...args: Args) => void, ...args: Args): string {
   return `(${script})(...${JSON.stringify(args)})`;
 }
 

@@ -24,8 +24,9 @@ export class RememberedControls {
   all: readonly RememberedControl[] = [];
   readonly #stored: Stored<RememberedControl[]>;
 
-  constructor(stores: Stores) {
-    this.#stored = stores.lasting('remembered-controls', z.array(controlSchema));
+  /** The kinds of request that the owner has marked as look-ups are kept in the same way. */
+  constructor(stores: Stores, key: 'remembered-controls' | 'look-ups' = 'remembered-controls') {
+    this.#stored = stores.lasting(key, z.array(controlSchema));
   }
 
   async load(): Promise<void> {

@@ -53,6 +53,11 @@ export class Requests {
     return [...this.#requests.values()].filter(({ answer }) => !answer).map(({ card }) => card);
   }
 
+  /** False once it has lapsed or been dropped, answered or not. */
+  has(request: OwnerRequest): boolean {
+    return this.#requests.get(request.key) === request;
+  }
+
   isRaised(key: string, binding: string): boolean {
     return this.#requests.get(key)?.binding === binding;
   }
@@ -80,7 +85,7 @@ export class Requests {
     { deadline, signal }: { deadline: number; signal: AbortSignal },
     isMoot: () => boolean = () => false,
   ): Promise<void> {
-    const isOver = (): boolean => Boolean(request.answer) || this.#requests.get(request.key) !== request || isMoot();
+    const isOver = (): boolean => Boolean(request.answer) || !this.has(request) || isMoot();
     await until(isOver, [this.changed, this.policy.changed], deadline - TIME_TO_ACT_MS - performance.now(), signal);
     if (!isOver()) throw new PosternError('approval_pending', 'The owner has not answered yet. Nothing was done.');
     if (request.answer !== 'deny') return;
@@ -119,7 +124,7 @@ export class Requests {
 
   drop(request: OwnerRequest): void {
     clearTimeout(request.lapse);
-    if (this.#requests.get(request.key) === request) this.#requests.delete(request.key);
+    if (this.has(request)) this.#requests.delete(request.key);
     this.changed.emit();
   }
 

@@ -4,6 +4,7 @@ import { Emitter } from '../lib/emitter.ts';
 import type { Browser } from '../platform/browser.ts';
 import { Bridge } from './bridge.ts';
 import { Deeds } from './deeds.ts';
+import { Guards } from './guards.ts';
 import { HeldTabs } from './held-tabs.ts';
 import { LedgerStore } from './ledger.ts';
 import { Notices } from './notices.ts';
@@ -29,6 +30,7 @@ export interface State {
   readonly policy: PolicyStore;
   readonly profiles: Profiles;
   readonly tabs: HeldTabs;
+  readonly guards: Guards;
   readonly ledger: LedgerStore;
   readonly outbox: Outbox;
   readonly deeds: Deeds;
@@ -50,6 +52,7 @@ export function createState(browser: Browser): State {
   const policy = new PolicyStore(stores);
   const profiles = new Profiles(stores);
   const tabs = new HeldTabs(browser, bridge);
+  const guards = new Guards(stores);
   const ledger = new LedgerStore(stores.database('postern-sends'), () => tabs.all().map(({ id }) => id));
   const outbox = new Outbox(stores.database('postern-outbox'));
   const deeds = new Deeds(stores.database('postern-outbox'));
@@ -59,12 +62,13 @@ export function createState(browser: Browser): State {
   const siteRequests = new SiteRequests(policy, bridge);
   const notices = new Notices(stores);
   const viewChanged = new Emitter();
-  for (const { changed } of [policy, tabs, outbox, requests, siteRequests, notices])
+  for (const { changed } of [policy, tabs, guards, outbox, requests, siteRequests, notices])
     changed.on(() => viewChanged.emit());
   ledger.updated.on((isChanged) => isChanged && viewChanged.emit());
   const ready = Promise.all([
     policy.load(),
     profiles.load(),
+    guards.load(),
     groups.load(),
     changes.load(),
     notices.load(),
@@ -77,6 +81,7 @@ export function createState(browser: Browser): State {
     policy,
     profiles,
     tabs,
+    guards,
     ledger,
     outbox,
     deeds,

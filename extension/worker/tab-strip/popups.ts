@@ -1,11 +1,13 @@
 // Tabs that an agent's page opens become that agent's.
 import { isAgentsPopup, mayHoldAnother } from '../../../authz/tabs.ts';
 import { sendOn } from '../core/form-hold.ts';
+import { guardOf } from '../core/tab-guard.ts';
 import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
 import type { Foreground } from './foreground.ts';
 
-export function adoptPopups({ browser, tabs, ready }: State, foreground: Foreground): void {
+export function adoptPopups(state: State, foreground: Foreground): void {
+  const { browser, tabs, ready } = state;
   async function adopt(chromeId: number, opener: HeldTab, owner: string): Promise<HeldTab | undefined> {
     const isActing = opener.activity === 'running';
     const [opened, source] = await Promise.all([chrome.tabs.get(chromeId), chrome.tabs.get(opener.chromeId)]);
@@ -18,9 +20,9 @@ export function adoptPopups({ browser, tabs, ready }: State, foreground: Foregro
     return tabs.hold(chromeId, holder, source.windowId).catch(() => tabs.hold(chromeId, holder));
   }
 
-  /** A tab that cannot be put under its opener's form hold stays blank. */
+  /** A tab that cannot be put under its opener's form hold or guard stays blank. */
   async function receive(chromeId: number, url: string, opener: HeldTab, owner: string): Promise<HeldTab | undefined> {
-    const { hold } = opener.forms;
+    const hold = guardOf(state, opener.chromeId) ?? opener.forms.hold;
     const tab = await adopt(chromeId, opener, owner);
     if (hold && !tab) return undefined;
     if (tab) await hold?.extendTo(tab);

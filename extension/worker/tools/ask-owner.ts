@@ -36,8 +36,8 @@ export async function handoff(
   const held = claimTab(state, tab, agent);
   await refreshTab(state, held);
   refuseWhileSendWaits(state, agent, tab);
-  // The owner gets their password manager and file choosers back.
-  await state.browser.tab(held.chromeId).debugger.release();
+  // The owner gets their password manager and file choosers back. A guard lets go at their first input, and no sooner.
+  if (!state.guards.of(held.chromeId)) await state.browser.tab(held.chromeId).debugger.release();
   const card = { kind: 'handoff', agent, tab, origin: held.origin, reason } as const;
   const request = state.requests.raise(JSON.stringify([agent, tab, 'handoff']), card);
   await answerTo(state, request, deadline, caller);

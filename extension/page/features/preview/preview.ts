@@ -1,8 +1,10 @@
 // Readies a card for the owner: refuses what no answer could make possible, and says what the control would act on.
-import type { ActionPreview, FieldEntry } from '../../../shared/page-calls/input.ts';
+import type { Interaction } from '../../../../actions/policy.ts';
+import type { ActionPreview, FieldEntry, Stake } from '../../../shared/page-calls/input.ts';
 import type { ParamsOf } from '../../../shared/page-protocol.ts';
 import { withDomCache } from '../../dom/dom-cache.ts';
 import { handleOf, resolveHandle } from '../../dom/handles.ts';
+import { redact } from '../../dom/secrets.ts';
 import { activeElement } from '../../dom/tree.ts';
 import { surfaceOf } from '../../elements/hit-test.ts';
 import { hoverTargetOf } from '../../elements/hover-rules.ts';
@@ -12,6 +14,8 @@ import { reachPoint } from '../../input/points.ts';
 import { scrollIntoReach, scrollIntoSight } from '../../input/scroll-into-view.ts';
 import { waitForStable } from '../../input/stability.ts';
 import { resolveRef } from '../../refs/refs.ts';
+import { isField } from '../../seal/form-group.ts';
+import { stateOfForm } from '../../seal/form-reading.ts';
 import { stakeOf } from './stake.ts';
 
 const OUTLINE = { outline: '3px solid #e8590c', outlineOffset: '3px' };
@@ -22,6 +26,15 @@ function refuseValue(field: Element, entry: FieldEntry): void {
   if (kind !== 'editor') refuseFormat(field, entry);
   if (kind === 'toggle') asState(field, entry.value);
   if (field instanceof HTMLSelectElement) optionsNamed(field, entry.value);
+}
+
+/** The fields as a seal reads them. */
+function readBack(control: Element, interaction: Interaction): Stake['fields'] {
+  const key = typeof interaction === 'object' && isField(control) ? 'Enter' : undefined;
+  return stateOfForm(control, key).fields.map(({ label, value, files = [] }) => ({
+    label,
+    value: files.length > 0 ? redact(files.map(({ name }) => name).join(', ')) : value,
+  }));
 }
 
 /** It scrolls to the control, as the action itself would. */
@@ -39,7 +52,10 @@ export async function previewAction({ entry, ...action }: ParamsOf<'previewActio
     if (at && shown === element) await reachPoint({ element, stillValid: () => true }, at);
   }
   resolveRef(ref);
-  return { handle: handleOf(element), ...withDomCache(() => stakeOf(element, interaction)) };
+  const { stake, binding } = withDomCache(() => stakeOf(element, interaction));
+  const isCommit = action.risk.plainly === 'commits' || action.risk.submits?.method === 'POST';
+  const fields = action.sitePolicy.isGuarded && isCommit ? readBack(element, interaction) : undefined;
+  return { handle: handleOf(element), stake: { ...stake, fields }, binding: binding + JSON.stringify(fields ?? '') };
 }
 
 /** An animation leaves the document as it is, so no seal or ref is disturbed. */

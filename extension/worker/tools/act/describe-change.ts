@@ -1,5 +1,6 @@
 // Asks the page what an action would do, and puts that to `authorize` as one change.
 import { strictest } from '../../../../authz/controls.ts';
+import { isGuarded } from '../../../../authz/guard.ts';
 import { mayAskOwner } from '../../../../authz/sites.ts';
 import type { ActionFacts, ActionRequest, AllowedAction, SitePolicy } from '../../../shared/page-calls/input.ts';
 import type { Change, TabContext } from '../../core/context.ts';
@@ -8,7 +9,8 @@ import { previewOf } from './preview.ts';
 
 function sitePolicyOf(context: TabContext, frame: Frame, profile: SitePolicy['profile']): SitePolicy {
   const site = context.site(frame.origin);
-  return { profile, development: site?.development, mayAsk: profile !== undefined || mayAskOwner(site) };
+  const mayAsk = profile !== undefined || mayAskOwner(site);
+  return { profile, development: site?.development, mayAsk, isGuarded: isGuarded(site) };
 }
 
 /** Runs `describe` under the site's policy. Most sites have no profile, so it starts while the page is still asked that. */
@@ -42,6 +44,7 @@ export function changeOf(origin: string, parts: ActionFacts[], shown: Pick<Chang
     control: classes.length > 0 ? strictest(classes) : undefined,
     submits: submissions.find(({ method }) => method === 'POST') ?? submissions[0],
     mayPost: parts.some(({ risk }) => risk.mayPost) || undefined,
+    plainly: parts.length === 1 ? parts[0]?.risk.plainly : undefined,
     presses: parts.find(({ presses }) => presses)?.presses,
     memorable: parts.length === 1 ? parts[0]?.memorable : undefined,
     summary: shown.summary,

@@ -15,8 +15,9 @@ export async function catchChoosers(context: TabContext, frame: Frame): Promise<
 
 /** In the tab that the owner is using, the next chooser may be their own. */
 export async function freeChoosersIfInFront(chromeTab: ChromeTab): Promise<void> {
-  const { send, dialog } = chromeTab.debugger;
-  if (dialog || !(await chromeTab.info()).active) return;
+  const { send, dialog, signals } = chromeTab.debugger;
+  // A guard lets go of the whole tab at the owner's first input.
+  if (dialog || !(await chromeTab.info()).active || signals.frames) return;
   await leaveFrames(chromeTab);
   await send(INTERCEPT, { enabled: false });
 }

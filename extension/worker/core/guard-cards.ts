@@ -1,0 +1,134 @@
+// The cards for a tab's stopped writes, and the owner's answers. An answer belongs to the requests that its card showed
+// and not to one call, since the first click may have closed the menu that a repeat needs.
+import type { Write } from '../../../authz/request-fields.ts';
+import { endpointKind, freshFields, isSameWrite } from '../../../authz/writes.ts';
+import type { ActionCard, LookUp } from '../../shared/view.ts';
+import type { OwnerRequest } from '../state/requests.ts';
+import type { Secrets } from '../state/secrets.ts';
+import type { State } from '../state/state.ts';
+import type { TabAccess } from './context.ts';
+import { shownWrite } from './shown-writes.ts';
+
+/** An agent's action, as a card would name it. */
+export interface Action
+  extends Pick<ActionCard, 'agent' | 'tab' | 'origin' | 'summary' | 'values' | 'stake' | 'control'> {
+  callKey: string;
+}
+
+export interface Stopped {
+  write: Write;
+  lookUp?: LookUp;
+  /** The fields that have held a new ID each time. */
+  fresh?: string[];
+}
+
+interface Asked {
+  action: Action;
+  request: OwnerRequest;
+  /** Those that have not left. */
+  writes: Stopped[];
+}
+
+const MOST_WRITES = 10;
+
+function isSame({ write: shown, fresh }: Stopped, write: Write): boolean {
+  return isSameWrite(shown, write, Date.now(), fresh);
+}
+
+export class GuardCards {
+  #asked: Asked[] = [];
+
+  constructor(
+    private readonly state: State,
+    private readonly secrets: Secrets,
+  ) {}
+
+  /** Adds to the call's waiting card, if it has one. Throws `approval_pending` if too many cards wait. */
+  raise(action: Action, stopped: Stopped[]): void {
+    const isReplaced = ({ action: { callKey }, request, writes }: Asked): boolean =>
+      !request.answer &&
+      (callKey === action.callKey || writes.every((each) => stopped.some(({ write }) => isSame(each, write))));
+    const replaced = this.#live.filter(isReplaced);
+    const earlier = replaced.filter((each) => each.action.callKey === action.callKey).flatMap(({ writes }) => writes);
+    const writes = [...earlier];
+    for (const each of stopped)
+      if (!writes.some((known) => isSame(known, each.write)))
+        writes.push({ ...each, fresh: this.#freshIn(action, each.write) });
+    if (writes.length > earlier.length) this.#replace(replaced, action, writes.slice(0, MOST_WRITES));
+  }
+
+  /** Takes what the owner has since marked off the cards. */
+  dropMarked(): void {
+    for (const asked of this.#live) {
+      const rest = asked.writes.filter(({ lookUp }) => !lookUp || !this.state.guards.lookUps.has(lookUp.id));
+      if (rest.length < asked.writes.length && !asked.request.answer) this.#replace([asked], asked.action, rest);
+    }
+  }
+
+  /** Says whether it had to wait. Throws `denied` or `approval_pending`, so that no input is given in vain. */
+  async awaitAnswer(callKey: string, access: TabAccess, isMoot: () => boolean): Promise<boolean> {
+    const own = this.#live.filter(({ action }) => action.callKey === callKey).map(({ request }) => request);
+    const request = own.some(({ answer }) => answer === 'once') ? undefined : own.at(-1);
+    if (request) await this.state.requests.waitForOwner(request, access, isMoot);
+    return request !== undefined;
+  }
+
+  isShown(write: Write): boolean {
+    return this.#allowed.some(({ writes }) => writes.some((each) => isSame(each, write)));
+  }
+
+  spend(write: Write): void {
+    const asked = this.#allowed.find(({ writes }) => writes.some((each) => isSame(each, write)));
+    if (!asked) return;
+    asked.writes.splice(
+      asked.writes.findIndex((each) => isSame(each, write)),
+      1,
+    );
+    if (asked.writes.length === 0) this.state.requests.drop(asked.request);
+  }
+
+  /** Spends what the owner has allowed this call of the things that the page itself holds back. */
+  spendInPage(callKey: string): string[] {
+    const own = this.#allowed.filter(({ action }) => action.callKey === callKey);
+    const held = own.flatMap(({ writes }) => writes).filter(({ write }) => write.type === 'Page');
+    for (const { write } of held) this.spend(write);
+    return held.map(({ write }) => `${endpointKind(write)}\n${write.body.text}`);
+  }
+
+  dropAll(): void {
+    for (const { request } of this.#live) this.state.requests.drop(request);
+  }
+
+  get #live(): Asked[] {
+    this.#asked = this.#asked.filter(({ request }) => this.state.requests.has(request));
+    return this.#asked;
+  }
+
+  get #allowed(): Asked[] {
+    return this.#live.filter(({ request }) => request.answer === 'once');
+  }
+
+  /** An answer that the same call could never use, for its new IDs, gives way to a card that says so. */
+  #freshIn({ callKey }: Action, write: Write): string[] {
+    for (const { action, request, writes } of this.#allowed) {
+      const fresh = writes.flatMap((each) => freshFields(each.write, write, Date.now()));
+      if (action.callKey !== callKey || fresh.length === 0) continue;
+      this.state.requests.drop(request);
+      return fresh;
+    }
+    return [];
+  }
+
+  #replace(replaced: Asked[], action: Action, writes: Stopped[]): void {
+    const { requests } = this.state;
+    for (const { request } of replaced) requests.drop(request);
+    if (writes.length === 0) return;
+    const { callKey: _, ...named } = action;
+    const shown = writes.map(({ write, fresh = [], lookUp }) => ({
+      ...shownWrite(write, fresh, this.secrets),
+      lookUp,
+    }));
+    const card = { ...named, kind: 'action', reason: 'stopped', hour: false, writes: shown } as const;
+    this.#asked.push({ action, writes, request: requests.raise(crypto.randomUUID(), card) });
+  }
+}
