@@ -6,6 +6,7 @@ import { cleanUp } from '../support/cleanup.ts';
 import { aloneTable } from './alone.ts';
 import { bareCdp } from './bare-cdp.ts';
 import type { Contender } from './contender.ts';
+import { guardTable } from './guard.ts';
 import { linesTable } from './lines.ts';
 import { median } from './measure.ts';
 import { agentBrowser, devtools, PEER_VERSIONS, playwright } from './peers.ts';
@@ -42,8 +43,17 @@ const options = new Command('npm run bench --')
   .option('--against <names>', 'whom to race, with commas between, or "none"', rivalNames, Object.keys(RIVALS))
   .option('--no-alone', 'leave out the figures that only Postern has')
   .option('--lines', 'time only `fill` and `draft` of many lines', false)
+  .option('--guard', 'time only loads under "Guard", beside "Act"', false)
   .parse()
-  .opts<{ headed: boolean; rounds: number; bigRounds: number; against: string[]; alone: boolean; lines: boolean }>();
+  .opts<{
+    headed: boolean;
+    rounds: number;
+    bigRounds: number;
+    against: string[];
+    alone: boolean;
+    lines: boolean;
+    guard: boolean;
+  }>();
 
 const failures: string[] = [];
 const loads: number[] = [];
@@ -87,6 +97,7 @@ async function main(): Promise<void> {
     throw new Error('The benchmark reads memory and CPU time from /proc, so it needs Linux.');
   const { headed, rounds, bigRounds, against } = options;
   if (options.lines) return console.log(await linesTable(rounds, headed));
+  if (options.guard) return console.log(await guardTable(rounds, headed));
   const site = await serveSite();
   const installation = await installPostern(site, headed);
   const postern = await posternAgent(installation, site);

@@ -57,6 +57,8 @@ f.onsubmit = async (e) => { e.preventDefault(); rec('pressed', { when: Date.now(
   out.textContent = await response.text(); f.remove() }</script>`,
   inbox5k: inbox(500),
   inbox50k: inbox(5000),
+  parts: `<h1>Parts</h1>${times(40, (n) => `<script src=/part?${n}></script>`)}
+<script>${times(10, (n) => `fetch('/part?data=${n}');`)}</script>`,
   upload: `<input type=file aria-label=File onchange="files[0].arrayBuffer().then(({ byteLength }) => rec('file', { byteLength }))">`,
 };
 
@@ -73,6 +75,7 @@ export async function serveSite(): Promise<Site> {
 
   const server = createServer(async (request, response) => {
     const name = addressOf(request).pathname.slice(1);
+    if (name === 'part') return void response.end();
     if (name === 'submit')
       note(request, { type: 'submit', fields: Object.fromEntries(new URLSearchParams(await text(request))) });
     response.setHeader('content-type', 'text/html');

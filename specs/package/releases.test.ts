@@ -4,7 +4,7 @@ import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { startBrowser } from '../support/browser.ts';
-import { workerOf } from '../support/chrome-ui.ts';
+import { inWorker, workerOf } from '../support/chrome-ui.ts';
 import { Postern, refIn, servePages, temporaryFolder, until } from '../support/index.ts';
 import { importProfile } from '../support/owner.ts';
 import { approve, requestFor } from '../support/sender.ts';
@@ -42,7 +42,7 @@ const PROFILE = {
 };
 
 describe.each(RELEASES)('after an upgrade from $version', (release) => {
-  let site, running, postern, agent, before;
+  let site, running, postern, agent, before, manifests;
   const json = async (command) => JSON.parse(await postern.cli(command, '--json'));
   const posts = () => site.requests.filter(({ method }) => method === 'POST').map(({ path }) => path);
   const refOf = async (name) => refIn(await agent.must('open', { url: site.origin }), name);
@@ -76,6 +76,7 @@ describe.each(RELEASES)('after an upgrade from $version', (release) => {
 
   beforeAll(async () => {
     const [earlier, current] = [await buildRelease(release), join(CHECKOUT, 'dist')];
+    manifests = [earlier, current].map((dist) => readFileSync(join(dist, 'extension/manifest.json'), 'utf8'));
     const extension = temporaryFolder('extension');
     installExtension(earlier, extension);
     [site, running] = await Promise.all([servePages(ROUTES), startBrowser(extension, { restartable: true })]);
@@ -101,6 +102,16 @@ describe.each(RELEASES)('after an upgrade from $version', (release) => {
     expect(before.names).toEqual(expect.arrayContaining(samples));
     const names = await publicNames(postern, agent);
     expect(before.names.filter((name) => !names.includes(name))).toEqual([]);
+  });
+
+  test('Chrome has no new warning to give, for which it would disable a store build', async () => {
+    const [earlier, current] = await inWorker(
+      running.browser,
+      (texts) => Promise.all(texts.map((text) => chrome.management.getPermissionWarningsByManifest(text))),
+      manifests,
+    );
+    expect(earlier).not.toEqual([]);
+    expect(current).toEqual(earlier);
   });
 
   test('the journal, the artifact and the imported profile are kept', async () => {

@@ -1,4 +1,5 @@
 // "Guard": each way in which a page can write, judged by what its server received.
+import { fileURLToPath } from 'node:url';
 import { beforeAll, expect, test } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { Controls } from '../../../cli/browser/controls.ts';
@@ -7,6 +8,7 @@ import { ApprovalsPage } from '../../support/owner.ts';
 import { audit } from '../../ui/screens.ts';
 
 const MARK = 'It only looks things up';
+const OTHER_EXTENSION = fileURLToPath(new URL('../../cases/other-extension', import.meta.url));
 const post = (path, body = "''") => `fetch('${path}', { method: 'POST', body: ${body} })`;
 const button = (script, name = 'Go') => `<button type=button onclick="${script}">${name}</button>`;
 const form = (inside, attributes = '') =>
@@ -16,7 +18,7 @@ let browser, owner, agent, site, approvals, page;
 const frames = [];
 
 beforeAll(async () => {
-  ({ browser, owner, agent } = await startPaired());
+  ({ browser, owner, agent } = await startPaired({ extensions: [OTHER_EXTENSION] }));
   site = await servePages({
     '/order': 'Ordered',
     '/shared.js': `onconnect = ({ ports: [port] }) => { port.onmessage = () => ${post('/shared')}; };`,
@@ -119,6 +121,17 @@ test.each([
   expect([(await clicking).error, orders().length]).toEqual([undefined, 1]);
 });
 
+test('a sealed form asks once', async () => {
+  await owner.set('Allow sending', true);
+  await open(form('<button>Go</button>'));
+  const { snapshot_id, digest } = await agent.must('seal', { ref: refIn(page, 'Go'), expect: 'Ordered' });
+  const [receipt] = await Promise.all([
+    agent.must('send', { idempotency_key: 'guarded', snapshot_id, digest }),
+    approvals.answer('Approve and send'),
+  ]);
+  expect([receipt.outcome, posts()]).toEqual(['sent', ['/order']]);
+});
+
 test('an address with a token asks, and a GET form with one is stopped', async () => {
   await open('<form action=/order><input type=hidden name=_wpnonce value=1f2e3d4c5b><button>Go</button></form>');
   expect((await click()).stopped).toEqual(['GET /order']);
@@ -176,6 +189,15 @@ test('background writes raise no card, and the popup lists them; an open socket 
     await ui.shows('POST /ajax action=heartbeat');
     await audit(ui, 'popup-guard');
   });
+});
+
+test("another extension's frame throws the debugger out, and the tab still writes nothing", async () => {
+  await open(`<script>onmessage = () => ${post('/late')}.catch(() => (window.isStopped = true))</script>
+    <input aria-label=Say data-intrude=on-focus>${button(post('/order'))}`);
+  const tab = await tabOf();
+  await tab.eval('() => document.querySelector("input").dispatchEvent(new Event("focusin", { bubbles: true }))');
+  await until(async () => posts().length > 0 || (await tab.eval('() => window.isStopped')), 'the late write');
+  expect([(await click()).error, posts()]).toEqual(['approval_pending', []]);
 });
 
 test('a socket that a free click opens sends nothing', async () => {
