@@ -140,7 +140,7 @@ test('an action that the two ends speak differently is refused, naming the side 
   expect(await ada.ask('open', { url: SITE })).toMatchObject({ message: saying('The bridge is older') });
   expect(await ada.ask('snapshot', {})).toMatchObject({
     message: saying('The extension is older'),
-    next: saying('reload'),
+    next: saying('restart the browser'),
   });
   expect(await ada.remote.request('call', { action: 'tabs', version: 0, args: {} })).toMatchObject({
     failure: { message: saying('The client is older') },

@@ -13,26 +13,32 @@ export function outlineOf(result: ToolResult): string {
 /** Loads pages into the agent's one tab, and runs script in them as the site would. */
 export function stage(setup: Setup, site: PageServer) {
   let url = '';
-  return {
-    async show(html: string): Promise<ToolResult> {
-      const tool = url ? 'navigate' : 'open';
-      url = site.page(html);
-      site.records.length = 0;
-      return setup.agent.must(tool, { url });
-    },
-    async run(script: string): Promise<void> {
-      const page = await setup.browser.find(
-        (target) => target.url.startsWith(site.origin) && target.type === 'page',
-        'the page',
-      );
-      const { exceptionDetails } = await page.send<{ exceptionDetails?: object }>('Runtime.evaluate', {
-        expression: `{${script}}`,
-        awaitPromise: true,
-      });
-      await page.detach();
-      if (exceptionDetails) throw new Error(JSON.stringify(exceptionDetails));
-    },
-  };
+
+  async function run(script: string): Promise<void> {
+    const page = await setup.browser.find(
+      (target) => target.url.startsWith(site.origin) && target.type === 'page',
+      'the page',
+    );
+    const { exceptionDetails } = await page.send<{ exceptionDetails?: object }>('Runtime.evaluate', {
+      expression: `{${script}}`,
+      awaitPromise: true,
+    });
+    await page.detach();
+    if (exceptionDetails) throw new Error(JSON.stringify(exceptionDetails));
+  }
+
+  async function show(html: string): Promise<ToolResult> {
+    const tool = url ? 'navigate' : 'open';
+    url = site.page(html);
+    site.records.length = 0;
+    const page = await setup.agent.must(tool, { url });
+    if (!page.loading) return page;
+    // On a busy machine, frames and pictures can take longer than Postern waits.
+    await run("document.readyState === 'complete' || new Promise((done) => addEventListener('load', done))");
+    return setup.agent.must('snapshot');
+  }
+
+  return { show, run };
 }
 
 export function times(count: number, make: (index: number) => string): string {
