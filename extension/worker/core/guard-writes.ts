@@ -37,7 +37,7 @@ export interface Untold {
 const CAUSED_MS: Record<Leave, number> = { free: 10_000, allowed: 30_000, sealed: LIMITS.commitMs };
 /** Any later, a kind of write that the page also makes by itself is taken for its own. */
 const DIRECT_MS = 300;
-const TOLD_WITHIN_MS = 1000;
+const TOLD_WITHIN_MS = 3000;
 const REMEMBERED = 50;
 
 export class GuardWrites {
@@ -48,7 +48,8 @@ export class GuardWrites {
   /** The action that the next input belongs to. */
   #next: Pick<Cause, 'action' | 'leave'> | undefined;
   #untold: Untold = { asked: [], sequels: [], background: 0 };
-  readonly #byEarlierTimer = new BoundedMap<string, number>(REMEMBERED);
+  /** The writes that the page has told of, and Chrome has not yet. */
+  #byEarlierTimer: { url: string; at: number }[] = [];
   readonly #background = new BoundedMap<string, true>(REMEMBERED);
   /** By call: what was stopped after its allowed request. Its next card shows those too. */
   readonly #sequels = new BoundedMap<string, Stopped[]>(REMEMBERED);
@@ -96,7 +97,9 @@ export class GuardWrites {
   }
 
   onEarlierTimer(url: string): void {
-    this.#byEarlierTimer.set(url.replace(/#.*/s, ''), Date.now());
+    this.#byEarlierTimer = [...this.#byEarlierTimer, { url: url.replace(/#.*/s, ''), at: Date.now() }].slice(
+      -REMEMBERED,
+    );
   }
 
   get cause(): Cause | undefined {
@@ -151,9 +154,9 @@ export class GuardWrites {
 
   #causeOf({ url, type }: Write, lookUp: LookUp | undefined): Cause | undefined {
     const { cause } = this;
-    const isEarlier = Date.now() - (this.#byEarlierTimer.get(url) ?? 0) < TOLD_WITHIN_MS;
-    this.#byEarlierTimer.delete(url);
-    if (!cause || isEarlier) return undefined;
+    const told = this.#byEarlierTimer.find((each) => each.url === url && Date.now() - each.at < TOLD_WITHIN_MS);
+    this.#byEarlierTimer = this.#byEarlierTimer.filter((each) => each !== told);
+    if (!cause || told) return undefined;
     // A sign-on or a payment goes on through pages that post a form as they load.
     if (cause.hasNavigated) return cause.leave !== 'free' && type === 'Document' ? cause : undefined;
     const isRoutine = this.#background.has(lookUp?.id ?? '') && Date.now() - cause.inputAt > DIRECT_MS;

@@ -168,7 +168,9 @@ export class TabGuard implements Guard {
       const [{ url = '' }] = await Promise.all([this.#chromeTab.info(), attachDebugger(this.#access())]);
       if (!isCurrent()) return;
       const allows: GuardWrites['allows'] = (request) => !isCurrent() || this.writes.allows(request);
-      const intercepting = TYPES.map((type) => session.network.intercept({ type, allows, bypassServiceWorker: true }));
+      const intercepting = TYPES.map((type) =>
+        session.network.intercept({ type, allows, bypassServiceWorker: true, raisesError: true }),
+      );
       for (const each of intercepting) stops.push(() => each.then((end) => end()).catch(() => undefined));
       await Promise.all([...intercepting, session.signals.follow(url.startsWith('http'))]);
       if (!isCurrent() || !this.#isFenced) return;

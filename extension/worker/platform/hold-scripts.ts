@@ -64,7 +64,7 @@ export function wrapChannels(eventName: string, tellEvent: string): void {
   wrapMethod(Reflect.get(window, 'SyncManager')?.prototype, 'register', controller);
 }
 
-/** Tells of each request that is made by a timer which was set before the latest action, and so is no answer to that. */
+/** Tells of each write that is made by a timer which was set before the latest action, and so is no answer to that. */
 export function wrapTimers(actionEvent: string, tellEvent: string): void {
   type Method = (...args: unknown[]) => unknown;
   /** An `async` function goes on for a few microtasks after its timer's callback has returned. */
@@ -82,7 +82,8 @@ export function wrapTimers(actionEvent: string, tellEvent: string): void {
     for (let left = MICROTASKS; left > 0; left--) await undefined;
     setAfter = undefined;
   }
-  function tell(url: unknown): undefined {
+  function tell(method: unknown, url: unknown): undefined {
+    if (/^(GET|HEAD|OPTIONS)$/i.test(String(method))) return;
     const address = url instanceof Request ? url.url : String(url);
     if (setAfter === undefined || !URL.canParse(address, document.baseURI)) return;
     dispatchEvent(new CustomEvent(tellEvent, { detail: `timer ${new URL(address, document.baseURI)}` }));
@@ -98,7 +99,9 @@ export function wrapTimers(actionEvent: string, tellEvent: string): void {
       };
       return typeof callback === 'function' ? [new Proxy(callback as Method, { apply }), ...rest] : undefined;
     });
-  wrap(window, 'fetch', ([url]) => tell(url));
-  wrap(Navigator.prototype, 'sendBeacon', ([url]) => tell(url));
-  wrap(XMLHttpRequest.prototype, 'open', ([, url]) => tell(url));
+  wrap(window, 'fetch', ([url, init]) =>
+    tell((init as RequestInit | undefined)?.method ?? (url instanceof Request ? url.method : 'GET'), url),
+  );
+  wrap(Navigator.prototype, 'sendBeacon', ([url]) => tell('POST', url));
+  wrap(XMLHttpRequest.prototype, 'open', ([method, url]) => tell(method, url));
 }

@@ -54,6 +54,8 @@ export interface Interceptor {
   type?: Protocol.Network.ResourceType;
   /** A service worker would otherwise take requests out of sight. */
   bypassServiceWorker?: boolean;
+  /** What it blocks fails with an error. Otherwise that is an abort, which a page takes for its own doing and waits on. */
+  raisesError?: boolean;
   /** It answers at once, because Chrome lets a paused request go when the debugger leaves. To throw is to block. */
   allows(request: PausedRequest): boolean;
   /** Called for a request that is about to leave. */
@@ -195,8 +197,9 @@ export class Network {
     const { requestId, networkId = requestId, frameId, resourceType, redirectedRequestId } = paused;
     const isRedirect = redirectedRequestId !== undefined;
     const request = { ...requestOf(networkId, resourceType, paused.request), frameId, isRedirect };
-    const followers = this.#followersIfAllowed(request);
-    if (!followers) return this.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' }, sessionId);
+    const followers = this.#followersOrRefusal(request);
+    if (!Array.isArray(followers))
+      return this.send('Fetch.failRequest', { requestId, errorReason: followers }, sessionId);
     if (followers.length === 0) return this.send('Fetch.continueRequest', { requestId }, sessionId);
     this.#followers.set(requestId, followers);
     const headers = followers.some(({ expectsContinue }) => expectsContinue)
@@ -240,13 +243,15 @@ export class Network {
     }
   }
 
-  #followersIfAllowed(request: PausedRequest): Follower[] | undefined {
+  #followersOrRefusal(request: PausedRequest): Follower[] | Protocol.Network.ErrorReason {
     const concerned = [...this.#interceptors].filter(({ type }) => !type || type === request.type);
     try {
-      if (concerned.map((each) => each.allows(request)).includes(false)) return undefined;
-      return concerned.flatMap((each) => each.follow?.(request) ?? []);
+      const refusing = concerned.filter((each) => !each.allows(request));
+      if (refusing.length === 0) return concerned.flatMap((each) => each.follow?.(request) ?? []);
+      // A document's error would replace the page.
+      return request.type !== 'Document' && refusing.every((each) => each.raisesError) ? 'BlockedByClient' : 'Aborted';
     } catch {
-      return undefined;
+      return 'Aborted';
     }
   }
 

@@ -58,7 +58,7 @@ const OWN_WORKERS = `(async () => [origin, ...(await navigator.serviceWorker?.ge
 export class TabSignals {
   /** A press, a key or the answer to a dialog that no agent gave. */
   readonly ownerInput = new Emitter();
-  /** With the address of a request that is about to be made. */
+  /** With the address of a write that is about to be made. */
   readonly earlierTimer = new Emitter<string>();
   readonly channelsChanged = new Emitter();
   /** The sessions of the frames that run in processes of their own. Undefined unless the tab is followed. */

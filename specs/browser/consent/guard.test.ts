@@ -42,6 +42,7 @@ const tryPost = async (path) => (await tabOf()).eval(`() => ${post(path)}.then((
 
 async function open(html) {
   for (const { tab } of (await agent.must('tabs')).tabs) await agent.must('close', { tab });
+  await until(async () => (await approvals.count('Deny')) === 0, 'their cards to go');
   site.requests.length = frames.length = 0;
   page = await agent.must('open', { url: site.page(html) });
 }
@@ -151,6 +152,23 @@ test("an allowed commit lets no earlier click's late write go", async () => {
   await Promise.all([click(), answer('Allow once')]);
   await expect.poll(async () => (await agent.must('snapshot')).title).toBe('tried');
   expect(posts()).toEqual(['/order']);
+});
+
+test('a poll of the address that an allowed commit goes to does not stop that', async () => {
+  await open(
+    `<script>setInterval(() => fetch('/order'), 20)</script>${form('<button>Go</button>', `onsubmit="${post('/order')}; return false"`)}`,
+  );
+  await Promise.all([click(), answer('Allow once')]);
+  expect(posts()).toEqual(['/order']);
+});
+
+test('a stopped request is an error to its page, which can then offer the control again', async () => {
+  const send =
+    "const x = new XMLHttpRequest(); x.onerror = () => (this.disabled = false); x.open('PUT', '/order'); x.send()";
+  await open(button(`this.disabled = true; ${send}`));
+  expect((await click()).error).toBe('approval_pending');
+  await answer('Allow once');
+  expect([(await click()).error, posts()]).toEqual([undefined, ['/order']]);
 });
 
 test('a choice that saves itself is made again once it is allowed', async () => {

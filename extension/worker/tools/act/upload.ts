@@ -84,7 +84,7 @@ export async function upload(context: TabContext, { ref }: Args<'upload'>): Prom
   const facts = context.files.map(({ name, size, sha256 }) => ({ name, size, sha256 }));
   const values = context.files.map(({ name, size, sha256, source }) => ({
     label: name,
-    value: `${size} bytes, SHA-256 ${sha256}${source ? `, downloaded from ${source.site} as ${source.name}` : ''}`,
+    value: `${size} ${size === 1 ? 'byte' : 'bytes'}, SHA-256 ${sha256}${source ? `, downloaded from ${source.site} as ${source.name}` : ''}`,
   }));
   const phrase = (subject: string): string =>
     `give ${facts.length === 1 ? 'a file' : `${facts.length} files`} to ${subject}`;
