@@ -88,7 +88,7 @@ export class GuardWrites {
 
   onInput(): void {
     if (this.#next) this.#cause = { ...this.#next, inputAt: 0 };
-    if (this.#cause) this.#cause.inputAt = Date.now();
+    if (this.#cause) this.#cause.inputAt = performance.now();
     this.#next = undefined;
   }
 
@@ -97,14 +97,14 @@ export class GuardWrites {
   }
 
   onEarlierTimer(url: string): void {
-    this.#byEarlierTimer = [...this.#byEarlierTimer, { url: url.replace(/#.*/s, ''), at: Date.now() }].slice(
+    this.#byEarlierTimer = [...this.#byEarlierTimer, { url: url.replace(/#.*/s, ''), at: performance.now() }].slice(
       -REMEMBERED,
     );
   }
 
   get cause(): Cause | undefined {
     const cause = this.#cause;
-    return cause && Date.now() - cause.inputAt < CAUSED_MS[cause.leave] ? cause : undefined;
+    return cause && performance.now() - cause.inputAt < CAUSED_MS[cause.leave] ? cause : undefined;
   }
 
   lookUpOf(write: Write): LookUp | undefined {
@@ -154,12 +154,12 @@ export class GuardWrites {
 
   #causeOf({ url, type }: Write, lookUp: LookUp | undefined): Cause | undefined {
     const { cause } = this;
-    const told = this.#byEarlierTimer.find((each) => each.url === url && Date.now() - each.at < TOLD_WITHIN_MS);
+    const told = this.#byEarlierTimer.find((each) => each.url === url && performance.now() - each.at < TOLD_WITHIN_MS);
     this.#byEarlierTimer = this.#byEarlierTimer.filter((each) => each !== told);
     if (!cause || told) return undefined;
     // A sign-on or a payment goes on through pages that post a form as they load.
     if (cause.hasNavigated) return cause.leave !== 'free' && type === 'Document' ? cause : undefined;
-    const isRoutine = this.#background.has(lookUp?.id ?? '') && Date.now() - cause.inputAt > DIRECT_MS;
+    const isRoutine = this.#background.has(lookUp?.id ?? '') && performance.now() - cause.inputAt > DIRECT_MS;
     return cause.leave === 'free' && isRoutine ? undefined : cause;
   }
 

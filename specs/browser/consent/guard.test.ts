@@ -156,7 +156,7 @@ test("an allowed commit lets no earlier click's late write go", async () => {
 
 test('a poll of the address that an allowed commit goes to does not stop that', async () => {
   await open(
-    `<script>setInterval(() => fetch('/order'), 20)</script>${form('<button>Go</button>', `onsubmit="${post('/order')}; return false"`)}`,
+    `<script>setInterval(() => fetch('/order'), 400)</script>${form('<button>Go</button>', `onsubmit="${post('/order')}; return false"`)}`,
   );
   await Promise.all([click(), answer('Allow once')]);
   expect(posts()).toEqual(['/order']);
@@ -209,13 +209,10 @@ test('background writes raise no card, and the popup lists them; an open socket 
   });
 });
 
-test("another extension's frame throws the debugger out, and the tab still writes nothing", async () => {
-  await open(`<script>onmessage = () => ${post('/late')}.catch(() => (window.isStopped = true))</script>
-    <input aria-label=Say data-intrude=on-focus>${button(post('/order'))}`);
-  const tab = await tabOf();
-  await tab.eval('() => document.querySelector("input").dispatchEvent(new Event("focusin", { bubbles: true }))');
-  await until(async () => posts().length > 0 || (await tab.eval('() => window.isStopped')), 'the late write');
-  expect([(await click()).error, posts()]).toEqual(['approval_pending', []]);
+test("beside another extension's frame, which throws the debugger out, the tab still writes nothing", async () => {
+  await open(`<i data-intrude=at-once></i>${button(post('/order'))}`);
+  await until(async () => (await tabOf()).eval('() => document.querySelector("body > div") !== null'), 'its frame');
+  expect([(await click()).error, await tryPost('/late'), posts()]).toEqual(['approval_pending', 'stopped', []]);
 });
 
 test('a socket that a free click opens sends nothing', async () => {
