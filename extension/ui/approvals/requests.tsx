@@ -37,7 +37,7 @@ const GUARD_COVERS =
   '"Guard this site" lets agents click and type here freely, stops what the page would write, and asks you then.';
 
 const MARK_COVERS =
-  'Mark only what changes nothing, or is harmless, such as an upload or a heartbeat. Its like then passes on this site unasked.';
+  'Mark only what changes nothing, or is harmless, such as an upload or a heartbeat. Requests like it then pass on this site.';
 
 function denial(id: string): AnswerButton {
   return {
