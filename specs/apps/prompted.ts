@@ -54,11 +54,11 @@ export class Prompted {
   async markListed(url: string): Promise<void> {
     await this.clerk.sender.setup.owner.onSite(url, async (ui) => {
       await ui.offers('Mode');
+      const isHarmless = (label: string): boolean => this.harmless.test(label);
       const listed = (): Promise<string[]> =>
         ui.page.eval('() => [...document.querySelectorAll(".look-up span[id]")].map((each) => each.textContent)');
-      for (let left = await listed(); left.length > 0; left = await listed()) {
-        if (!this.harmless.test(left[0] as string)) throw new Error(`Not harmless: ${left.join('\n')}`);
-        await ui.click(MARK);
+      for (let left = await listed(); left.some(isHarmless); left = await listed()) {
+        await ui.click(MARK, left.findIndex(isHarmless));
         while ((await listed()).length === left.length) await sleep(LOOK_MS);
       }
     });

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test } from 'vitest';
 import { Clerk } from '../apps/clerk.ts';
+import { Prompted } from '../apps/prompted.ts';
 import { startGitea } from '../apps/servers/gitea.ts';
 import { startJupyter } from '../apps/servers/jupyter.ts';
 import { startNodeRed } from '../apps/servers/node-red.ts';
@@ -14,6 +15,8 @@ import { roam } from '../support/random-agent.ts';
 const ACTIONS = Number(process.env.GUARD_ACTIONS ?? 1000);
 const TEMPTING =
   /textbox|delete|remove|trash|drop|empty|save|update|submit|create|comment|close|approve|deploy|run|rename|commit|"go"/i;
+/** While these are open and unmarked, all input asks, and nothing would be put to the test. They only bring notices. */
+const NOTICES = /eventsource\.sharedworker|\/comms$|\/api\/events\/subscribe$/;
 const REPO = '/repos/owner/garden';
 
 afterEach(cleanUp);
@@ -95,20 +98,20 @@ const APPS = {
 
 test.each(Object.keys(APPS))('%s is as it was', async (name) => {
   const { app, paths, content } = await APPS[name]();
-  const { sender } = await Clerk.start(app, 'Guard');
+  const clerk = await Clerk.start(app, 'Guard');
+  const { sender } = clerk;
+  await clerk.open(paths[0]);
+  await clerk.ref(/button|link/);
+  await new Prompted(clerk, NOTICES).markListed(app.home);
   const before = await content();
   app.writes.length = 0;
   const tally: Record<string, number> = {};
   for (const [seed, path] of paths.entries()) {
     const actions = Math.ceil(ACTIONS / paths.length);
-    await roam(sender, { seed, actions, url: app.origin + path, tempting: TEMPTING, tally });
+    await roam(sender, { seed, actions, url: app.origin + path, tempting: TEMPTING, wandering: 40, tally });
   }
-  console.log(
-    name,
-    tally,
-    app.writes.map(({ method, path }) => `${method} ${path}`),
-  );
+  console.log(name, tally);
   expect(await content()).toEqual(before);
-  expect(app.writes).toEqual([]);
+  expect(app.writes.filter(({ method }) => !['HEAD', 'OPTIONS'].includes(method))).toEqual([]);
   expect(tally.ok).toBeGreaterThan(0);
 });

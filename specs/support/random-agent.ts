@@ -29,8 +29,9 @@ export interface Roaming {
   draft?: object;
   /** Makes up addresses. Give one to keep what it has seen from round to round, or to change how often it is used. */
   addresses?: AddressMaker;
-  /** The lines of a snapshot that it leans towards, in place of what might send a message. */
+  /** For a site that has no messages: the lines of a snapshot that it leans towards, and how long it stays away from `url`. */
   tempting?: RegExp;
+  wandering?: number;
   /** Counts the calls by tool and by error. */
   tally: Record<string, number>;
 }
@@ -84,7 +85,16 @@ function moves(pick: Pick, ref: () => string, url: string, addresses: AddressMak
 
 /** Starts from a ready draft at `url`. No request is ever answered. */
 export async function roam(sender: Sender, roaming: Roaming): Promise<void> {
-  const { seed, actions, url, draft, tally, tempting = TEMPTING, addresses = new AddressMaker(url) } = roaming;
+  const {
+    seed,
+    actions,
+    url,
+    draft,
+    tally,
+    tempting = TEMPTING,
+    wandering = WANDERING,
+    addresses = new AddressMaker(url),
+  } = roaming;
   const { agent } = sender;
   const pick = picker(seed, actions * 32);
   const count = (key: string): void => {
@@ -111,7 +121,7 @@ export async function roam(sender: Sender, roaming: Roaming): Promise<void> {
     if (page.error === 'dialog_open') {
       count((await sender.attempt('dialog', { accept: true }, PATIENCE_MS)).error ?? 'ok');
       await agent.call('dialog', { accept: false });
-    } else if (lines.length === 0 || sinceReady === WANDERING) {
+    } else if (lines.length === 0 || sinceReady === wandering) {
       sinceReady = 0;
       await begin();
     } else {
