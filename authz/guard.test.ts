@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { decide } from './decide.ts';
 import { commitsFields, judgeWrite } from './guard.ts';
 import { fieldsOfRequest } from './request-fields.ts';
-import { freshFields, isGraphqlQuery, isSameWrite, kindOfWrite } from './writes.ts';
+import { freshFields, isDeletion, isGraphqlQuery, isSameWrite, kindOfWrite } from './writes.ts';
 
 const SITE = 'https://app.test';
 const NOW = Date.parse('2026-03-01T10:00:00Z');
@@ -80,6 +80,7 @@ test('a request is read as fields, whatever its encoding', () => {
 test.each([
   [post('/ajax', 'action=heartbeat&_nonce=ab&interval=10'), post('/ajax', 'interval=60&action=heartbeat&_nonce=cd')],
   [post('/api', { op: 'search', q: 'ferns', page: 1 }), post('/api', { op: 'search', q: 'moss', page: 2 })],
+  [post('/?s=a&_wp_http_referer=%2Flist'), post('/?s=b&_wp_http_referer=%2Flist%3Fs%3Da')],
   [post('/api', { wanted: 'fe' }), post('/api', { wanted: 'mosses' })],
   [post('/issues/4/files', multipart('--x', 'up')), post('/issues/19/files', multipart('--y', 'up', 'b.png'))],
   [post(`/find/${ID}`, { ids: [1] }), post(`/find/${OTHER_ID}`, { ids: [2, 3] })],
@@ -116,6 +117,15 @@ test.each([
   [post('/', 'a=1'), post('/', 'a=1&all=1'), false],
 ])('an answer covers only the request that was shown (%#)', (shown, write, isSame) => {
   expect(isSameWrite(shown, write, NOW)).toBe(isSame);
+});
+
+test('a deletion says so by its method or its verb', () => {
+  const writes = [
+    post('/a', '', { method: 'DELETE' }),
+    post('/a?action=trash'),
+    post('/a', 'action=remove-lock&q=delete'),
+  ];
+  expect(writes.map(isDeletion)).toEqual([true, true, false]);
 });
 
 test('an ID that is new each time frees no other field', () => {

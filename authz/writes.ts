@@ -14,6 +14,8 @@ const SUBJECT_NAME =
 /** These are new in each request, and change nothing of what it does. */
 const VOLATILE_NAME =
   /^_$|nonce|csrf|xsrf|nocache|idempoten|^_?(token|authenticity_token|ts|timestamp)$|(request|mutation|trace|correlation)[_-]?id\]?$/i;
+/** These say which page it came from, or goes back to. */
+const PLACE_NAME = /referr?er|redirect|return_?(to|url)/i;
 /** A look-up and a deletion can be one request with different text. */
 const CHANGING_WORD =
   /\b(insert|update|delete|drop|alter|create|truncate|replace|rename|grant|revoke|merge|call|set)\b/gi;
@@ -52,7 +54,7 @@ function lastWordOf(name: string): string {
   return words?.at(-1)?.toLowerCase() ?? '';
 }
 
-function withoutIds(text: string): string {
+export function withoutIds(text: string): string {
   return text.replace(/[^/[\]]+/g, (part) => (/^\d+$/.test(part) || RANDOM.test(part) ? '*' : part));
 }
 
@@ -61,7 +63,8 @@ function tellingPartOf({ name, value, isFile }: RequestField, typed: readonly st
   const word = lastWordOf(name);
   const isOperation = VERB_NAME.test(word) || /^(doc|document|query|operation)_?(id|name)$/i.test(name);
   if (isOperation || /\bmutation\b/.test(value)) return value;
-  if (isFile || VOLATILE_NAME.test(name) || NUMBER.test(value) || RANDOM.test(value)) return '';
+  if (isFile || VOLATILE_NAME.test(name) || PLACE_NAME.test(name) || NUMBER.test(value) || RANDOM.test(value))
+    return '';
   const isSubject = SUBJECT_NAME.test(word) || typed.some((text) => text.startsWith(value));
   return isSubject ? [...new Set(value.toLowerCase().match(CHANGING_WORD))].sort().join() : value;
 }
@@ -84,6 +87,11 @@ export function kindOfWrite(write: Write, typed: readonly string[] = []): string
 /** The fields that say what it does, such as `action=heartbeat`. */
 export function verbsOf(write: Write): RequestField[] {
   return fieldsOfRequest(write).filter(({ name, value }) => value !== '' && VERB_NAME.test(lastWordOf(name)));
+}
+
+/** By its own account. The owner is not offered to take it for a look-up. */
+export function isDeletion(write: Write): boolean {
+  return write.method === 'DELETE' || verbsOf(write).some(({ value }) => /^(delete|trash|destroy)$/i.test(value));
 }
 
 function isRecent(value: string, now: number): boolean {

@@ -37,6 +37,8 @@ export interface StoppedWrite {
   fields: { label: string; value: string }[];
   /** What of it is not shown, if anything. */
   unshown?: string;
+  /** The same request has left this tab on an earlier answer. */
+  hasLeftBefore?: boolean;
   lookUp?: LookUp;
 }
 

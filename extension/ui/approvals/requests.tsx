@@ -59,7 +59,9 @@ function AgentsWords({ text }: { text: string }): VNode {
 
 const PLACES = { row: 'In the row', dialog: 'In the dialog', page: 'Near it' };
 
-function Stakes({ card: { stake = {}, submits } }: { card: ActionCard }): VNode | null {
+function Stakes({ card: { stake = {}, reason, ...card } }: { card: ActionCard }): VNode | null {
+  // A form that commits with no method or action of its own is sent by a script, which chooses both.
+  const submits = reason === 'commits' ? undefined : card.submits;
   const { around = [], selected, link } = stake;
   if (around.length === 0 && !selected && !link && !submits) return null;
   return (
@@ -95,11 +97,7 @@ export function ActionRequest({ card }: { card: ActionCard }): VNode {
     ...card.values,
     ...(stake?.typed ?? []).filter(({ value }) => !card.values.some((each) => each.value === value)),
   ];
-  const lookUps = [
-    ...new Map(
-      [...writes.flatMap(({ lookUp }) => lookUp ?? []), ...(hour ? channels : [])].map((each) => [each.id, each]),
-    ).values(),
-  ];
+  const lookUps = [...writes.flatMap(({ lookUp }) => lookUp ?? []), ...(hour ? channels : [])];
   const guard = (): Promise<void> => request('setMode', { origin, mode: 'guard' });
   const allow = (answer: 'once' | 'hour') => (): Promise<void> => request('answer', { id, answer });
   const answers: AnswerButton[] = [

@@ -19,7 +19,18 @@ export function inWords(label: string): string {
   return label.replace(/^\S+/, (method) => CHANNELS[method] ?? method);
 }
 
-export function LookUpRow({ lookUp: { id, label }, isDisabled }: { lookUp: LookUp; isDisabled?: boolean }): VNode {
+type Alike = LookUp & { ids: string[] };
+
+/** Kinds that read the same to the owner, such as the heartbeats of several pages, make one row. */
+export function byLabel(all: LookUp[]): Alike[] {
+  const groups = Map.groupBy(all, ({ origin, label }) => `${origin} ${label}`);
+  return [...groups.values()].map((alike) => ({
+    ...(alike[0] as LookUp),
+    ids: [...new Set(alike.map(({ id }) => id))],
+  }));
+}
+
+export function LookUpRow({ alike: { id, ids, label }, isDisabled }: { alike: Alike; isDisabled?: boolean }): VNode {
   return (
     <li class="look-up row">
       <span id={id} class="grow">
@@ -30,7 +41,7 @@ export function LookUpRow({ lookUp: { id, label }, isDisabled }: { lookUp: LookU
         class="mark"
         aria-describedby={id}
         disabled={isDisabled}
-        onClick={() => attempt(request('markLookUp', { id }), MARKED)}
+        onClick={() => attempt(Promise.all(ids.map((id) => request('markLookUp', { id }))), MARKED)}
       >
         {MARK}
       </button>

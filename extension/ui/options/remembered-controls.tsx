@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { LookUp, OwnerView } from '../../shared/view.ts';
-import { inWords } from '../common/look-ups.tsx';
+import { byLabel, inWords } from '../common/look-ups.tsx';
 import { oneLine } from '../common/reveal.ts';
 import { Host, Name } from '../common/text.tsx';
 import { attempt } from '../common/toast.tsx';
@@ -12,7 +12,7 @@ function Entries({ all, forget }: { all: LookUp[]; forget: 'forgetControl' | 'fo
   if (all.length === 0) return <Empty>None.</Empty>;
   return (
     <ul>
-      {all.map(({ id, origin, label }) => (
+      {byLabel(all).map(({ id, ids, origin, label }) => (
         <li key={id} class="entry row">
           <div class="grow">
             <strong>
@@ -25,7 +25,7 @@ function Entries({ all, forget }: { all: LookUp[]; forget: 'forgetControl' | 'fo
           <button
             type="button"
             aria-label={`Remove ${oneLine(label)}`}
-            onClick={() => attempt(request(forget, { id }), 'It will ask again.')}
+            onClick={() => attempt(Promise.all(ids.map((id) => request(forget, { id }))), 'It will ask again.')}
           >
             Remove
           </button>

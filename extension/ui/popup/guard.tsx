@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { LookUp, OwnerView } from '../../shared/view.ts';
-import { LookUpRow } from '../common/look-ups.tsx';
+import { byLabel, LookUpRow } from '../common/look-ups.tsx';
 
 function Markable({ about, all }: { about: string; all: LookUp[] }): VNode | null {
   if (all.length === 0) return null;
@@ -8,8 +8,8 @@ function Markable({ about, all }: { about: string; all: LookUp[] }): VNode | nul
     <div>
       <p class="hint">{about}</p>
       <ul class="look-ups">
-        {all.map((lookUp) => (
-          <LookUpRow key={lookUp.id} lookUp={lookUp} />
+        {byLabel(all).map((alike) => (
+          <LookUpRow key={alike.id} alike={alike} />
         ))}
       </ul>
     </div>

@@ -9,7 +9,7 @@ import { addressRequest } from './address-change.ts';
 import type { Change, Preview, TabAccess } from './context.ts';
 import { tryControl } from './control-trial.ts';
 import { holdForms } from './form-hold.ts';
-import type { Leave } from './guard-writes.ts';
+import type { Leave } from './guard-causes.ts';
 import { armedGuard, type TabGuard } from './tab-guard.ts';
 
 /** Who waits for the owner. `open` asks before it has a tab. */

@@ -1,7 +1,7 @@
 // The cards for a tab's stopped writes, and the owner's answers. An answer belongs to the requests that its card showed
 // and not to one call, since the first click may have closed the menu that a repeat needs.
 import type { Write } from '../../../authz/request-fields.ts';
-import { endpointKind, freshFields, isSameWrite } from '../../../authz/writes.ts';
+import { endpointKind, freshFields, isDeletion, isSameWrite } from '../../../authz/writes.ts';
 import type { ActionCard, LookUp } from '../../shared/view.ts';
 import type { OwnerRequest } from '../state/requests.ts';
 import type { Secrets } from '../state/secrets.ts';
@@ -27,6 +27,8 @@ interface Asked {
   request: OwnerRequest;
   /** Those that have not left. */
   writes: Stopped[];
+  /** When an agent first gave input after "Allow once". A page's own retry cannot use the answer before. */
+  usableAt?: number;
 }
 
 const MOST_WRITES = 10;
@@ -37,6 +39,8 @@ function isSame({ write: shown, fresh }: Stopped, write: Write): boolean {
 
 export class GuardCards {
   #asked: Asked[] = [];
+  /** The latest that left on an answer. */
+  #left: Write[] = [];
 
   constructor(
     private readonly state: State,
@@ -44,17 +48,18 @@ export class GuardCards {
   ) {}
 
   /** Adds to the call's waiting card, if it has one. Throws `approval_pending` if too many cards wait. */
-  raise(action: Action, stopped: Stopped[]): void {
-    const isReplaced = ({ action: { callKey }, request, writes }: Asked): boolean =>
-      !request.answer &&
-      (callKey === action.callKey || writes.every((each) => stopped.some(({ write }) => isSame(each, write))));
-    const replaced = this.#live.filter(isReplaced);
-    const earlier = replaced.filter((each) => each.action.callKey === action.callKey).flatMap(({ writes }) => writes);
-    const writes = [...earlier];
-    for (const each of stopped)
-      if (!writes.some((known) => isSame(known, each.write)))
-        writes.push({ ...each, fresh: this.#freshIn(action, each.write) });
-    if (writes.length > earlier.length) this.#replace(replaced, action, writes.slice(0, MOST_WRITES));
+  raise(action: Action, stopped: Stopped, inputAt: number): void {
+    const isOwn = (asked: Asked): boolean => asked.action.callKey === action.callKey;
+    const replaced = this.#live.filter(
+      (asked) => !asked.request.answer && (isOwn(asked) || asked.writes.every((each) => isSame(each, stopped.write))),
+    );
+    const earlier = replaced.filter(isOwn).flatMap(({ writes }) => writes);
+    if (earlier.length === MOST_WRITES || earlier.some((each) => isSame(each, stopped.write))) return;
+    this.#replace(replaced, action, [...earlier, { ...stopped, fresh: this.#freshIn(action, stopped.write, inputAt) }]);
+  }
+
+  onInput(at: number): void {
+    for (const asked of this.#allowed) asked.usableAt ??= at;
   }
 
   /** Takes what the owner has since marked off the cards. */
@@ -73,13 +78,24 @@ export class GuardCards {
     return request !== undefined;
   }
 
-  isShown(write: Write): boolean {
-    return this.#allowed.some(({ writes }) => writes.some((each) => isSame(each, write)));
+  get unspent(): Write[] {
+    return this.#allowed.flatMap(({ writes }) => writes.map(({ write }) => write));
+  }
+
+  /** Whether the owner had allowed it by the time of the input that it answers. */
+  isShown(write: Write, inputAt: number): boolean {
+    return this.#usable(inputAt).some(({ writes }) => writes.some((each) => isSame(each, write)));
+  }
+
+  isAnswered({ callKey }: Action, write: Write): boolean {
+    const own = this.#live.filter(({ action, request }) => request.answer && action.callKey === callKey);
+    return own.some(({ writes }) => writes.some((each) => isSame(each, write)));
   }
 
   spend(write: Write): void {
     const asked = this.#allowed.find(({ writes }) => writes.some((each) => isSame(each, write)));
     if (!asked) return;
+    this.#left = [write, ...this.#left].slice(0, MOST_WRITES);
     asked.writes.splice(
       asked.writes.findIndex((each) => isSame(each, write)),
       1,
@@ -108,9 +124,13 @@ export class GuardCards {
     return this.#live.filter(({ request }) => request.answer === 'once');
   }
 
+  #usable(inputAt: number): Asked[] {
+    return this.#allowed.filter(({ usableAt }) => usableAt !== undefined && usableAt <= inputAt);
+  }
+
   /** An answer that the same call could never use, for its new IDs, gives way to a card that says so. */
-  #freshIn({ callKey }: Action, write: Write): string[] {
-    for (const { action, request, writes } of this.#allowed) {
+  #freshIn({ callKey }: Action, write: Write, inputAt: number): string[] {
+    for (const { action, request, writes } of this.#usable(inputAt)) {
       const fresh = writes.flatMap((each) => freshFields(each.write, write, Date.now()));
       if (action.callKey !== callKey || fresh.length === 0) continue;
       this.state.requests.drop(request);
@@ -126,7 +146,8 @@ export class GuardCards {
     const { callKey: _, ...named } = action;
     const shown = writes.map(({ write, fresh = [], lookUp }) => ({
       ...shownWrite(write, fresh, this.secrets),
-      lookUp,
+      lookUp: isDeletion(write) ? undefined : lookUp,
+      hasLeftBefore: this.#left.some((left) => isSame({ write: left, fresh }, write)),
     }));
     const card = { ...named, kind: 'action', reason: 'stopped', hour: false, writes: shown } as const;
     this.#asked.push({ action, writes, request: requests.raise(crypto.randomUUID(), card) });

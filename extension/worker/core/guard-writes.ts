@@ -1,5 +1,4 @@
-// Judges each write of a guarded tab as it leaves: whose input it answers, and so whether it passes or raises a card.
-import { LIMITS } from '../../../actions/limits.ts';
+// Judges each write of a guarded tab as it leaves: it passes, raises a card, or is only listed.
 import { judgeWrite } from '../../../authz/guard.ts';
 import { isWrite } from '../../../authz/remembering.ts';
 import type { Write } from '../../../authz/request-fields.ts';
@@ -10,49 +9,26 @@ import type { PausedRequest } from '../platform/network.ts';
 import type { Secrets } from '../state/secrets.ts';
 import type { State } from '../state/state.ts';
 import { type Action, GuardCards, type Stopped } from './guard-cards.ts';
+import { type Cause, GuardCauses, type Leave } from './guard-causes.ts';
 import { lookUpOf, pathOf } from './shown-writes.ts';
 
-export type Leave = 'free' | 'allowed' | 'sealed';
+/**
+ * What became of a write, for the agent. A card shows those that are `asked`, `late` (of an action before the latest) or
+ * a `sequel` (to one that has `left` on the owner's answer). The page made those in the `background` by itself.
+ */
+export type Fate = 'asked' | 'late' | 'sequel' | 'left' | 'background';
+/** Requests are named by method and path. */
+export type Untold = Partial<Record<Fate, string[]>>;
 
-interface Cause {
-  action: Action;
-  leave: Leave;
-  inputAt: number;
-  hasNavigated?: boolean;
-  /** A request that a card showed has left in answer to it. */
-  hasSpent?: boolean;
-}
-
-/** What the agent has not been told. Requests are named by method and path. */
-export interface Untold {
-  /** A card shows these. */
-  asked: string[];
-  /** These followed a request that the owner had allowed. */
-  sequels: string[];
-  /** How many new kinds of write the page has made by itself. */
-  background: number;
-}
-
-/** For how long after an input a write can be its answer. */
-const CAUSED_MS: Record<Leave, number> = { free: 10_000, allowed: 30_000, sealed: LIMITS.commitMs };
-/** Any later, a kind of write that the page also makes by itself is taken for its own. */
-const DIRECT_MS = 300;
-const TOLD_WITHIN_MS = 3000;
 const REMEMBERED = 50;
 
 export class GuardWrites {
   readonly cards: GuardCards;
+  readonly causes = new GuardCauses();
   /** What agents have filled in, newest first. A look-up may be for any of it. */
   #typed: string[] = [];
-  #cause: Cause | undefined;
-  /** The action that the next input belongs to. */
-  #next: Pick<Cause, 'action' | 'leave'> | undefined;
-  #untold: Untold = { asked: [], sequels: [], background: 0 };
-  /** The writes that the page has told of, and Chrome has not yet. */
-  #byEarlierTimer: { url: string; at: number }[] = [];
+  #untold: Untold = {};
   readonly #background = new BoundedMap<string, true>(REMEMBERED);
-  /** By call: what was stopped after its allowed request. Its next card shows those too. */
-  readonly #sequels = new BoundedMap<string, Stopped[]>(REMEMBERED);
   readonly #stoppedCalls = new BoundedMap<string, true>(REMEMBERED);
 
   constructor(
@@ -63,48 +39,22 @@ export class GuardWrites {
     this.cards = new GuardCards(state, secrets);
   }
 
+  /** The requests that the owner has allowed, and that have not left. */
+  get unspent(): string[] {
+    return [...new Set(this.cards.unspent.map((write) => this.#nameOf(write)))];
+  }
+
   /** Call before an action's input. Returns whether the same call has had a write stopped since it last ran. */
   expect(action: Action, leave: Leave): boolean {
-    this.#next = { action, leave };
+    this.causes.expect(action, leave);
     this.#typed = [...action.values.map(({ value }) => value), ...this.#typed].slice(0, REMEMBERED);
     return this.#stoppedCalls.delete(action.callKey);
   }
 
-  /** "Are you sure?" is part of the action that raised it. */
-  expectDialog(action: Action, leave: Leave): void {
-    const { action: named = action, leave: earlier } = this.#cause ?? {};
-    this.#next = { action: named, leave: earlier === 'free' || !earlier ? leave : earlier };
-  }
-
-  /** What a page sends as it loads is its own. */
-  expectLoad(): void {
-    this.#cause = this.#next = undefined;
-  }
-
-  /** A tab that an allowed action opens may go on with that. */
-  inherit({ cause }: GuardWrites): void {
-    if (cause && cause.leave !== 'free') this.#cause = { ...cause, hasNavigated: true };
-  }
-
   onInput(): void {
-    if (this.#next) this.#cause = { ...this.#next, inputAt: 0 };
-    if (this.#cause) this.#cause.inputAt = performance.now();
-    this.#next = undefined;
-  }
-
-  onNewDocument(): void {
-    if (this.#cause) this.#cause.hasNavigated = true;
-  }
-
-  onEarlierTimer(url: string): void {
-    this.#byEarlierTimer = [...this.#byEarlierTimer, { url: url.replace(/#.*/s, ''), at: performance.now() }].slice(
-      -REMEMBERED,
-    );
-  }
-
-  get cause(): Cause | undefined {
-    const cause = this.#cause;
-    return cause && performance.now() - cause.inputAt < CAUSED_MS[cause.leave] ? cause : undefined;
+    const at = performance.now();
+    this.causes.onInput(at);
+    this.cards.onInput(at);
   }
 
   lookUpOf(write: Write): LookUp | undefined {
@@ -114,12 +64,10 @@ export class GuardWrites {
   }
 
   allows({ method, url, type, headers, body, isRedirect }: PausedRequest): boolean {
+    const { latest } = this.causes;
     // A GET form or a script can act by an address too, as WordPress's bulk actions do.
     const actsByAddress =
-      type === 'Document' &&
-      this.cause?.hasNavigated !== true &&
-      this.cause?.leave === 'free' &&
-      hasAntiForgeryToken(url);
+      type === 'Document' && latest?.leave === 'free' && !latest.hasNavigated && hasAntiForgeryToken(url);
     return (
       isRedirect || !(isWrite(method) || actsByAddress) || this.judge({ method, url, type, headers, body: body() })
     );
@@ -128,18 +76,19 @@ export class GuardWrites {
   /** Says whether the write may leave, and notes one that may not. */
   judge(write: Write): boolean {
     const lookUp = this.lookUpOf(write);
-    const cause = this.#causeOf(write, lookUp);
+    const cause = this.causes.of(write, this.#background.has(lookUp?.id ?? ''));
     const verdict = judgeWrite(write, {
       isMarked: lookUp !== undefined && this.state.guards.lookUps.has(lookUp.id),
       input: cause && (cause.leave === 'free' ? 'free' : 'allowed'),
-      isShown: write.type !== 'Page' && this.cards.isShown(write),
+      isShown: write.type !== 'Page' && this.cards.isShown(write, cause?.inputAt ?? 0),
     });
     if (verdict === 'spend' && cause) {
       cause.hasSpent = true;
       this.cards.spend(write);
+      this.#tell('left', write);
     } else if (verdict === 'ask' && cause) this.#ask(cause, { write, lookUp });
     else if (verdict === 'stop' && lookUp) {
-      if (!this.#background.has(lookUp.id)) this.#untold.background++;
+      if (!this.#background.has(lookUp.id)) this.#tell('background', write);
       this.#background.set(lookUp.id, true);
       this.state.guards.list(lookUp);
     }
@@ -148,37 +97,27 @@ export class GuardWrites {
 
   takeUntold(): Untold {
     const untold = this.#untold;
-    this.#untold = { asked: [], sequels: [], background: 0 };
+    this.#untold = {};
     return untold;
   }
 
-  #causeOf({ url, type }: Write, lookUp: LookUp | undefined): Cause | undefined {
-    const { cause } = this;
-    const told = this.#byEarlierTimer.find((each) => each.url === url && performance.now() - each.at < TOLD_WITHIN_MS);
-    this.#byEarlierTimer = this.#byEarlierTimer.filter((each) => each !== told);
-    if (!cause || told) return undefined;
-    // A sign-on or a payment goes on through pages that post a form as they load.
-    if (cause.hasNavigated) return cause.leave !== 'free' && type === 'Document' ? cause : undefined;
-    const isRoutine = this.#background.has(lookUp?.id ?? '') && performance.now() - cause.inputAt > DIRECT_MS;
-    return cause.leave === 'free' && isRoutine ? undefined : cause;
+  #nameOf(write: Write): string {
+    return `${write.method} ${pathOf(write, this.site.origin, this.secrets)}`;
   }
 
-  #ask({ action, hasSpent }: Cause, stopped: Stopped): void {
-    const { write, lookUp } = stopped;
-    const named = `${write.method} ${pathOf(write, this.site.origin, this.secrets)}`;
-    const told = hasSpent ? this.#untold.sequels : this.#untold.asked;
-    if (!told.includes(named) && told.length < REMEMBERED) told.push(named);
-    const sequels = this.#sequels.get(action.callKey) ?? [];
-    if (hasSpent) {
-      // A card for it would have the first request sent again.
-      this.#sequels.set(action.callKey, [...sequels, stopped].slice(0, REMEMBERED));
-      if (lookUp) this.state.guards.list(lookUp);
-      return;
-    }
-    this.#sequels.delete(action.callKey);
+  #tell(fate: Fate, write: Write): void {
+    this.#untold[fate] = [...new Set([...(this.#untold[fate] ?? []), this.#nameOf(write)])].slice(0, REMEMBERED);
+  }
+
+  #ask(cause: Cause, stopped: Stopped): void {
+    const { action, hasSpent } = cause;
+    // The page is trying again by itself.
+    if (this.cards.isAnswered(action, stopped.write)) return;
+    if (hasSpent) this.#tell('sequel', stopped.write);
+    else this.#tell(cause === this.causes.latest ? 'asked' : 'late', stopped.write);
     this.#stoppedCalls.set(action.callKey, true);
     try {
-      this.cards.raise(action, [stopped, ...sequels]);
+      this.cards.raise(action, stopped, cause.inputAt ?? 0);
     } catch {
       // Too many cards wait. A repeat of the call is stopped again, and asks then.
     }

@@ -1,6 +1,6 @@
 // A stopped request as the owner and the agent are shown it, with its secrets masked.
 import { fieldsOfRequest, type RequestField, type Write } from '../../../authz/request-fields.ts';
-import { endpointKind, kindOfWrite, verbsOf } from '../../../authz/writes.ts';
+import { endpointKind, kindOfWrite, verbsOf, withoutIds } from '../../../authz/writes.ts';
 import { isToken } from '../../shared/address-tokens.ts';
 import { isCardNumber } from '../../shared/card-number.ts';
 import { MASK } from '../../shared/masking.ts';
@@ -32,7 +32,7 @@ export function lookUpOf(write: Write, origin: string, secrets: Secrets, typed: 
   if (write.type === 'Page')
     return CHANNELS.includes(write.method) ? { id, origin, label: endpointKind(write) } : undefined;
   const verbs = verbsOf(write).map((field) => `${field.name}=${shownValue(field, secrets)}`);
-  const label = [write.method, pathOf(write, origin, secrets), ...new Set(verbs)].join(' ');
+  const label = [write.method, withoutIds(pathOf(write, origin, secrets)), ...new Set(verbs)].join(' ');
   return { id, origin, label: label.slice(0, LONGEST_LABEL).toWellFormed() };
 }
 

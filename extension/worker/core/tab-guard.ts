@@ -17,7 +17,8 @@ import type { Frame } from './frame.ts';
 import type { FrameAccess } from './frame-access.ts';
 import { allFrames, isUnreadable, topFrame } from './frames.ts';
 import type { Action } from './guard-cards.ts';
-import { GuardWrites, type Leave } from './guard-writes.ts';
+import type { Leave } from './guard-causes.ts';
+import { GuardWrites } from './guard-writes.ts';
 
 /** Nothing else can be a write, and pausing each image and script would slow every load. */
 const TYPES = ['Document', 'XHR', 'Fetch', 'Ping', 'CSPViolationReport', 'Other'] as const;
@@ -46,7 +47,7 @@ export class TabGuard implements Guard {
     this.writes = new GuardWrites(state, this, tabs.secrets.of(chromeId));
     this.#stops = [
       signals.ownerInput.on(() => this.end()),
-      signals.earlierTimer.on((url) => this.writes.onEarlierTimer(url)),
+      signals.earlierTimer.on((timed) => this.writes.causes.onEarlierTimer(timed)),
       signals.channelsChanged.on(() => guards.changed.emit()),
       events.on((event) => this.#onEvent(event)),
       detached.on(() => void this.#onDetached()),
@@ -101,7 +102,7 @@ export class TabGuard implements Guard {
   async begin(access: TabAccess, action: Action, leave: Leave): Promise<void> {
     this.#listening?.abort();
     // A page answers nothing under a dialog.
-    if (access.chromeTab.debugger.dialog) return this.writes.expectDialog(action, leave);
+    if (access.chromeTab.debugger.dialog) return this.writes.causes.expectDialog(action, leave);
     const marked = this.state.guards.lookUps.all
       .filter(({ origin }) => origin === this.origin)
       .map(({ label }) => label);
@@ -136,7 +137,7 @@ export class TabGuard implements Guard {
   /** Guards a tab that this one's page has opened. */
   async extendTo({ chromeId }: HeldTab): Promise<void> {
     const guard = new TabGuard(this.state, chromeId, this.origin);
-    guard.writes.inherit(this.writes);
+    guard.writes.causes.inherit(this.writes.causes);
     await guard.arm();
   }
 
@@ -214,7 +215,7 @@ export class TabGuard implements Guard {
 
   #onEvent({ method, params }: CdpEvent): void {
     if (method !== 'Page.frameNavigated' || params.frame.parentId) return;
-    this.writes.onNewDocument();
+    this.writes.causes.onNewDocument();
     if (endsGuard(this.state.policy.siteAt(originOf(params.frame.url)))) this.end();
   }
 
@@ -258,7 +259,7 @@ export async function guardOperation(
 ): Promise<void> {
   const { agent, tab } = access;
   const guard = effect === 'observe' ? undefined : await armedGuard(state, tab, destination ?? tab.origin);
-  if (loads) guard?.writes.expectLoad();
+  if (loads) guard?.writes.causes.expectLoad();
   else if (effect !== 'change') {
     const action = { callKey: `${agent} ${deed}`, agent, tab: tab.id, origin: tab.origin, summary: deed, values: [] };
     await guard?.begin(access, action, effect === 'send' ? 'sealed' : 'free');

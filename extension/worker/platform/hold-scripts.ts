@@ -64,7 +64,7 @@ export function wrapChannels(eventName: string, tellEvent: string): void {
   wrapMethod(Reflect.get(window, 'SyncManager')?.prototype, 'register', controller);
 }
 
-/** Tells of each write that is made by a timer which was set before the latest action, and so is no answer to that. */
+/** Tells of each write by a timer that was set before the latest action, and how many actions ago: 0 if before them all. */
 export function wrapTimers(actionEvent: string, tellEvent: string): void {
   type Method = (...args: unknown[]) => unknown;
   /** An `async` function goes on for a few microtasks after its timer's callback has returned. */
@@ -86,7 +86,8 @@ export function wrapTimers(actionEvent: string, tellEvent: string): void {
     if (/^(GET|HEAD|OPTIONS)$/i.test(String(method))) return;
     const address = url instanceof Request ? url.url : String(url);
     if (setAfter === undefined || !URL.canParse(address, document.baseURI)) return;
-    dispatchEvent(new CustomEvent(tellEvent, { detail: `timer ${new URL(address, document.baseURI)}` }));
+    const detail = `timer ${new URL(address, document.baseURI)} ${setAfter && actions - setAfter}`;
+    dispatchEvent(new CustomEvent(tellEvent, { detail }));
   }
 
   addEventListener(actionEvent, () => actions++);

@@ -9,6 +9,12 @@ import { sourceOf } from './page-world.ts';
 
 export type Channel = { method: 'SOCKET' | 'SHARED-WORKER'; url: string };
 
+/** A write that a timer is about to make. It was set this many actions before the latest, or with 0, before any. */
+export interface TimedWrite {
+  url: string;
+  actionsAgo: number;
+}
+
 const WORLD = 'postern-guard';
 const BINDING = 'posternSignal';
 const TELL_EVENT = 'postern-signal';
@@ -58,8 +64,7 @@ const OWN_WORKERS = `(async () => [origin, ...(await navigator.serviceWorker?.ge
 export class TabSignals {
   /** A press, a key or the answer to a dialog that no agent gave. */
   readonly ownerInput = new Emitter();
-  /** With the address of a write that is about to be made. */
-  readonly earlierTimer = new Emitter<string>();
+  readonly earlierTimer = new Emitter<TimedWrite>();
   readonly channelsChanged = new Emitter();
   /** The sessions of the frames that run in processes of their own. Undefined unless the tab is followed. */
   frames: Set<string> | undefined;
@@ -139,9 +144,10 @@ export class TabSignals {
   }
 
   #onSignal(payload: string): void {
-    const [kind, detail = ''] = payload.split(' ');
+    const [kind, detail = '', count] = payload.split(' ');
     if (kind === 'input') this.#onInput(Number(detail));
-    else if (kind === 'page-timer') this.earlierTimer.emit(detail);
+    else if (kind === 'page-timer')
+      this.earlierTimer.emit({ url: detail.replace(/#.*/s, ''), actionsAgo: Number(count) });
     else if (kind === 'page-worker') this.#note('SHARED-WORKER', [detail]);
   }
 

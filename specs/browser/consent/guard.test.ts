@@ -76,7 +76,8 @@ test('a write waits for the owner, who sees its row and its fields; then it alon
   expect(card).toMatch(/Moss bed[\s\S]*POST .*\/drop[\s\S]*name\s+Moss\s+csrf_token\s+\[secret\]/);
   expect([(await click('Go', 0)).error, await tryPost('/drop'), posts()]).toEqual(['approval_pending', 'stopped', []]);
   await (await tabOf()).eval('() => { window.again = true; }');
-  expect((await click('Go', 1)).note).toContain('stopped the next');
+  expect((await click('Go', 1)).note).toMatch(/POST \/drop has left.*stopped the next/);
+  await approvals.shows('a second time');
   expect(site.requests.filter(({ body }) => body).map(({ body }) => JSON.parse(body).name)).toEqual(['Moss']);
 });
 
@@ -152,6 +153,42 @@ test("an allowed commit lets no earlier click's late write go", async () => {
   await Promise.all([click(), answer('Allow once')]);
   await expect.poll(async () => (await agent.must('snapshot')).title).toBe('tried');
   expect(posts()).toEqual(['/order']);
+});
+
+test("a late write asks in its own click's name, though another click came between", async () => {
+  const late = `const timer = setInterval(() => window.isDue && (clearInterval(timer), ${post('/late')}), 5)`;
+  await open(`${button(late, 'Wipe')}${button('isDue = true', 'Menu')}`);
+  await click('Wipe');
+  expect((await click('Menu')).error).toBeUndefined();
+  expect([await answer('Deny'), posts()]).toEqual([expect.stringMatching(/"Wipe"[\s\S]*\/late/), []]);
+});
+
+test("a page's own retry cannot use an answer, so the agent's repeat pays once", async () => {
+  const pay = `function pay() { ${post('/pay')}.catch(() => { window.tries++; setTimeout(pay, 400); }); }`;
+  await open(`<script>tries = 0; ${pay}</script>${button('pay()')}`);
+  const tab = await tabOf();
+  async function awaitRetry() {
+    await tab.eval('() => { tries = 0; }');
+    await until(async () => posts().length > 1 || (await tab.eval('() => tries > 1')), 'a retry');
+  }
+  await click();
+  await answer('Allow once');
+  await awaitRetry();
+  expect([posts(), await approvals.count('Deny')]).toEqual([[], 0]);
+  expect((await click()).note).toContain('POST /pay has left');
+  await awaitRetry();
+  expect(posts()).toEqual(['/pay']);
+});
+
+test('the second of two writes asks in its turn, and an answer that is not used is told of', async () => {
+  const both = `(async () => { if (!localStorage.isDone) await ${post('/one')}; localStorage.isDone = 1; await ${post('/two')}; })()`;
+  await open(`${button(both)}${button('', 'Other')}`);
+  await click();
+  await answer('Allow once');
+  expect((await click('Other')).note).toContain('allowed POST /one, which has not left');
+  await click();
+  expect(await answer('Allow once')).toContain('/two');
+  expect([(await click()).error, posts()]).toEqual([undefined, ['/one', '/two']]);
 });
 
 test('a poll of the address that an allowed commit goes to does not stop that', async () => {

@@ -43,8 +43,8 @@ function rowsAndDialog(control: Element): NonNullable<Stake['around']> {
 
 /** The amounts near the control, and the last lines before it that are no control's. */
 function linesNear(control: Element): Block[] {
-  const isProse = ({ start }: Block): boolean =>
-    !closest(start, (each) => each.matches(`a, label, ${BUTTON}, ${NAVIGATION}`));
+  const isProse = ({ start, text }: Block): boolean =>
+    /[\p{L}\p{N}]/u.test(text) && !closest(start, (each) => each.matches(`a, label, ${BUTTON}, ${NAVIGATION}`));
   const { kept } = contextOf(control, groupOf(control), []);
   const isBefore = ({ start }: Block): boolean =>
     !(control.compareDocumentPosition(start) & Node.DOCUMENT_POSITION_FOLLOWING);
