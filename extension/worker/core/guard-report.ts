@@ -9,6 +9,9 @@ import { guardOf } from './tab-guard.ts';
 const NEXT =
   'Repeat the same call: it waits for the owner, and then lets that request go once. If the page has changed (a menu or dialog closed, a row gone, a tick that is not saved), reload and redo the steps that led to it.';
 
+const FENCED =
+  'Chrome threw its debugger out during this call, so any write was blocked with no card. If the site shows an error or has not changed, do it again.';
+
 const NOTES: Record<Fate, (named: string) => string> = {
   left: (named) => `${named} has left, as the owner allowed.`,
   asked: (named) => NOTES.late(named),
@@ -50,6 +53,7 @@ export async function reportingStoppedWrites(
     const details = { ...reply?.head, stopped: asked };
     throw new PosternError('approval_pending', message, { next: noted(NEXT), page: reply?.page, details });
   }
+  if (isChange && guard?.wasFenced) notes.add(FENCED);
   if (unspent.length > 0) notes.add(unspentNote(unspent));
   if (outcome.status === 'fulfilled') {
     const { head } = outcome.value;

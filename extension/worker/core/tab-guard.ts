@@ -12,7 +12,7 @@ import type { Guard } from '../state/guards.ts';
 import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
 import type { TabAccess } from './context.ts';
-import { attachDebugger } from './debugger.ts';
+import { attachDebugger, ensureResponsive } from './debugger.ts';
 import type { Frame } from './frame.ts';
 import type { FrameAccess } from './frame-access.ts';
 import { allFrames, isUnreadable, topFrame } from './frames.ts';
@@ -34,6 +34,8 @@ export class TabGuard implements Guard {
   /** What goes with the debugger's session. */
   #armed: { ready: Promise<void>; stops: (() => void)[] } | undefined;
   #isFenced = false;
+  /** The fence has been up since the latest action began. It tells of nothing that it blocks. */
+  wasFenced = false;
   #listening: AbortController | undefined;
 
   constructor(
@@ -103,6 +105,9 @@ export class TabGuard implements Guard {
     this.#listening?.abort();
     // A page answers nothing under a dialog.
     if (access.chromeTab.debugger.dialog) return this.writes.causes.expectDialog(action, leave);
+    // Another extension's frame may have ended the session, or left it deaf.
+    if (this.#isFenced) await ensureResponsive(access).then(() => this.arm());
+    this.wasFenced = this.#isFenced;
     const marked = this.state.guards.lookUps.all
       .filter(({ origin }) => origin === this.origin)
       .map(({ label }) => label);
@@ -190,7 +195,7 @@ export class TabGuard implements Guard {
 
   async #fence(): Promise<void> {
     if (this.state.guards.of(this.chromeId) !== this) return;
-    this.#isFenced = true;
+    this.#isFenced = this.wasFenced = true;
     await this.#chromeTab.setFence(true);
   }
 

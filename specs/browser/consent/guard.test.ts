@@ -249,7 +249,10 @@ test('background writes raise no card, and the popup lists them; an open socket 
 test("beside another extension's frame, which throws the debugger out, the tab still writes nothing", async () => {
   await open(`<i data-intrude=at-once></i>${button(post('/order'))}`);
   await until(async () => (await tabOf()).eval('() => document.querySelector("body > div") !== null'), 'its frame');
-  expect([(await click()).error, await tryPost('/late'), posts()]).toEqual(['approval_pending', 'stopped', []]);
+  // The frame's load may end the session in the middle of the first click.
+  const first = await click();
+  const { stopped } = first.note?.includes('threw its debugger out') ? await click() : first;
+  expect([stopped, await tryPost('/late'), posts()]).toEqual([['POST /order'], 'stopped', []]);
 });
 
 test('a socket that a free click opens sends nothing', async () => {
