@@ -5,7 +5,7 @@ import { zipSync } from 'fflate';
 const SQLITE = 'node_modules/better-sqlite3-napi';
 
 const jsonFile = (value) => Buffer.from(JSON.stringify(value, null, 2));
-const zip = (entries) => zipSync(entries, { level: 1, mtime: '2020-01-01T12:00:00' });
+const zip = (entries, level) => zipSync(entries, { level, mtime: '2020-01-01T12:00:00' });
 
 /** Each file under a folder, by its path there with `prefix` before it. */
 function filesIn(folder, prefix = `${folder}/`, isWanted = () => true) {
@@ -17,7 +17,7 @@ function filesIn(folder, prefix = `${folder}/`, isWanted = () => true) {
 
 /** The Chrome Web Store refuses a manifest with a `key`, since it assigns the ID itself. */
 export function storeZip(folder, { key: _key, ...manifest }) {
-  return zip({ ...filesIn(folder, ''), 'manifest.json': jsonFile(manifest) });
+  return zip({ ...filesIn(folder, ''), 'manifest.json': jsonFile(manifest) }, 1);
 }
 
 export function mcpBundle({ name, version, description, license }) {
@@ -40,7 +40,7 @@ export function mcpBundle({ name, version, description, license }) {
     tools_generated: true,
     compatibility: { platforms: ['darwin', 'win32', 'linux'], runtimes: { node: '>=22' } },
   };
-  return zip({
+  const files = {
     'manifest.json': jsonFile(manifest),
     'package.json': jsonFile({ name, version, type: 'module' }),
     'icon.png': readFileSync('extension/icons/128.png'),
@@ -51,5 +51,7 @@ export function mcpBundle({ name, version, description, license }) {
     ...filesIn(SQLITE, `${SQLITE}/`, (file) =>
       /^(LICENSE|package\.json|lib\/|prebuilds\/(darwin|win32|linux)-)/.test(file),
     ),
-  });
+  };
+  // Compressing it would add two seconds to each build.
+  return zip(files, 0);
 }
