@@ -75,8 +75,8 @@ const worker = (...paths: string[]): string[] => paths.map((path) => `extension/
 export const RESTRICTIONS: Restriction[] = [
   {
     pattern: /\bDate\.now\b/,
-    within: worker('send', 'tools'),
-    except: worker('tools/act/set-fields.ts'),
+    within: worker('core', 'send', 'tools'),
+    except: worker('core/operation.ts', 'core/guard-cards.ts', 'core/revoke-sites.ts', 'tools/act/set-fields.ts'),
     why: 'deadlines and waits are on the performance.now() clock',
   },
   {

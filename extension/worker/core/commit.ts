@@ -53,7 +53,7 @@ export class Commit {
       this.#answer(write, event.redirectedBy);
     else if (event.phase === 'answered') this.#answer(write, event.status);
     else if (event.phase === 'failed') write.end ??= event.isCancelled ? 'cancelled' : 'failed';
-    if (JSON.stringify(this.#decisive) !== before) this.changedAt = Date.now();
+    if (JSON.stringify(this.#decisive) !== before) this.changedAt = performance.now();
   }
 
   /** Postern stopped this one, so it never left. */

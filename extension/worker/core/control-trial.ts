@@ -29,8 +29,8 @@ export async function tryControl(state: State, access: TabAccess, id: string): P
   const stops = [
     state.inputGiven.on((input) => {
       if (input.tab !== tab.id) return;
-      if (clickedAt !== undefined) return void (Date.now() - clickedAt > AT_LEAST_MS && end());
-      clickedAt = Date.now();
+      if (clickedAt !== undefined) return void (performance.now() - clickedAt > AT_LEAST_MS && end());
+      clickedAt = performance.now();
       trials.set(id, true);
       clearTimeout(timer);
       timer = setTimeout(end, CAUSED_MS);

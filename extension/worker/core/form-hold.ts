@@ -39,7 +39,7 @@ export async function sendOn(chromeTab: ChromeTab, firstAddress: string): Promis
   if (!firstAddress.startsWith(WAITING_TAB)) return;
   const address = firstAddress.slice(WAITING_TAB.length);
   if (!/^https?:/.test(address)) return;
-  for (const limit = Date.now() + PATIENCE_MS * 5; Date.now() < limit; await sleep(10)) {
+  for (const limit = performance.now() + PATIENCE_MS * 5; performance.now() < limit; await sleep(10)) {
     const frame = await chromeTab.frame();
     if (frame?.url === firstAddress)
       return void (await chromeTab.runInPage(frame.documentId, (to) => location.replace(to), address));
@@ -152,7 +152,7 @@ class FormHold {
 
   /** Resolves once the next input may come. Any sooner, and a late write of a remembered control would pass for its own. */
   async settled(): Promise<void> {
-    const left = (this.#control?.clickedAt ?? 0) + AT_LEAST_MS - Date.now();
+    const left = (this.#control?.clickedAt ?? Number.NEGATIVE_INFINITY) + AT_LEAST_MS - performance.now();
     if (left <= 0) return;
     await sleep(left);
     this.tab.forms.isUntold ||= await this.look();
@@ -162,7 +162,7 @@ class FormHold {
   #timeClick(): void {
     const control = this.#control;
     if (!control || control.clickedAt) return;
-    control.clickedAt = Date.now();
+    control.clickedAt = performance.now();
     const isLatest = (): boolean => this.#control === control && this.tab.forms.hold === this;
     void sleep(CAUSED_MS).then(async () => {
       const wasHeld = isLatest() && (await this.look());

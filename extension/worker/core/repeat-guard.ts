@@ -57,7 +57,7 @@ export class RepeatGuard {
       likeness,
       isFirst: this.#passed.size === 0,
       isOwnSite: this.carriers.isOwnSite(request),
-      at: Date.now(),
+      at: performance.now(),
     };
     if ([...this.#passed.values()].some((earlier) => isRepeat(passed, earlier))) return false;
     // What came before the carrier, such as fetching a token, was no commit.

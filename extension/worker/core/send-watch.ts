@@ -55,7 +55,7 @@ export class SendWatch implements Watching {
   }
 
   extend(): void {
-    this.#progressAt = Date.now();
+    this.#progressAt = performance.now();
   }
 
   /** An acknowledgement may be gone again by the time that the click is known to have landed, so this comes first. */
@@ -69,7 +69,7 @@ export class SendWatch implements Watching {
       // The first input is the send's own. After any other, what the page does is no answer to it.
       inputGiven.on((input) => {
         if (input.tab === tab.id && this.#startedAt) this.close('interrupted');
-        else if (input.tab === tab.id) this.#startedAt = Date.now();
+        else if (input.tab === tab.id) this.#startedAt = performance.now();
       }),
       network.requests.on((event) => this.#startedAt && this.commit.note(event)),
       detached.on(() => this.commit.loseSight({ ofDocuments: true })),
@@ -119,9 +119,10 @@ export class SendWatch implements Watching {
   /** No acknowledgement stands while its request is open, or once that has failed. */
   async #judge(first: Confirmation): Promise<Confirmation> {
     const { commit, signal } = this;
-    const seenAt = Date.now();
+    const seenAt = performance.now();
     const wasAnswered = commit.wasAnswered;
-    while (first.outcome === 'sent' && !signal.aborted && !commit.confirms(Date.now() - seenAt)) await sleep(TICK_MS);
+    while (first.outcome === 'sent' && !signal.aborted && !commit.confirms(performance.now() - seenAt))
+      await sleep(TICK_MS);
     const seen =
       (first.outcome === 'sent' && !wasAnswered && commit.facts() && (await this.armed.retraction?.())) || first;
     const isAgainst = commit.hasFailed || commit.isOpen;
@@ -132,16 +133,16 @@ export class SendWatch implements Watching {
 
   async #keepTime(): Promise<void> {
     const { commit, armed } = this;
-    const limit = Date.now() + LIMITS.commitMs;
+    const limit = performance.now() + LIMITS.commitMs;
     const isOver = (): boolean => {
       const isFinal = commit.hasFailed && armed.repeats !== undefined && !commit.wasRefused;
       const patience = isFinal ? EXPLANATION_MS : LIMITS.acknowledgementMs;
-      return !commit.isOpen && Date.now() > Math.max(this.#progressAt, commit.changedAt) + patience;
+      return !commit.isOpen && performance.now() > Math.max(this.#progressAt, commit.changedAt) + patience;
     };
-    while (!this.signal.aborted && Date.now() < limit && !isOver()) await sleep(TICK_MS);
+    while (!this.signal.aborted && performance.now() < limit && !isOver()) await sleep(TICK_MS);
     this.#ended.abort();
     // A script may wait long before it tries a failed request again.
-    const guardMs = commit.hasFailed || commit.isOpen ? limit - Date.now() : LIMITS.acknowledgementMs;
+    const guardMs = commit.hasFailed || commit.isOpen ? limit - performance.now() : LIMITS.acknowledgementMs;
     if (armed.repeats && !this.#isOwnersTurn) await sleep(guardMs, this.#closed.signal).catch(() => undefined);
     this.close();
   }
