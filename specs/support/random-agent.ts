@@ -120,7 +120,7 @@ export async function roam(sender: Sender, roaming: Roaming): Promise<void> {
       .filter((line) => /^\s*e[0-9a-z]+ /.test(line) && !line.includes('[unreachable'));
     if (page.error === 'dialog_open') {
       count((await sender.attempt('dialog', { accept: true }, PATIENCE_MS)).error ?? 'ok');
-      await agent.call('dialog', { accept: false });
+      if ((await agent.call('dialog', { accept: false })).error === 'not_reachable') await begin();
     } else if (lines.length === 0 || sinceReady === wandering) {
       sinceReady = 0;
       await begin();

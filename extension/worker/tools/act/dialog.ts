@@ -1,6 +1,6 @@
 // The `dialog` tool.
 import type { Args } from '../../../../actions/catalog.ts';
-import { PosternError } from '../../../../actions/errors.ts';
+import { messageOf, PosternError } from '../../../../actions/errors.ts';
 import { classOfDialog } from '../../../../authz/controls.ts';
 import type { Change, TabContext } from '../../core/context.ts';
 import { originOfDialog, shownDialog } from '../../core/dialogs.ts';
@@ -14,6 +14,15 @@ function requireDialog({ chromeTab }: TabContext): OpenDialog {
   if (dialog) return dialog;
   throw new PosternError('invalid_request', 'No dialog is open in this tab.', {
     next: 'For a dialog that is part of the page, use `activate` on its button.',
+  });
+}
+
+/** Chrome has moved the debugger to the next document, while the old one still asks whether to leave. */
+function explainRefusal(thrown: unknown): never {
+  if (!messageOf(thrown).includes('Not attached to an active page')) throw thrown;
+  throw new PosternError('not_reachable', 'Chrome takes no answer to this dialog, as the tab is between two pages.', {
+    reason: 'refused',
+    next: 'Call `handoff` for the owner to answer it, or `close` the tab, which drops what is unsaved there.',
   });
 }
 
@@ -53,7 +62,9 @@ export async function answerDialog(context: TabContext, args: Args<'dialog'>): P
     if (requireDialog(context).id !== allowed.id)
       throw new PosternError('element_changed', 'Another dialog is open now.');
     const promptText = args.text ?? allowed.defaultPrompt;
-    await context.input.command('Page.handleJavaScriptDialog', { accept: args.accept, promptText });
+    await context.input
+      .command('Page.handleJavaScriptDialog', { accept: args.accept, promptText })
+      .catch(explainRefusal);
     // The answer to a command can overtake the event that says the dialog has closed.
     if (context.chromeTab.debugger.dialog?.id === allowed.id) context.chromeTab.debugger.dialog = undefined;
     if (allowed.type === 'beforeunload' && args.accept && watch.stage === 'none') watch.stage = 'started';
