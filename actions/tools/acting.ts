@@ -22,6 +22,7 @@ export const KEYS = [
 ] as const;
 
 const KEY_ERROR = `expected one of ${KEYS.join(', ')}, or a letter or digit; Control and the like go in \`modifiers\``;
+const VALUE_ERROR = 'expected a text ("" clears the field), true or false, a number, or a list of labels';
 const FRACTIONS = "give fractions of the element's box, from 0 to 1, and not pixels";
 const MODIFIERS = ['Shift', 'Control', 'Alt', 'Meta'] as const;
 export type Modifier = (typeof MODIFIERS)[number];
@@ -33,7 +34,7 @@ const text = z.string().max(LIMITS.valueChars);
 const fillEntry = z
   .strictObject({
     ref: refSchema,
-    value: z.union([text, z.boolean(), z.number(), z.array(text)]),
+    value: z.union([text, z.boolean(), z.number(), z.array(text)], VALUE_ERROR),
     replace: text.min(1, 'give the passage to replace; to add text, use `at`').optional(),
     at: z.enum(['start', 'end']).optional(),
     format: z.enum(['text', 'markdown']).optional(),
@@ -117,7 +118,7 @@ export const actingActions = {
     args: z
       .strictObject({
         ref: refSchema,
-        key: z.union([z.enum(KEYS), z.string().regex(/^[a-zA-Z0-9]$/)], KEY_ERROR),
+        key: z.union([z.enum(KEYS), z.string().regex(/^[a-zA-Z0-9]$/, KEY_ERROR)], KEY_ERROR),
         modifiers,
       })
       .refine(({ key, modifiers = [] }) => key.length > 1 || modifiers.some((each) => each !== 'Shift'), {

@@ -105,9 +105,10 @@ test.each([
   ['activate', { ref, tab: 't12' }, 'tab:'],
   ['fill', { tab: 't11', fields: [{ ref: 'e121', value: '' }] }, 'tab:'],
   ['fill', { fields: [{ ref, value: 'x', replace: '' }] }, 'use `at`'],
-  ['fill', { fields: [{ ref, value: null }] }, 'fields[0].value'],
+  ['fill', { fields: [{ ref, value: null }] }, 'fields[0].value: expected a text'],
   ['fill', { tab: 't11', fields: [null] }, 'fields[0]'],
-  ['fill', { fields: '[{"ref":' }, 'fields[0]'],
+  ['fill', { fields: '[{"ref":' }, 'does not parse'],
+  ['press', { key: 'Return' }, 'one of Enter'],
   ['open', { url: null }, 'url'],
   ['open', { url: 'https://a.test', tab: 't11' }, 'tab'],
   ['dialog', { accept: 'yes' }, 'accept'],
@@ -118,4 +119,9 @@ test.each([
   ['tabs', '{"__proto__":{"a":1},"constructor":1}', 'constructor'],
 ])('%s %j is refused, naming %s', (tool, args, words) => {
   expect(read(tool, args)).toMatchObject({ error: 'invalid_request', message: expect.stringContaining(words) });
+});
+
+test('a hash by itself names a file', () => {
+  const sha256 = 'a'.repeat(64);
+  expect(read('upload', { ref, files: sha256 })).toEqual({ ref, files: [{ sha256 }] });
 });

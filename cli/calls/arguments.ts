@@ -63,6 +63,16 @@ function complete(fields: Fields, { shape }: z.ZodObject): Fields {
   return isPlacedByRef && 'tab' in fields ? withoutOwnTab(fields) : fields;
 }
 
+function fromText(value: unknown, { shape }: z.ZodObject): unknown {
+  if (typeof value !== 'string') return value;
+  if (/^\s*[[{]/.test(value))
+    throw new PosternError(
+      'invalid_request',
+      'An argument is a string of JSON that does not parse. It may be cut off.',
+    );
+  return 'base64' in shape ? { sha256: value } : value;
+}
+
 /** As `parseCall`, but takes each spelling that can mean only one thing. */
 export function parseModelCall(tool: string, args: unknown): Call {
   if (!isActionName(tool)) return parseCall(tool, args);
@@ -73,5 +83,5 @@ export function parseModelCall(tool: string, args: unknown): Call {
     const { wait_for_previous: _, ...own } = fields;
     return own;
   }
-  return parseCall(tool, args === '' ? {} : coerce(root, args, { before, after: complete }));
+  return parseCall(tool, args === '' ? {} : coerce(root, args, { fromText, before, after: complete }));
 }

@@ -5,6 +5,8 @@ export type Fields = Record<string, unknown>;
 
 /** Repairs that need to know what an object's keys mean. `before` sees them as they came, and `after` once coerced. */
 export interface Hooks {
+  /** For a string in an object's place, once any JSON in it is read. */
+  fromText(value: unknown, schema: z.ZodObject): unknown;
   before(fields: Fields, schema: z.ZodObject): Fields;
   after(fields: Fields, schema: z.ZodObject): Fields;
 }
@@ -37,7 +39,7 @@ function isBlank(schema: z.core.$ZodType, value: unknown): boolean {
 }
 
 function coerceObject(schema: z.ZodObject, value: unknown, hooks: Hooks): unknown {
-  const fields = unpacked(value);
+  const fields = typeof value === 'string' ? hooks.fromText(unpacked(value), schema) : value;
   if (!isFields(fields)) return value;
   const entries = Object.entries(hooks.before(fields, schema)).flatMap(([key, each]) => {
     const field: z.core.$ZodType | undefined = Object.hasOwn(schema.shape, key) ? schema.shape[key] : undefined;

@@ -46,6 +46,15 @@ test('a label matches in another normal form or with another apostrophe, and an 
   expect((await agent.must('snapshot', { find: "we've" })).text).toContain('We’ve saved it');
 });
 
+test('a list of several takes its labels as JSON in a string, and "" for none', async () => {
+  const url = site.page(`<select multiple aria-label=Colours onchange="record(selectedOptions.length)">
+    <option>Red<option>Green<option>Blue</select>`);
+  const ref = refIn(await agent.must('open', { url }), 'Colours');
+  site.records.length = 0;
+  for (const value of ['["Red","Green"]', '']) await agent.must('fill', { fields: [{ ref, value }] });
+  await expect.poll(() => site.records).toEqual([2, 0]);
+});
+
 test("a screenshot's result stays under 1 MiB, however busy the picture", async () => {
   const url = site.page(`<body style="margin:0"><canvas style="display:block" width=1920 height=1200></canvas><script>
     const pen = document.querySelector('canvas').getContext('2d'), picture = pen.createImageData(1920, 1200);

@@ -75,14 +75,26 @@ export class AddressField {
   }
 
   /** Sites put their own names to addresses that they know, so only the addresses are compared. */
-  holds(wanted: readonly Recipient[]): boolean {
-    const sorted = (list: readonly Recipient[]): string => String(list.map(({ address }) => address).sort());
+  /** Sorted, or undefined while one is half typed. */
+  get addresses(): string[] | undefined {
     try {
-      return sorted(readField(this.composer, this.name, this.hooks)) === sorted(wanted);
+      return readField(this.composer, this.name, this.hooks)
+        .map(({ address }) => address)
+        .sort();
     } catch (thrown) {
-      if (thrown instanceof PosternError && thrown.code === 'invalid_request') return false;
+      if (thrown instanceof PosternError && thrown.code === 'invalid_request') return undefined;
       throw thrown;
     }
+  }
+
+  holds(wanted: readonly Recipient[]): boolean {
+    return (
+      this.addresses?.join() ===
+      wanted
+        .map(({ address }) => address)
+        .sort()
+        .join()
+    );
   }
 
   /** Leaves the field as it was, also where its box holds typed addresses. */

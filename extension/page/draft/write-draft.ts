@@ -111,6 +111,20 @@ async function writeRecipients(composer: Composer, recipients: Recipients, signa
   }
 }
 
+/** A model that has to give every key pads them with `[]` and `""`, so it is told what those take away. */
+function aboutToEmpty(composer: Composer, { recipients, subject, body }: DraftFields, signal: AbortSignal): string[] {
+  const lists = RECIPIENT_FIELDS.map((name) => {
+    const hooks = recipients[name]?.length === 0 && composer.profile.composer[name];
+    const addresses = hooks && new AddressField(composer, name, hooks, signal).addresses?.join(', ');
+    return addresses && `\`${name}\` (${addresses})`;
+  });
+  const texts = [
+    subject === '' && subjectOf(composer) && '`subject`',
+    body === '' && authorshipOf(composer).body?.text && '`body`',
+  ];
+  return [...lists, ...texts].filter((name): name is string => Boolean(name));
+}
+
 /** The site converts what is in the editor, so the text that is to go is taken out first. */
 async function enrich(
   composer: Composer,
@@ -163,6 +177,7 @@ export async function writeDraft(
   }
   if (html) richSwitchOf(composer);
   noteDrafted(composer);
+  const emptied = aboutToEmpty(composer, fields, signal);
   const identity = from && (await findIdentity(composer, from, account, signal));
   const recipients = await addressesOf(composer, fields.recipients, signal);
 
@@ -174,7 +189,7 @@ export async function writeDraft(
   if (subject !== undefined) await writeSubject(composer, subject);
   await writeRecipients(composer, recipients, signal);
   signal.throwIfAborted();
-  return { hasTwoSignatures, ...(body !== undefined && (await writeBody(composer, body, fields, signal))) };
+  return { hasTwoSignatures, emptied, ...(body !== undefined && (await writeBody(composer, body, fields, signal))) };
 }
 
 /** Where the draft would go, or what keeps it from being sealed as it is. */

@@ -1,5 +1,6 @@
 // Each kind of field: how it is set, and how it is read back.
 import { PosternError } from '../../../actions/errors.ts';
+import { parsedJson } from '../../../authz/request-fields.ts';
 import type { FieldEntry, FieldValue } from '../../shared/page-calls/input.ts';
 import { isTextField, roleOf } from '../dom/roles.ts';
 import { holdsSecret, isSecret, redact } from '../dom/secrets.ts';
@@ -141,8 +142,15 @@ function optionNamed(select: HTMLSelectElement, label: string): HTMLOptionElemen
   throw rejected(select, `${why} with that label`, { next: 'Give one of the labels that it offers.', page });
 }
 
+/** Only the field can tell that a string is a list in JSON, or an empty one. An option of that very label comes first. */
+function labelsIn(select: HTMLSelectElement, text: string): string[] {
+  if (!select.multiple || [...select.options].some(({ label }) => tidy(label) === tidy(text))) return [text];
+  const list = text === '' ? [] : parsedJson(text);
+  return Array.isArray(list) ? list.map(String) : [text];
+}
+
 export function optionsNamed(select: HTMLSelectElement, value: FieldValue): HTMLOptionElement[] {
-  const labels = Array.isArray(value) ? value : [asText(select, value)];
+  const labels = Array.isArray(value) ? value : labelsIn(select, asText(select, value));
   if (!select.multiple && labels.length !== 1) throw rejected(select, 'takes one option', { next: 'Give one label.' });
   const chosen = labels.map((label) => optionNamed(select, label));
   return [...select.options].filter((option) => chosen.includes(option));

@@ -63,6 +63,8 @@ export interface Written {
   wasConverted?: boolean;
   /** Another identity's signature came, and the old one stayed. */
   hasTwoSignatures?: boolean;
+  /** What an empty argument took out, by its name. */
+  emptied?: string[];
 }
 
 export type Envelope = Omit<SendExternal, 'type' | 'site' | 'body' | 'markup' | 'options'>;

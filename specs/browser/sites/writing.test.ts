@@ -88,3 +88,14 @@ test("Slack: names in formatted text become mentions, below the owner's words", 
   const [{ text, mentions }] = await slack.sent();
   expect([text, mentions.length]).toEqual(['Mine\n*Plan* by @Carol Ann, please\n@Bob asks @nobody\n@Bob', 2]);
 });
+
+test('Gmail: empty arguments say what they have cleared', async () => {
+  gmail.reset();
+  await sender.openAlone(gmail.url);
+  const padding = { to: [], cc: [], bcc: [], subject: '', body: '' };
+  await agent.must('draft', { to: ['bob@example.test'], subject: 'Kit', body: 'Rope' });
+  expect((await agent.must('draft', padding)).notes[0]).toContain(
+    'cleared `to` (bob@example.test), `subject`, `body`.',
+  );
+  expect(String((await agent.must('draft', padding)).notes)).not.toContain('cleared');
+});

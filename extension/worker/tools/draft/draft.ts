@@ -105,9 +105,11 @@ async function attach(context: TabContext, frame: Frame, id: ComposerId): Promis
 }
 
 function notesOn(written: Written): (string | false | undefined)[] {
-  const { afterOwner, plainMentions = [], replaced, wasConverted, hasTwoSignatures } = written;
+  const { afterOwner, plainMentions = [], replaced, wasConverted, hasTwoSignatures, emptied = [] } = written;
   const names = plainMentions.join(', ');
   return [
+    emptied.length > 0 &&
+      `An empty argument cleared ${emptied.join(', ')}. To keep a field as it is, leave it out or give null.`,
     afterOwner &&
       "The owner's own words were in the body. They stay, above yours, and would be sent too. To rewrite them, give `replace: true`.",
     replaced &&
