@@ -1,4 +1,4 @@
-// A few cases of each kind. `specs/browser/sites/exactness.test.ts` runs them all.
+// A few cases of each kind. `specs/long/exactness.test.ts` runs them all.
 import { test } from 'vitest';
 import { expectChangesRefused, expectUnknown } from '../support/exactness.ts';
 

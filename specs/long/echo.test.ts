@@ -1,7 +1,7 @@
 // The sealed words coming back confirm a send whose `expect` was a wrong guess, but only as new content.
 import { afterEach, beforeAll, expect, test } from 'vitest';
-import { FORM, FormDesk, redirect, scripted, TITLE } from '../../support/form-desk.ts';
-import { refIn } from '../../support/index.ts';
+import { FORM, FormDesk, redirect, scripted, TITLE } from '../support/form-desk.ts';
+import { refIn } from '../support/index.ts';
 
 let desk: FormDesk;
 beforeAll(async () => {

@@ -1,5 +1,5 @@
 import { test } from 'vitest';
-import { expectChangesRefused, expectRefusedWhileSending, expectUnknown } from '../../support/exactness.ts';
+import { expectChangesRefused, expectRefusedWhileSending, expectUnknown } from '../support/exactness.ts';
 
 test.each(['gmail', 'slack'] as const)('%s delivers nothing that changed after sealing', (name) =>
   expectChangesRefused(name),

@@ -1,3 +1,0 @@
-import { testManyAgents } from '../../support/many-agents.ts';
-
-testManyAgents(25);

@@ -1,0 +1,3 @@
+import { testManyAgents } from '../support/many-agents.ts';
+
+testManyAgents(25);
