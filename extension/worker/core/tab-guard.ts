@@ -3,11 +3,13 @@
 import type { Effect } from '../../../actions/action.ts';
 import { endsGuard, isGuarded } from '../../../authz/guard.ts';
 import { originOf } from '../../../authz/origins.ts';
+import { isWrite } from '../../../authz/remembering.ts';
 import type { GuardLeave } from '../../shared/page-calls/form-hold.ts';
 import type { LookUp } from '../../shared/view.ts';
 import { sleep } from '../lib/wait.ts';
 import type { CdpEvent } from '../platform/cdp.ts';
 import type { ChromeTab } from '../platform/chrome-tab.ts';
+import type { Interceptor } from '../platform/network.ts';
 import type { Guard } from '../state/guards.ts';
 import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
@@ -37,6 +39,9 @@ export class TabGuard implements Guard {
   /** The fence has been up since the latest action began. It tells of nothing that it blocks. */
   wasFenced = false;
   #listening: AbortController | undefined;
+  /** Only then can the owner give it input. */
+  #isInFront = false;
+  #flushing: Promise<unknown> | undefined;
 
   constructor(
     private readonly state: State,
@@ -91,6 +96,10 @@ export class TabGuard implements Guard {
     ]);
     patience.abort();
     if (!isArmed) await this.#fence();
+  }
+
+  async notePlace(): Promise<void> {
+    this.#isInFront = (await this.#chromeTab.info().catch(() => undefined))?.active === true;
   }
 
   /** Takes over from a worker that was stopped. */
@@ -171,11 +180,16 @@ export class TabGuard implements Guard {
     const isCurrent = (): boolean => this.#armed?.stops === stops;
     stops.push(session.hold());
     try {
-      const [{ url = '' }] = await Promise.all([this.#chromeTab.info(), attachDebugger(this.#access())]);
+      const [{ url = '' }] = await Promise.all([
+        this.#chromeTab.info(),
+        attachDebugger(this.#access()),
+        this.notePlace(),
+      ]);
       if (!isCurrent()) return;
       const allows: GuardWrites['allows'] = (request) => !isCurrent() || this.writes.allows(request);
+      const delays: Interceptor['delays'] = ({ method }) => (isWrite(method) ? this.#hearOwnerFirst() : undefined);
       const intercepting = TYPES.map((type) =>
-        session.network.intercept({ type, allows, bypassServiceWorker: true, raisesError: true }),
+        session.network.intercept({ type, allows, delays, bypassServiceWorker: true, raisesError: true }),
       );
       for (const each of intercepting) stops.push(() => each.then((end) => end()).catch(() => undefined));
       await Promise.all([...intercepting, session.signals.follow(url.startsWith('http'))]);
@@ -186,6 +200,14 @@ export class TabGuard implements Guard {
       if (isCurrent()) this.#disarm();
       throw thrown;
     }
+  }
+
+  /** A request can overtake the news of the owner's key that made it. */
+  #hearOwnerFirst(): Promise<unknown> | undefined {
+    const isOwnersTurn = this.#isInFront && this.state.tabs.byChromeId(this.chromeId)?.activity !== 'running';
+    if (!isOwnersTurn || this.#isFenced) return undefined;
+    this.#flushing = this.#chromeTab.debugger.signals.flush();
+    return this.#flushing;
   }
 
   #disarm(): void {
@@ -211,7 +233,7 @@ export class TabGuard implements Guard {
 
   /** The tab is no longer an agent's, so the debugger leaves. What the agent set off must still not go. */
   async #leaveFenced(): Promise<void> {
-    await this.#fence();
+    await Promise.all([this.#fence(), this.#flushing?.then(() => sleep(0))]);
     if (this.state.tabs.byChromeId(this.chromeId)) return;
     // While the interceptors stand, no request is left paused.
     await this.#chromeTab.debugger.release();

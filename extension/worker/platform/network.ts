@@ -56,6 +56,8 @@ export interface Interceptor {
   bypassServiceWorker?: boolean;
   /** What it blocks fails with an error. Otherwise that is an abort, which a page takes for its own doing and waits on. */
   raisesError?: boolean;
+  /** Holds a request for a moment before it is judged. Chrome lets it go if the debugger leaves meanwhile. */
+  delays?(request: PausedRequest): Promise<unknown> | undefined;
   /** It answers at once, because Chrome lets a paused request go when the debugger leaves. To throw is to block. */
   allows(request: PausedRequest): boolean;
   /** Called for a request that is about to leave. */
@@ -197,6 +199,8 @@ export class Network {
     const { requestId, networkId = requestId, frameId, resourceType, redirectedRequestId } = paused;
     const isRedirect = redirectedRequestId !== undefined;
     const request = { ...requestOf(networkId, resourceType, paused.request), frameId, isRedirect };
+    const delays = this.#concernedWith(request).flatMap((each) => each.delays?.(request) ?? []);
+    if (delays.length > 0) await Promise.allSettled(delays);
     const followers = this.#followersOrRefusal(request);
     if (!Array.isArray(followers))
       return this.send('Fetch.failRequest', { requestId, errorReason: followers }, sessionId);
@@ -243,8 +247,12 @@ export class Network {
     }
   }
 
+  #concernedWith(request: PausedRequest): Interceptor[] {
+    return [...this.#interceptors].filter(({ type }) => !type || type === request.type);
+  }
+
   #followersOrRefusal(request: PausedRequest): Follower[] | Protocol.Network.ErrorReason {
-    const concerned = [...this.#interceptors].filter(({ type }) => !type || type === request.type);
+    const concerned = this.#concernedWith(request);
     try {
       const refusing = concerned.filter((each) => !each.allows(request));
       if (refusing.length === 0) return concerned.flatMap((each) => each.follow?.(request) ?? []);

@@ -2,6 +2,7 @@
 // input, requests that earlier timers make, and the ways out that cannot be stopped.
 import { ACTION_EVENT, CHANNEL_EVENT, FORM_SUBMIT_EVENT, OWN_WINDOW_EVENT } from '../../shared/page-calls/form-hold.ts';
 import { Emitter } from '../lib/emitter.ts';
+import { sleep } from '../lib/wait.ts';
 import type { CdpEvent, CdpMethod, SendCommand } from './cdp.ts';
 import { wrapChannels, wrapFormSubmit, wrapOwnWindows, wrapTimers } from './hold-scripts.ts';
 import type { Network } from './network.ts';
@@ -28,6 +29,7 @@ const FOLLOW = {
 };
 /** The page's clock and the worker's are read apart. */
 const CLOCK_SLACK_MS = 5;
+const FLUSH_MS = 100;
 const MOST_CONTEXTS_SEARCHED = 12;
 
 /** Runs in a world of its own, where the page cannot reach the binding. */
@@ -106,6 +108,13 @@ export class TabSignals {
     await Promise.all([...leaving, this.#enter()]);
     for (const entering of this.#entering) await entering;
     if (hasPage) await this.#findEarlierChannels();
+  }
+
+  /** Resolves once all that the pages have signalled so far has arrived. A busy page gets only a moment. */
+  flush(): Promise<unknown> {
+    const sessions = [undefined, ...(this.frames ?? [])];
+    const answers = sessions.map((sessionId) => this.send('Runtime.evaluate', { expression: '0' }, sessionId));
+    return Promise.race([Promise.allSettled(answers), sleep(FLUSH_MS)]);
   }
 
   async leave(): Promise<void> {

@@ -9,7 +9,9 @@ export function followGuards(state: State): void {
   const end = (chromeId: number): Promise<void> => restored.then(() => guardOf(state, chromeId)?.end());
   chrome.tabs.onRemoved.addListener(end);
   chrome.tabs.onReplaced.addListener((_added, removed) => end(removed));
-  chrome.tabs.onActivated.addListener(({ tabId }) =>
-    restored.then(() => (guardOf(state, tabId)?.isFenced ? end(tabId) : undefined)),
-  );
+  chrome.tabs.onActivated.addListener(async ({ tabId }) => {
+    await restored;
+    if (guardOf(state, tabId)?.isFenced) await end(tabId);
+    for (const guard of state.guards.all()) if (guard instanceof TabGuard) void guard.notePlace();
+  });
 }

@@ -280,6 +280,7 @@ test('in a shared tab, a socket that was already open asks; given back, the tab 
 test("the owner's own key is never stopped, and the agent's next action is guarded again", async () => {
   await open(`<input aria-label=Say onkeydown="${post('/own')}">${button(post('/order'))}`);
   const tab = await tabOf();
+  await tab.send('Page.bringToFront');
   for (let round = 1; round <= 3; round++) {
     await fill('Say', `${round}`);
     expect(await tryPost('/late')).toBe('stopped');
