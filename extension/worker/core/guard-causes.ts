@@ -82,10 +82,15 @@ export class GuardCauses {
     this.#timed = [...this.#timed, { url, at: performance.now(), cause }].slice(-REMEMBERED);
   }
 
-  /** Call once for each write. `isRoutine`: the page has made its like by itself. */
-  of({ url, type }: Write, isRoutine: boolean): Cause | undefined {
+  takeTimed(url: string): { cause?: Cause } | undefined {
     const timed = this.#timed.find((each) => each.url === url && performance.now() - each.at < TOLD_WITHIN_MS);
     this.#timed = this.#timed.filter((each) => each !== timed);
+    return timed;
+  }
+
+  /** Call once for each write. `isRoutine`: the page has made its like by itself. */
+  of({ url, type }: Write, isRoutine: boolean): Cause | undefined {
+    const timed = this.takeTimed(url);
     const cause = ifRecent(timed ? timed.cause : this.#latest);
     if (!cause) return undefined;
     // A sign-on or a payment goes on through pages that post a form as they load.

@@ -25,6 +25,8 @@ const REMEMBERED = 50;
 export class GuardWrites {
   readonly cards: GuardCards;
   readonly causes = new GuardCauses();
+  /** Resolves once it is known which of the stopped writes get a card. */
+  settled: Promise<unknown> = Promise.resolve();
   /** What agents have filled in, newest first. A look-up may be for any of it. */
   #typed: string[] = [];
   #untold: Untold = {};
@@ -35,6 +37,7 @@ export class GuardWrites {
     private readonly state: State,
     private readonly site: { origin: string },
     private readonly secrets: Secrets,
+    private readonly flush: () => Promise<unknown>,
   ) {
     this.cards = new GuardCards(state, secrets);
   }
@@ -76,7 +79,8 @@ export class GuardWrites {
   /** Says whether the write may leave, and notes one that may not. */
   judge(write: Write): boolean {
     const lookUp = this.lookUpOf(write);
-    const cause = this.causes.of(write, this.#background.has(lookUp?.id ?? ''));
+    const isRoutine = this.#background.has(lookUp?.id ?? '');
+    const cause = this.causes.of(write, isRoutine);
     const verdict = judgeWrite(write, {
       isMarked: lookUp !== undefined && this.state.guards.lookUps.has(lookUp.id),
       input: cause && (cause.leave === 'free' ? 'free' : 'allowed'),
@@ -86,7 +90,8 @@ export class GuardWrites {
       cause.hasSpent = true;
       this.cards.spend(write);
       this.#tell('left', write);
-    } else if (verdict === 'ask' && cause) this.#ask(cause, { write, lookUp });
+    } else if (verdict === 'ask' && cause && isRoutine) this.#askUnlessTimed(cause, { write, lookUp });
+    else if (verdict === 'ask' && cause) this.#ask(cause, { write, lookUp });
     else if (verdict === 'stop' && lookUp) {
       if (!this.#background.has(lookUp.id)) this.#tell('background', write);
       this.#background.set(lookUp.id, true);
@@ -107,6 +112,12 @@ export class GuardWrites {
 
   #tell(fate: Fate, write: Write): void {
     this.#untold[fate] = [...new Set([...(this.#untold[fate] ?? []), this.#nameOf(write)])].slice(0, REMEMBERED);
+  }
+
+  /** A heartbeat can overtake the page's word that a timer made it. */
+  #askUnlessTimed(cause: Cause, stopped: Stopped): void {
+    const asking = this.flush().then(() => this.causes.takeTimed(stopped.write.url) ?? this.#ask(cause, stopped));
+    this.settled = Promise.all([this.settled, asking]).then(() => undefined);
   }
 
   #ask(cause: Cause, stopped: Stopped): void {

@@ -51,7 +51,7 @@ export class TabGuard implements Guard {
     const { browser, tabs, policy, guards, inputGiven } = state;
     this.#chromeTab = browser.tab(chromeId);
     const { signals, events, detached } = this.#chromeTab.debugger;
-    this.writes = new GuardWrites(state, this, tabs.secrets.of(chromeId));
+    this.writes = new GuardWrites(state, this, tabs.secrets.of(chromeId), () => signals.flush());
     this.#stops = [
       signals.ownerInput.on(() => this.end()),
       signals.earlierTimer.on((timed) => this.writes.causes.onEarlierTimer(timed)),
@@ -136,6 +136,7 @@ export class TabGuard implements Guard {
   async look(): Promise<void> {
     const held = (await this.#frames()).map((frame) => frame.call('takeHeldWrites').catch(() => []));
     for (const write of (await Promise.all(held)).flat()) this.writes.judge(write);
+    await this.writes.settled;
   }
 
   /** For the time between actions. Each page lets go of what it holds as the owner's input arrives. */

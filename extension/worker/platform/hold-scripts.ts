@@ -95,7 +95,7 @@ export function wrapTimers(actionEvent: string, tellEvent: string): void {
     wrap(window, name, ([callback, ...rest]) => {
       const since = setAfter ?? actions;
       const apply = (real: Method, self: unknown, args: unknown[]): unknown => {
-        if (since < actions) void runEarlier(since);
+        if (since < actions || since === 0) void runEarlier(since);
         return Reflect.apply(real, self, args);
       };
       return typeof callback === 'function' ? [new Proxy(callback as Method, { apply }), ...rest] : undefined;
