@@ -33,7 +33,12 @@ beforeAll(async () => {
   approvals = await ApprovalsPage.open(browser);
 });
 
-const posts = () => site.requests.filter(({ method }) => method !== 'GET').map(({ path }) => path);
+/** The pages of earlier tests, whose timers can still fire as they close. */
+const closed = new Set();
+const posts = () =>
+  site.requests
+    .filter(({ method, headers }) => method !== 'GET' && !closed.has(headers.referer))
+    .map(({ path }) => path);
 const click = (name = 'Go', nth = 0) => agent.call('activate', { ref: refIn(page, name, nth) });
 const fill = (name, value) => agent.call('fill', { fields: [{ ref: refIn(page, name), value }] });
 const tabOf = () => browser.find(({ url }) => url === page.url, 'the page');
@@ -41,6 +46,7 @@ const tabOf = () => browser.find(({ url }) => url === page.url, 'the page');
 const tryPost = async (path) => (await tabOf()).eval(`() => ${post(path)}.then(() => 'left', () => 'stopped')`);
 
 async function open(html) {
+  if (page) closed.add(page.url);
   for (const { tab } of (await agent.must('tabs')).tabs) await agent.must('close', { tab });
   await until(async () => (await approvals.count('Deny')) === 0, 'their cards to go');
   site.requests.length = frames.length = 0;
