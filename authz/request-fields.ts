@@ -1,4 +1,5 @@
 // A request as named values, whatever its encoding. "Guard" compares these, and a card shows them.
+import { parsedJson } from '../actions/json.ts';
 
 /** A request on its way out. */
 export interface Write {
@@ -23,14 +24,6 @@ const ROUTING_HEADER = /^(x-(http-)?method(-override)?|x-amz-target|soapaction|n
 const FORM_ENCODED = /^[^\s=&]+=[^\s]*$/;
 const PART = /^\r\nContent-Disposition: form-data; name="([^"]*)"(?:; filename="([^"]*)")?.*?\r\n\r\n(.*)\r\n$/is;
 const DEEPEST = 32;
-
-export function parsedJson(text: string): unknown {
-  try {
-    return /^\s*[[{]/.test(text) ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 /** A form's value may itself be JSON. */
 function flattened(name: string, given: unknown, depth = 0): RequestField[] {

@@ -1,6 +1,8 @@
 // Tells requests apart for "Guard": a GraphQL query from a write, one kind from another, and a repeat from a new one.
 import { Kind, OperationTypeNode, parse } from 'graphql/language/index.js';
-import { fieldsOfRequest, parsedJson, type RequestField, type Write } from './request-fields.ts';
+import { endpointOf } from '../actions/digest.ts';
+import { parsedJson } from '../actions/json.ts';
+import { fieldsOfRequest, type RequestField, type Write } from './request-fields.ts';
 
 const GRAPHQL_KEYS = ['query', 'variables', 'operationName', 'extensions'];
 const MOST_GRAPHQL_TOKENS = 20_000;
@@ -75,6 +77,11 @@ export function endpointKind({ method, url }: Pick<Write, 'method' | 'url'>): st
   return `${method} ${host ? `${protocol}//${host}${withoutIds(pathname)}` : `${protocol}${origin}`}`;
 }
 
+/** Names a write that the page itself holds back, alike in the page and in the worker. */
+export function keyOfHeld(write: Write): string {
+  return `${endpointKind(write)}\n${write.body.text}`;
+}
+
 /** The same for requests that differ only in numbers, IDs, tokens, what they look for, and what agents `typed`. */
 export function kindOfWrite(write: Write, typed: readonly string[] = []): string {
   if (write.type === 'Page') return endpointKind(write);
@@ -103,7 +110,7 @@ function isRecent(value: string, now: number): boolean {
 function differences(one: Write, other: Write, now: number): [RequestField, RequestField][] | undefined {
   const [fields, others] = [fieldsOfRequest(one), fieldsOfRequest(other)];
   const shapeOf = ({ method, url, body }: Write, all: RequestField[]): string =>
-    JSON.stringify([method, url.replace(/[?#].*/s, ''), body.bytes, all.map(({ name }) => name)]);
+    JSON.stringify([method, endpointOf(url), body.bytes, all.map(({ name }) => name)]);
   if (shapeOf(one, fields) !== shapeOf(other, others)) return undefined;
   return fields
     .map((field, index): [RequestField, RequestField] => [field, others[index] as RequestField])

@@ -1,5 +1,6 @@
 // Reads a value as a schema wants it, where only one reading is possible. The schema still has the last word.
 import * as z from 'zod';
+import { parsedJson } from '../../actions/json.ts';
 
 export type Fields = Record<string, unknown>;
 
@@ -20,12 +21,7 @@ function isFields(value: unknown): value is Fields {
 
 /** The list or object that a string holds as JSON. Anything else is returned as it is. */
 function unpacked(value: unknown): unknown {
-  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
-  try {
-    return JSON.parse(value);
-  } catch {
-    return value;
-  }
+  return typeof value === 'string' ? (parsedJson(value) ?? value) : value;
 }
 
 export function asBoolean(value: unknown): unknown {

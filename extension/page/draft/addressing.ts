@@ -57,6 +57,10 @@ type ChipMaker = keyof typeof CHIP_MAKERS;
 /** The one that last worked in this page. */
 let proven: ChipMaker = 'blur';
 
+function sortedAddresses(list: readonly Recipient[]): string[] {
+  return list.map(({ address }) => address).sort();
+}
+
 /** One recipient field of a composer, for writing. */
 export class AddressField {
   constructor(
@@ -74,27 +78,19 @@ export class AddressField {
     return this.composer.profile.composer[this.name] ?? this.written;
   }
 
-  /** Sites put their own names to addresses that they know, so only the addresses are compared. */
   /** Sorted, or undefined while one is half typed. */
   get addresses(): string[] | undefined {
     try {
-      return readField(this.composer, this.name, this.hooks)
-        .map(({ address }) => address)
-        .sort();
+      return sortedAddresses(readField(this.composer, this.name, this.hooks));
     } catch (thrown) {
       if (thrown instanceof PosternError && thrown.code === 'invalid_request') return undefined;
       throw thrown;
     }
   }
 
+  /** Sites put their own names to addresses that they know, so only the addresses are compared. */
   holds(wanted: readonly Recipient[]): boolean {
-    return (
-      this.addresses?.join() ===
-      wanted
-        .map(({ address }) => address)
-        .sort()
-        .join()
-    );
+    return this.addresses?.join() === sortedAddresses(wanted).join();
   }
 
   /** Leaves the field as it was, also where its box holds typed addresses. */

@@ -1,6 +1,6 @@
 // Each kind of field: how it is set, and how it is read back.
 import { PosternError } from '../../../actions/errors.ts';
-import { parsedJson } from '../../../authz/request-fields.ts';
+import { parsedJson } from '../../../actions/json.ts';
 import type { FieldEntry, FieldValue } from '../../shared/page-calls/input.ts';
 import { isTextField, roleOf } from '../dom/roles.ts';
 import { holdsSecret, isSecret, redact } from '../dom/secrets.ts';

@@ -1,7 +1,7 @@
 // The page's half of "Guard". It holds back only what the tab's debugger would not see: a form or a pop-up in a new tab,
 // a new socket or shared worker, and a message to a service worker.
 import type { Write } from '../../../authz/request-fields.ts';
-import { endpointKind } from '../../../authz/writes.ts';
+import { endpointKind, keyOfHeld } from '../../../authz/writes.ts';
 import { ACTION_EVENT, CHANNEL_EVENT, type GuardLeave, OWN_WINDOW_EVENT } from '../../shared/page-calls/form-hold.ts';
 import { noteSecrets } from '../dom/secrets.ts';
 import { opensNewTab, submittedBy } from '../dom/submission.ts';
@@ -22,9 +22,9 @@ function bodyOf(form: HTMLFormElement, submitter?: HTMLElement): string {
 export function guardPage({ all, marked, once, isRepeat }: GuardLeave): void {
   function holdUnlessLet(event: Event, method: string, url: string, text = ''): void {
     const write = { method, url, type: 'Page', body: { text, isWhole: true } };
-    const kind = endpointKind(write);
-    if (all || marked.includes(kind)) return;
-    if (once.includes(`${kind}\n${text}`)) return void once.splice(once.indexOf(`${kind}\n${text}`), 1);
+    if (all || marked.includes(endpointKind(write))) return;
+    const allowed = once.indexOf(keyOfHeld(write));
+    if (allowed >= 0) return void once.splice(allowed, 1);
     event.preventDefault();
     noteSecrets();
     if (held.length < MOST_HELD) held.push(write);

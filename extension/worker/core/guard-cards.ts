@@ -1,7 +1,7 @@
 // The cards for a tab's stopped writes, and the owner's answers. An answer belongs to the requests that its card showed
 // and not to one call, since the first click may have closed the menu that a repeat needs.
 import type { Write } from '../../../authz/request-fields.ts';
-import { endpointKind, freshFields, isDeletion, isSameWrite } from '../../../authz/writes.ts';
+import { freshFields, isDeletion, isSameWrite, keyOfHeld } from '../../../authz/writes.ts';
 import type { ActionCard, LookUp } from '../../shared/view.ts';
 import type { OwnerRequest } from '../state/requests.ts';
 import type { Secrets } from '../state/secrets.ts';
@@ -35,6 +35,10 @@ const MOST_WRITES = 10;
 
 function isSame({ write: shown, fresh }: Stopped, write: Write): boolean {
   return isSameWrite(shown, write, Date.now(), fresh);
+}
+
+function shows({ writes }: Asked, write: Write): boolean {
+  return writes.some((each) => isSame(each, write));
 }
 
 export class GuardCards {
@@ -84,16 +88,16 @@ export class GuardCards {
 
   /** Whether the owner had allowed it by the time of the input that it answers. */
   isShown(write: Write, inputAt: number): boolean {
-    return this.#usable(inputAt).some(({ writes }) => writes.some((each) => isSame(each, write)));
+    return this.#usable(inputAt).some((each) => shows(each, write));
   }
 
   isAnswered({ callKey }: Action, write: Write): boolean {
     const own = this.#live.filter(({ action, request }) => request.answer && action.callKey === callKey);
-    return own.some(({ writes }) => writes.some((each) => isSame(each, write)));
+    return own.some((each) => shows(each, write));
   }
 
   spend(write: Write): void {
-    const asked = this.#allowed.find(({ writes }) => writes.some((each) => isSame(each, write)));
+    const asked = this.#allowed.find((each) => shows(each, write));
     if (!asked) return;
     this.#left = [write, ...this.#left].slice(0, MOST_WRITES);
     asked.writes.splice(
@@ -108,11 +112,7 @@ export class GuardCards {
     const own = this.#allowed.filter(({ action }) => action.callKey === callKey);
     const held = own.flatMap(({ writes }) => writes).filter(({ write }) => write.type === 'Page');
     for (const { write } of held) this.spend(write);
-    return held.map(({ write }) => `${endpointKind(write)}\n${write.body.text}`);
-  }
-
-  dropAll(): void {
-    for (const { request } of this.#live) this.state.requests.drop(request);
+    return held.map(({ write }) => keyOfHeld(write));
   }
 
   get #live(): Asked[] {

@@ -1,4 +1,5 @@
 // A stopped request as the owner and the agent are shown it, with its secrets masked.
+import { endpointOf } from '../../../actions/digest.ts';
 import { fieldsOfRequest, type RequestField, type Write } from '../../../authz/request-fields.ts';
 import { endpointKind, kindOfWrite, verbsOf, withoutIds } from '../../../authz/writes.ts';
 import { isToken } from '../../shared/address-tokens.ts';
@@ -22,7 +23,7 @@ function shownValue({ name, value, isFile }: RequestField, secrets: Secrets): st
 
 /** With its origin only where that is not the site's. */
 export function pathOf({ url }: Write, origin: string, secrets: Secrets): string {
-  const address = secrets.mask(url.replace(/[?#].*/s, ''));
+  const address = secrets.mask(endpointOf(url));
   return (address.startsWith(`${origin}/`) ? address.slice(origin.length) : address).slice(0, LONGEST_LABEL);
 }
 
@@ -47,6 +48,6 @@ export function shownWrite(write: Write, fresh: string[], secrets: Secrets): Sto
     all.some(({ value }) => value.length > LONGEST_VALUE) && 'the end of a long value',
     !write.body.isWhole && 'a file or a stream, which Chrome does not show',
   ].filter(Boolean);
-  const target = secrets.mask(write.url.replace(/[?#].*/s, ''));
+  const target = secrets.mask(endpointOf(write.url));
   return { method: write.method, target, fields, unshown: unshown.join(', and ') || undefined };
 }

@@ -98,8 +98,8 @@ export class TabGuard implements Guard {
     if (!isArmed) await this.#fence();
   }
 
-  async notePlace(): Promise<void> {
-    this.#isInFront = (await this.#chromeTab.info().catch(() => undefined))?.active === true;
+  async notePlace(info = this.#chromeTab.info()): Promise<void> {
+    this.#isInFront = (await info.catch(() => undefined))?.active === true;
   }
 
   /** Takes over from a worker that was stopped. */
@@ -181,11 +181,8 @@ export class TabGuard implements Guard {
     const isCurrent = (): boolean => this.#armed?.stops === stops;
     stops.push(session.hold());
     try {
-      const [{ url = '' }] = await Promise.all([
-        this.#chromeTab.info(),
-        attachDebugger(this.#access()),
-        this.notePlace(),
-      ]);
+      const info = this.#chromeTab.info();
+      const [{ url = '' }] = await Promise.all([info, attachDebugger(this.#access()), this.notePlace(info)]);
       if (!isCurrent()) return;
       const allows: GuardWrites['allows'] = (request) => !isCurrent() || this.writes.allows(request);
       const delays: Interceptor['delays'] = ({ method }) => (isWrite(method) ? this.#hearOwnerFirst() : undefined);

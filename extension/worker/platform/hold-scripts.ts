@@ -72,9 +72,9 @@ export function wrapTimers(actionEvent: string, tellEvent: string): void {
   let actions = 0;
   /** While an earlier timer runs: how many actions there had been when it was set. */
   let setAfter: number | undefined;
-  function wrap(owner: object, name: string, rewrite: (args: unknown[], self: unknown) => unknown[] | undefined): void {
+  function wrap(owner: object, name: string, rewrite: (args: unknown[]) => unknown[] | undefined): void {
     const apply = (real: Method, self: unknown, args: unknown[]): unknown =>
-      Reflect.apply(real, self, rewrite(args, self) ?? args);
+      Reflect.apply(real, self, rewrite(args) ?? args);
     Reflect.set(owner, name, new Proxy(Reflect.get(owner, name), { apply }));
   }
   async function runEarlier(since: number): Promise<void> {

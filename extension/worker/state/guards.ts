@@ -56,11 +56,9 @@ export class Guards {
     return this.#stored.save([...this.#byTab].map(([id, { origin }]) => [id, origin]));
   }
 
-  /** Returns whether it is new to the list. */
-  list(stopped: LookUp): boolean {
-    if (this.listed.has(stopped.id)) return false;
+  list(stopped: LookUp): void {
+    if (this.listed.has(stopped.id)) return;
     this.listed.set(stopped.id, stopped);
     this.changed.emit();
-    return true;
   }
 }
