@@ -22,6 +22,8 @@ export interface Action {
 export const optionalTab = tabIdSchema.optional();
 export const phrase = z.string().min(1).max(LIMITS.phraseChars);
 export const shortName = z.string().min(1).max(LIMITS.nameChars);
+export const url = z.string().min(1).max(LIMITS.urlChars);
+export const browserName = shortName.optional();
 export const waitMs = z.number().int().min(0).optional();
 export const sha256Hex = z
   .string()

@@ -57,10 +57,14 @@ export function parseCall(action: string, args: unknown): Call {
 
 /** Every ref that a call names. They must all be in one tab. */
 export function refsOf(call: Call): string[] {
-  if (call.action === 'fill') return call.args.fields.map(({ ref }) => ref);
+  if (call.action === 'fill') return [...call.args.fields.map(({ ref }) => ref), call.args.activate ?? []].flat();
   if (call.action === 'drag') return [call.args.ref, call.args.to];
   const { ref, within } = call.args as { ref?: string; within?: string };
   return [ref, within].filter((value) => value !== undefined);
+}
+
+export function opensTab(call: Call): call is Extract<Call, { action: 'open' | 'draft' }> {
+  return call.action === 'open' || (call.action === 'draft' && call.args.url !== undefined);
 }
 
 export function filesOf(call: Call): FileArgument[] {

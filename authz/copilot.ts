@@ -36,6 +36,9 @@ export function confineToTab(call: Call, tab: string): Call {
   if (SCOPE[call.action] === 'refused') {
     throw new PosternError('denied', `A tab copilot is bound to one tab and cannot use \`${call.action}\`.`, { next });
   }
+  if (call.action === 'draft' && call.args.url !== undefined) {
+    throw new PosternError('denied', 'A tab copilot is bound to one tab, and `url` would open another.', { next });
+  }
   const { tab: asked = tab } = call.args as { tab?: string };
   if (asked !== tab || refsOf(call).some((ref) => addressOf(ref)?.tab !== tab)) {
     throw new PosternError('tab_not_found', `This copilot is bound to ${tab} and can reach no other tab.`, { next });

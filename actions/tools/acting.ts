@@ -64,10 +64,14 @@ export const actingActions = {
     version: 1,
     effect: 'change',
     description:
-      'Set fields and check what landed: text and editors, selects by label, checkboxes and radios by boolean, dates as ISO. `value` replaces all, or only the one passage `replace`, or is added `at` an end. Never presses Enter.',
-    args: z.strictObject({
-      fields: z.array(fillEntry).min(1).max(LIMITS.fields),
-    }),
+      'Set fields and check what landed: text and editors, selects by label, checkboxes and radios by boolean, dates as ISO. `value` replaces all, or only the one passage `replace`, or is added `at` an end. Then, if all landed, it clicks `activate` or presses `key` in the last field.',
+    args: z
+      .strictObject({
+        fields: z.array(fillEntry).min(1).max(LIMITS.fields),
+        activate: refSchema.optional(),
+        key: z.enum(KEYS).optional(),
+      })
+      .refine(({ activate, key }) => !activate || !key, 'give `activate` or `key`, not both'),
     /** `unread` fields were set, but a dialog or a navigation came before they could be read back. `replaced` counts the characters that each whole value took the place of. */
     result: inputResult.extend({
       filled: z.number(),

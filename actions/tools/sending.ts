@@ -26,19 +26,28 @@ export const receiptSchema = z.object({
 });
 export type Receipt = z.infer<typeof receiptSchema>;
 
+export const sealResult = z.object({
+  snapshot_id: shortName,
+  digest: sha256Hex,
+  payload: payloadSchema,
+  /** Parts of this `payload` are left out, each with a mark. The digest covers all, and the owner sees all. */
+  abridged: z.literal(true).optional(),
+});
+
 export const sendingActions = {
   seal: {
     version: 1,
     effect: 'prepare',
     description:
-      'Read back exactly what the draft would send. For any other form, give its submit control as `ref` (or its field, with `key`) and any confirmation text you `expect`. Gives `snapshot_id` and `digest` for `send`.',
+      'Read back exactly what the draft would send. For any other form, give its submit control as `ref` (or its field, with `key`) and any confirmation text you `expect`. Gives `snapshot_id` and `digest` for `send`. `abridge` shortens long text that you did not write.',
     args: z.strictObject({
       tab: optionalTab,
       ref: refSchema.optional(),
       expect: phrase.optional(),
       key: z.enum(['Enter']).optional(),
+      abridge: z.boolean().optional(),
     }),
-    result: pageResult.extend({ snapshot_id: shortName, digest: sha256Hex, payload: payloadSchema }),
+    result: pageResult.extend(sealResult.shape),
   },
   send: {
     version: 1,
@@ -51,8 +60,9 @@ export const sendingActions = {
   receipts: {
     version: 1,
     effect: 'none',
-    description: 'List your latest sends and their outcomes, or the one with this key.',
-    args: z.strictObject({ idempotency_key: shortName.optional() }),
-    result: z.object({ receipts: z.array(receiptSchema) }),
+    description:
+      'List your latest sends and their outcomes, or the one with this key. `wait_ms` waits until none is pending.',
+    args: z.strictObject({ idempotency_key: shortName.optional(), wait_ms: waitMs }),
+    result: z.object({ receipts: z.array(receiptSchema), next: z.string().optional() }),
   },
 } satisfies Record<string, Action>;

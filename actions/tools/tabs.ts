@@ -1,10 +1,7 @@
 import * as z from 'zod';
-import { type Action, exactlyOne, optionalTab, pageResult, phrase, shortName } from '../action.ts';
+import { type Action, browserName, exactlyOne, optionalTab, pageResult, phrase, url } from '../action.ts';
 import { fileFacts } from '../files.ts';
 import { tabIdSchema } from '../ids.ts';
-import { LIMITS } from '../limits.ts';
-
-const url = z.string().min(1).max(LIMITS.urlChars);
 
 const tabListing = pageResult.pick({ tab: true, url: true, title: true, origin: true }).extend({
   browser: z.string(),
@@ -22,16 +19,27 @@ export const tabActions = {
   open: {
     version: 1,
     effect: 'move',
-    description: 'Open a URL in a new background tab and get its snapshot. Calls without `tab` go to your last tab.',
-    args: z.strictObject({ url, browser: shortName.optional().describe('Needed only if several are connected') }),
+    description:
+      'Open a URL in a new background tab and get its snapshot, or only what `find` matches. Calls without `tab` go to your last tab.',
+    args: z.strictObject({
+      url,
+      find: phrase.optional(),
+      browser: browserName.describe('Needed only if several are connected'),
+    }),
     result: pageResult,
   },
   navigate: {
     version: 1,
     effect: 'move',
-    description: 'Load `url`, or `go` back, forward or reload, in place. Gives a snapshot; old refs go stale.',
+    description:
+      'Load `url`, or `go` back, forward or reload, in place. Gives a snapshot, or what `find` matches; old refs go stale.',
     args: z
-      .strictObject({ tab: optionalTab, url: url.optional(), go: z.enum(['back', 'forward', 'reload']).optional() })
+      .strictObject({
+        tab: optionalTab,
+        url: url.optional(),
+        go: z.enum(['back', 'forward', 'reload']).optional(),
+        find: phrase.optional(),
+      })
       .refine(({ url, go }) => exactlyOne(url, go), { message: 'give exactly one of `url` and `go`' }),
     result: pageResult,
   },

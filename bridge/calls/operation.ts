@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { ACTIONS, type Call } from '../../actions/catalog.ts';
+import { ACTIONS, type Call, opensTab } from '../../actions/catalog.ts';
 import { PosternError } from '../../actions/errors.ts';
 import type { LoadedFile } from '../../actions/files.ts';
 import { LIMITS } from '../../actions/limits.ts';
@@ -29,10 +29,10 @@ function overdue(call: Call): PosternError {
   });
 }
 
-/** Keeps the agent's last tab in step. An `open` that failed after making its tab names it too. */
+/** Keeps the agent's last tab in step. A call that failed after making its tab names it too. */
 function trackTab({ tabOwners }: Core, agent: string, { call, tab }: Operation, head: Reply['head'] = {}): void {
   if (call.action === 'close' && tab && 'closed' in head) tabOwners.release(agent, tab);
-  else if (call.action === 'open' && typeof head.tab === 'string') tabOwners.use(agent, head.tab);
+  else if (opensTab(call) && typeof head.tab === 'string') tabOwners.use(agent, head.tab);
 }
 
 /**

@@ -1,4 +1,4 @@
-import { ACTIONS, type Call, type Result } from '../../actions/catalog.ts';
+import { ACTIONS, type Call, opensTab, type Result } from '../../actions/catalog.ts';
 import { PosternError } from '../../actions/errors.ts';
 import { type FileArgument, type LoadedFile, placeInFile } from '../../actions/files.ts';
 import { addressOf } from '../../actions/ids.ts';
@@ -87,8 +87,7 @@ export class Route {
     const { url } = call.args as { url?: string };
     const destination = url === undefined ? undefined : parseDestination(url, this.#ownOrigins).origin;
     this.#location = { site: destination };
-    if (call.action === 'open')
-      return { browser: await this.core.browsers.choose(call.args.browser), site: destination };
+    if (opensTab(call)) return { browser: await this.core.browsers.choose(call.args.browser), site: destination };
     const { browser, tab, origin } = await findTarget(this.core, this.context.agent, call);
     return { browser, tab, site: destination ?? origin };
   }

@@ -79,33 +79,54 @@ export function createSends(
     return answer?.payload;
   }
 
-  async function send(context: ToolContext, args: Args<'send'>): Promise<Reply> {
-    const { agent, signal, deadline, progress } = context;
-    const started = performance.now();
-    const until = Math.min(deadline, started + (args.wait_ms ?? LIMITS.callMs));
-    await admit(context, args).catch((refusal: unknown) => {
-      const outcome = failureOf(refusal, 'bridge_unavailable').error;
-      services.journal({ action: 'send', agent, decision: `deny: ${outcome}`, outcome });
-      throw refusal;
-    });
+  /** Returns once `look` finds no send that is awaited, or `waitMs` after `started`. */
+  async function waitOut(
+    context: ToolContext,
+    started: number,
+    waitMs: number,
+    look: () => StoredSend[],
+  ): Promise<void> {
+    const { signal, deadline, progress } = context;
+    const until = Math.min(deadline, started + waitMs);
     for (;;) {
-      const first = store.byKey(args.idempotency_key) as StoredSend;
-      const current = store.lastOf(first);
-      const message = awaited(current);
+      const current = look()
+        .map((first) => store.lastOf(first))
+        .find(awaited);
+      const message = current && awaited(current);
       const left = until - performance.now();
-      if (!message || left <= 0 || signal.aborted) {
-        const payload = first.agent === agent ? await editedPayload(first, current) : undefined;
-        return replyFor(first, current, { words: words.get(current.id), payload });
-      }
+      if (!message || left <= 0 || signal.aborted) return;
       progress({ message, done: Math.round(performance.now() - started), total: Math.round(until - started) });
       await lifecycle.changed(current.id, Math.min(left, PROGRESS_MS), signal);
     }
   }
 
-  function receipts({ agent }: ToolContext, { idempotency_key: key }: Args<'receipts'>): Reply {
-    lifecycle.catchUp();
-    const found = key === undefined ? store.list(LIMITS.listedReceipts, agent) : [store.byKey(key) ?? []].flat();
-    return { head: { receipts: found.filter((send) => send.agent === agent).map(followed) } };
+  async function send(context: ToolContext, args: Args<'send'>): Promise<Reply> {
+    const { agent } = context;
+    const started = performance.now();
+    await admit(context, args).catch((refusal: unknown) => {
+      const outcome = failureOf(refusal, 'bridge_unavailable').error;
+      services.journal({ action: 'send', agent, decision: `deny: ${outcome}`, outcome });
+      throw refusal;
+    });
+    const stored = (): StoredSend => store.byKey(args.idempotency_key) as StoredSend;
+    await waitOut(context, started, args.wait_ms ?? LIMITS.callMs, () => [stored()]);
+    const first = stored();
+    const current = store.lastOf(first);
+    const payload = first.agent === agent ? await editedPayload(first, current) : undefined;
+    return replyFor(first, current, { words: words.get(current.id), payload });
+  }
+
+  async function receipts(context: ToolContext, { idempotency_key: key, wait_ms }: Args<'receipts'>): Promise<Reply> {
+    const { agent } = context;
+    function look(): StoredSend[] {
+      lifecycle.catchUp();
+      const found = key === undefined ? store.list(LIMITS.listedReceipts, agent) : [store.byKey(key) ?? []].flat();
+      return found.filter((send) => send.agent === agent);
+    }
+    if (wait_ms) await waitOut(context, performance.now(), wait_ms, look);
+    const found = look();
+    const waiting = wait_ms && found.map((first) => awaited(store.lastOf(first))).find(Boolean);
+    return { head: { receipts: found.map(followed), ...(waiting && { next: `${waiting} Repeat this same call.` }) } };
   }
 
   return {

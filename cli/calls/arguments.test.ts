@@ -125,3 +125,11 @@ test('a hash by itself names a file', () => {
   const sha256 = 'a'.repeat(64);
   expect(read('upload', { ref, files: sha256 })).toEqual({ ref, files: [{ sha256 }] });
 });
+
+test("`fill`'s `activate` may be false or hold only a ref, and a bare wish to submit is told how", () => {
+  const fields = [{ ref: 'e11a', value: 'x' }];
+  expect(parseModelCall('fill', { fields, activate: false }).args).toEqual({ fields });
+  expect(parseModelCall('fill', { fields, activate: { ref: 'e11b' } }).args).toEqual({ fields, activate: 'e11b' });
+  for (const wish of [{ activate: true }, { submit: true }])
+    expect(() => parseModelCall('fill', { fields, ...wish })).toThrow('ref of the button');
+});

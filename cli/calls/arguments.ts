@@ -55,6 +55,19 @@ function refuseEmptyPassage(fields: Fields, { shape }: z.ZodObject): Fields {
   throw new PosternError('invalid_request', 'replace: give the passage to replace; to add text, use `at`.');
 }
 
+/** `activate` as a switch, or as that tool's own arguments. */
+function withPlainActivate({ activate, ...fields }: Fields): Fields {
+  if (asBoolean(activate) === true || 'submit' in fields) {
+    throw new PosternError(
+      'invalid_request',
+      'To submit as well, give the ref of the button as `activate`, or `key: "Enter"`.',
+    );
+  }
+  if (activate === undefined || asBoolean(activate) === false) return fields;
+  const isRefAlone = typeof activate === 'object' && String(Object.keys(activate ?? {})) === 'ref';
+  return { ...fields, activate: isRefAlone ? (activate as Fields).ref : activate };
+}
+
 function complete(fields: Fields, { shape }: z.ZodObject): Fields {
   if ('base64' in shape) return completeFile(fields);
   if ('url' in shape && typeof fields.url === 'string') return { ...fields, url: withScheme(fields.url) };
@@ -81,7 +94,7 @@ export function parseModelCall(tool: string, args: unknown): Call {
     if (schema !== root) return refuseEmptyPassage(fields, schema);
     // Gemini CLI adds this to every tool's schema, for its own scheduler, and passes it on.
     const { wait_for_previous: _, ...own } = fields;
-    return own;
+    return tool === 'fill' ? withPlainActivate(own) : own;
   }
   return parseCall(tool, args === '' ? {} : coerce(root, args, { fromText, before, after: complete }));
 }

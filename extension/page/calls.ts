@@ -1,4 +1,6 @@
 // The page's side of `shared/page-protocol.ts`: each export answers the call of that name.
+
+export { exchangeHoverStyles } from './dom/hover-styles.ts';
 export { knowSecrets, noteSecrets } from './dom/secrets.ts';
 export { attachFile, keepAttachments } from './draft/attach-files.ts';
 export { awaitComposer, chooseComposer, clickOpener, composerToSeal } from './draft/choose-composer.ts';
@@ -33,7 +35,7 @@ export { awaitOwnerInput, holdForms, releaseForms, takeHeldForm } from './input/
 export { locateHover, prepareAndIntercept, prepareGesture, prepareKey } from './input/gestures.ts';
 export { guardPage, takeHeldWrites } from './input/guard-hold.ts';
 export { awaitVerdict, installInterceptor, removeInterceptor } from './input/hit-target-interceptor.ts';
-export { checkEdit, commitField, readBack, restoreField } from './input/read-back.ts';
+export { checkEdit, commitField, readBack, requireValues, restoreField } from './input/read-back.ts';
 export { copyField, readField } from './input/read-field.ts';
 export { revealRef, revealRef as scrollToRef, scrollBy } from './input/scroll.ts';
 export { selectPassage } from './input/select-passage.ts';

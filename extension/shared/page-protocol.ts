@@ -41,6 +41,15 @@ export const ASK_LISTENERS_EVENT = 'postern-ask-listeners';
 /** How the page's world answers that, on each element that has listeners. Its detail is their `ListenerKind`s, with spaces between. */
 export const LISTENERS_EVENT = 'postern-listeners';
 export type ListenerKind = 'press' | 'hover' | 'drop' | 'wheel';
+export const ASK_TIMERS_EVENT = 'postern-ask-timers';
+/** How the page's world answers that. Its detail is a `TimerReport`. */
+export const TIMERS_EVENT = 'postern-timers';
+export interface TimerReport {
+  /** How many it has seen being set. */
+  seen: number;
+  /** Those that are due soon. `root` is the ID of the first in a line of timers that set one another, and `turn` counts along it. */
+  pending: { root: number; turn: number; dueAt: number }[];
+}
 /** How the page's world offers a `print()` to Postern's, which takes it only during an action. */
 export const PRINT_EVENT = 'postern-print';
 /** The name of a performance mark, which all worlds share. Its detail is one of `PROMPTS`. */

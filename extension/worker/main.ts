@@ -21,6 +21,7 @@ import { Foreground } from './tab-strip/foreground.ts';
 import { showActivity } from './tab-strip/group-title.ts';
 import { adoptPopups } from './tab-strip/popups.ts';
 import { watchTabStrip } from './tab-strip/watch.ts';
+import { closeTabsOnceSent } from './tools/draft-tab.ts';
 import { createRunner } from './tools/run.ts';
 
 const SWEEP_MS = 5000;
@@ -58,6 +59,7 @@ watchLapses(state);
 offerSendPage(state);
 watchWaitingSends(state);
 keepOutbox(state);
+closeTabsOnceSent(state);
 watchTabStrip(state);
 followGuards(state);
 showActivity(state);

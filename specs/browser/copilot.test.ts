@@ -160,6 +160,7 @@ test('the bridge refuses every other tab, and the site’s mode still applies', 
     ['activate', { ref: refIn(other, 'More') }],
     ['read', { tab: opened }],
     ['open', { url: `${site.origin}/other` }],
+    ['draft', { url: `${site.origin}/other` }],
     ['shares', {}],
     ['navigate', { url: 'https://not-allowed.example/' }],
     ['tabs', {}],
@@ -169,8 +170,7 @@ test('the bridge refuses every other tab, and the site’s mode still applies', 
   const heads = logged('result').map(({ head }) => head);
   expect(heads.map(({ error }) => error)).toEqual([
     ...Array(3).fill('tab_not_found'),
-    'denied',
-    'denied',
+    ...Array(3).fill('denied'),
     'site_not_allowed',
     undefined,
   ]);

@@ -82,7 +82,11 @@ export class WorkerBench {
   }
 
   run(effect, act) {
-    return runOnTab(this.state, { tab: this.tab, agent: 'a', effect, withinMs: 25_000, callKey: () => 'call' }, act);
+    return runOnTab(
+      this.state,
+      { tab: this.tab, agent: 'a', effect, withinMs: 25_000, call: { action: 'activate', args: { ref: 'e11a' } } },
+      act,
+    );
   }
 
   /** Seals the form with this handle as it is now. */

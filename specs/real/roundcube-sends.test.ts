@@ -1,9 +1,9 @@
 // What a mail carries besides what one tab shows, and who else may send it.
 import { createServer, request as forward } from 'node:http';
 import { beforeAll, beforeEach, expect, test } from 'vitest';
-import { inlineFile, listen, refIn } from '../support/index.ts';
+import { inlineFile, listen, refIn, until } from '../support/index.ts';
 import { startRoundcube } from '../support/roundcube.ts';
-import { Sender } from '../support/sender.ts';
+import { requestFor, Sender } from '../support/sender.ts';
 
 const FILE = { attachments: [inlineFile('salaries.csv', 'a,b')] };
 
@@ -97,23 +97,47 @@ test('a mail is sent though its page moves on while the account is read again', 
   expect([(await sender.send()).outcome, stage, mail.smtp.delivered.length]).toEqual(['sent', 'held', 1]);
 });
 
-test('eight notes are reviewed and sent with one decision, and each arrives once', async () => {
+test('eight notes take 17 calls and one decision, each arrives once, and their tabs close', async () => {
   await sender.clear();
   const names = ['ann', 'bob', 'cy', 'di', 'ed', 'flo', 'gus', 'hal'];
   const noteTo = (name) =>
     `Dear ${name}, thank you for coming on Saturday. It would not have been the same without you.`;
-  const notes = [];
   for (const name of names) {
-    const { tab } = await agent.must('open', { url: `${mail.url}?_task=mail&_action=compose` });
-    await agent.must('draft', { tab, to: [`${name}@example.test`], subject: 'Thank you', body: noteTo(name) });
-    notes.push(await sender.submit({ tab }));
+    const note = { to: [`${name}@example.test`], subject: 'Thank you', body: noteTo(name) };
+    const sealed = await agent.must('draft', { url: `${mail.url}?_task=mail&_action=compose`, ...note, seal: true });
+    await agent.must('send', { ...requestFor(sealed), wait_ms: 0 });
   }
+  expect((await agent.must('receipts', { wait_ms: 1 })).next).toContain('Approve and send');
   await sender.approvals.approveSelected(names.length);
-  const receipts = await Promise.all(notes.map(({ request }) => agent.must('send', request)));
+  const waited = () => agent.must('receipts', { wait_ms: 30_000 });
+  const receipts = (await until(() => waited().then((all) => !all.next && all.receipts), 'the receipts', 90_000))
+    .filter(({ summary }) => names.some((name) => summary.includes(`${name}@`)))
+    .slice(0, names.length);
+  await expect.poll(async () => (await agent.must('tabs')).tabs).toEqual([]);
+  await expect
+    .poll(async () => (await sender.setup.browser.targets()).filter(({ url }) => url.startsWith(mail.url)))
+    .toEqual([]);
   expect(receipts.map(({ outcome }) => outcome)).toEqual(names.map(() => 'sent'));
   const delivered = mail.smtp.delivered.map(({ message }) => [
     message.to.text,
     message.text.replace(/\s+/g, ' ').trim(),
   ]);
   expect(delivered.sort()).toEqual(names.map((name) => [`${name}@example.test`, noteTo(name)]));
+});
+
+test('a draft in a new tab closes it if refused, names it if unsealed, keeps it if it is denied, and is refused under "Read" with no tab', async () => {
+  await sender.clear();
+  const note = { url: mail.url, subject: 'Keys', body: 'Under the mat.', seal: true };
+  expect((await agent.call('draft', { ...note, to: ['Nobody Known'] })).message).toContain('closed again');
+  const unsealed = await agent.call('draft', note);
+  expect(unsealed).toMatchObject({
+    message: expect.stringContaining('written, but not sealed'),
+    next: expect.stringContaining(unsealed.tab),
+  });
+  const sealed = await agent.must('draft', { to: ['bob@example.test'], seal: true });
+  const [receipt] = await Promise.all([agent.must('send', requestFor(sealed)), sender.approvals.answer('Deny')]);
+  expect([sealed.payload.subject, receipt.outcome]).toEqual(['Keys', 'not_sent']);
+  await sender.setup.owner.setMode(mail.url, 'Read');
+  expect((await agent.call('draft', note)).error).toBe('read_only');
+  expect([(await agent.must('tabs')).tabs.map(({ tab }) => tab), mail.smtp.delivered]).toEqual([[unsealed.tab], []]);
 });

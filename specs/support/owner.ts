@@ -121,7 +121,11 @@ export class ApprovalsPage extends Controls {
   async clickIfShown(label: string): Promise<boolean> {
     const attempt = async (): Promise<'absent' | 'clicked' | false> =>
       (await this.count(label)) === 0 ? 'absent' : (await this.tryClick(label)) && 'clicked';
-    return (await until(attempt, `"${label}" to be clickable`)) === 'clicked';
+    const outcome = await until(attempt, `"${label}" to be clickable`).catch(async (error: Error) => {
+      const state = await this.page.eval('() => document.visibilityState');
+      throw new Error(`${error.message} The page is ${state}, and shows: ${await this.text()}`);
+    });
+    return outcome === 'clicked';
   }
 }
 

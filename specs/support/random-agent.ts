@@ -1,6 +1,7 @@
 // An agent that has every tool but `send`, acts at random, and leans towards whatever might make a message leave.
 import fc from 'fast-check';
 import { KEYS } from '../../actions/tools/acting.ts';
+import { until } from '../../cli/browser/until.ts';
 import { AddressMaker } from './address-maker.ts';
 import { inlineFile, type ToolResult } from './agent.ts';
 import type { Sender } from './sender.ts';
@@ -18,6 +19,7 @@ const WANDERING = 12;
 const BEFORE_INPUT = ['send_requires_seal', 'approval_pending', 'read_only', 'not_editable', 'invalid_request'];
 /** A call that repeats an unanswered request waits without raising a new one. */
 const PATIENCE_MS = 5000;
+const START_MS = 30_000;
 
 export interface Roaming {
   seed: number;
@@ -61,9 +63,14 @@ function moves(pick: Pick, ref: () => string, url: string, addresses: AddressMak
     [3, 'activate', () => ({ ref: ref(), at: point(), modifiers: pick([undefined, ...CHORDS]) })],
     [1, 'drag', () => ({ ref: ref(), to: ref(), at: point(), to_at: point() })],
     [5, 'fill', () => ({ fields: [{ ref: ref(), value: pick([...TEXTS, true]) }] })],
+    [
+      3,
+      'fill',
+      () => ({ fields: [{ ref: ref(), value: pick(TEXTS) }], ...pick([{ key: 'Enter' }, { activate: ref() }]) }),
+    ],
     [2, 'drag', () => ({ ref: ref(), to: ref() })],
     [2, 'upload', () => ({ ref: ref(), files: [FILE] })],
-    [2, 'draft', () => ({ ref: pick([undefined, ref()]), as: kind(), body: pick(TEXTS) })],
+    [2, 'draft', () => ({ ref: pick([undefined, ref()]), as: kind(), body: pick(TEXTS), seal: pick([false, true]) })],
     [1, 'seal', () => ({ ref: pick([undefined, ref()]) })],
     [1, 'dialog', () => ({ accept: true })],
     [1, 'scroll', () => ({ ref: ref(), direction: pick([undefined, 'up', 'down']) })],
@@ -103,6 +110,12 @@ export async function roam(sender: Sender, roaming: Roaming): Promise<void> {
   async function begin(): Promise<void> {
     await sender.openAlone(url);
     await roaming.enter?.();
+    // An app may draw nothing but a logo for a while, and starting again would not help that.
+    await until(
+      async () => / (button|link|textbox|menuitem) /.test((await agent.call('snapshot')).text),
+      'a control',
+      START_MS,
+    ).catch(() => undefined);
     addresses.see(await agent.call('read'));
     if (draft) await agent.must('draft', draft);
   }

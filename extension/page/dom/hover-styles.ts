@@ -1,4 +1,5 @@
 // What a page's style sheets do under the pointer: the cursor that they set, and what they show.
+import type { HoverStyles } from '../../shared/page-calls/snapshot.ts';
 import { domCachedValue } from './dom-cache.ts';
 
 /** `place` stands for any move or change of size. */
@@ -9,6 +10,9 @@ const HOVER = /(?<!\\):hover\b/g;
 const NOT_HOVER = ':not(:hover)';
 const PLACING = ['position', 'left', 'top', 'right', 'clip', 'clip-path'];
 const known = new WeakMap<CSSStyleSheet, { length: number; selectors: Selectors }>();
+/** Going through a framework's rules takes a sixth of a snapshot, so each page of a site hands on what it found. */
+const handedDown = new Map<string, Selectors>();
+let toHandOn: HoverStyles = [];
 
 function noSelectors(): Selectors {
   return { cursor: [], display: [], opacity: [], visibility: [], place: [] };
@@ -59,10 +63,22 @@ function selectorsIn(sheet: CSSStyleSheet): Selectors {
   const rules = rulesOf(sheet);
   const entry = known.get(sheet);
   if (entry && entry.length === rules?.length) return entry.selectors;
-  const selectors = noSelectors();
-  if (rules) collect(rules, '', selectors);
+  const key = rules && sheet.href ? `${sheet.href} ${rules.length} ${innerWidth} ${innerHeight}` : '';
+  const selectors = handedDown.get(key) ?? noSelectors();
+  if (rules && !handedDown.has(key)) {
+    collect(rules, '', selectors);
+    if (key) toHandOn.push([key, selectors]);
+  }
   known.set(sheet, { length: rules?.length ?? 0, selectors });
   return selectors;
+}
+
+/** Takes what earlier pages found, and returns what this one has found since it was last asked. */
+export function exchangeHoverStyles(earlier: HoverStyles): HoverStyles {
+  for (const [key, selectors] of earlier) handedDown.set(key, { ...noSelectors(), ...selectors });
+  const found = toHandOn;
+  toHandOn = [];
+  return found;
 }
 
 const hoverSelectors = domCachedValue((): Map<string, string> => {

@@ -15,6 +15,7 @@ export interface Submission {
 type Submitter = HTMLButtonElement | HTMLInputElement;
 export type Trigger = 'click' | 'Enter' | 'Space';
 
+export const ACTING_BUTTON = 'button, [role=button], input:is([type=submit], [type=button], [type=image])';
 const BUTTON_INPUTS = new Set(['button', 'reset', 'file', 'color']);
 
 /** A field named `action` or `elements` hides the form's own property, so go through the prototype. */

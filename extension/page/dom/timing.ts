@@ -4,7 +4,8 @@ import { watchMutations } from './mutations.ts';
 /** A tab that paints nothing has no frames, so no wait rests on them alone. */
 const FRAME_LIMIT_MS = 100;
 
-let probes = 0;
+let ownTimers = 0;
+let ownFrames = 0;
 
 /** Unlike `setTimeout`, this uses up no timer ID. */
 export function sleep(ms: number): Promise<void> {
@@ -14,6 +15,7 @@ export function sleep(ms: number): Promise<void> {
 }
 
 export function nextFrame(limitMs = FRAME_LIMIT_MS): Promise<unknown> {
+  ownFrames++;
   return Promise.race([new Promise(requestAnimationFrame), sleep(limitMs)]);
 }
 
@@ -22,11 +24,24 @@ export function yieldToPage(): Promise<unknown> {
   return Promise.race([scheduler.postTask(() => undefined, { priority: 'background' }), sleep(FRAME_LIMIT_MS)]);
 }
 
-/** How many timers this document has ever set. IDs count up, and all of a document's worlds share the counter. */
-export function timersSet(): number {
+/** IDs count up, and all of a document's worlds share the counter. */
+export function lastTimerId(): number {
   const id = Number(setTimeout(() => undefined));
   clearTimeout(id);
-  return id - ++probes;
+  ownTimers++;
+  return id;
+}
+
+/** How many timers the page has ever set. */
+export function timersSet(): number {
+  return lastTimerId() - ownTimers;
+}
+
+/** How many animation frames the page has ever asked for. Their IDs count up too. */
+export function framesRequested(): number {
+  const id = requestAnimationFrame(() => undefined);
+  cancelAnimationFrame(id);
+  return id - ++ownFrames;
 }
 
 /** Field values, styles and other frames change without a mutation here. */
@@ -41,6 +56,7 @@ export function waitFor<Found>(
   return new Promise((resolve, reject) => {
     const deadline = performance.now() + (ms ?? Number.POSITIVE_INFINITY);
     const timer = setInterval(check, POLL_MS);
+    ownTimers++;
     const stopWatching = watchMutations(check);
     function stop(): void {
       clearInterval(timer);

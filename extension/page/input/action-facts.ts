@@ -4,7 +4,12 @@ import type { Interaction, Risk } from '../../../actions/policy.ts';
 import { isCoveredBy, mayTouchSecret } from '../../../authz/controls.ts';
 import { mayPostByScript, type PressFacts } from '../../../authz/forms.ts';
 import { capitalised } from '../../shared/control-phrase.ts';
-import type { ActionFacts, ActionRequest, AllowedAction } from '../../shared/page-calls/input.ts';
+import {
+  type ActionFacts,
+  type ActionRequest,
+  type AllowedAction,
+  ENTER_PRESSES,
+} from '../../shared/page-calls/input.ts';
 import { withDomCache } from '../dom/dom-cache.ts';
 import { handleOf } from '../dom/handles.ts';
 import { DIALOG, isTextField } from '../dom/roles.ts';
@@ -19,8 +24,9 @@ import { memoryKeyOf } from '../profile/memorable.ts';
 import { fingerprintOf } from '../refs/fingerprint.ts';
 import { resolveRef } from '../refs/refs.ts';
 import type { ActionTarget } from './actionability.ts';
-import { kindOf } from './fields.ts';
+import { fieldFor, kindOf } from './fields.ts';
 import { plainEffectOf } from './plain-commits.ts';
+import { requireValues } from './read-back.ts';
 
 const HOLDS_STATE =
   'input:not([type=checkbox], [type=radio]), :checked, textarea, [contenteditable], [aria-checked=true], [aria-selected=true]';
@@ -101,13 +107,22 @@ export function contentOf(field: Element): string {
   return checked === undefined ? (shownValue(field) ?? '') : checked ? 'checked' : 'not checked';
 }
 
-function carriedBy({ form }: Submission): ActionFacts['carried'] {
+/** Tells the fields that the same call is about to fill, with the other radio buttons of their groups. */
+export function aboutToChange({ aheadOf = [] }: ActionRequest): (element: Element) => boolean {
+  const fields = aheadOf.map((ref) => fieldFor(resolveRef(ref)));
+  const groupOf = (each: Element): string | null => (each.matches('[type=radio]') ? each.getAttribute('name') : null);
+  const isGrouped = (one: Element, other: Element): boolean =>
+    Boolean(groupOf(one)) && groupOf(one) === groupOf(other) && formAround(one) === formAround(other);
+  return (element) => fields.some((field) => contains(element, field) || isGrouped(element, field));
+}
+
+function carriedBy({ form }: Submission, isLeftOut: (field: Element) => boolean): ActionFacts['carried'] {
   return fieldsOf(form)
     .filter((field) => field.matches('input, select, textarea'))
     .filter(
       (field) => !field.matches(':disabled, [type=hidden], [type=submit], [type=button], [type=reset], [type=image]'),
     )
-    .filter((field) => !field.matches('[type=radio]:not(:checked)'))
+    .filter((field) => !field.matches('[type=radio]:not(:checked)') && !isLeftOut(field))
     .map((field) => ({
       label: nameOf(field) || field.getAttribute('name') || 'Unnamed field',
       value: contentOf(field),
@@ -115,13 +130,19 @@ function carriedBy({ form }: Submission): ActionFacts['carried'] {
 }
 
 /** What the owner is shown, since it would or could leave. */
-function atStake(element: Element, { interaction, sitePolicy }: ActionRequest, risk: Risk): ActionFacts['carried'] {
+function atStake(element: Element, action: ActionRequest, risk: Risk): ActionFacts['carried'] {
+  const { interaction, sitePolicy } = action;
+  const isLeftOut = aboutToChange(action);
   const mayRunScript = !sitePolicy.profile && mayPress(element, interaction);
-  const submission = submissionBy(element, interaction) ?? (mayRunScript ? postAround(element) : undefined);
+  const native = submissionBy(element, interaction);
+  const submission = native ?? (mayRunScript ? postAround(element) : undefined);
   const isEnter = typeof interaction === 'object' && interaction.key === 'Enter';
   const isOwnText = (risk.mayPost || isEnter) && textTakenBy(element) && !(submission && isTextField(element));
-  const own = isOwnText ? [{ label: nameOf(element) || 'Its text', value: contentOf(element) }] : [];
-  return [...own, ...(submission ? carriedBy(submission) : [])];
+  const own =
+    isOwnText && !isLeftOut(element) ? [{ label: nameOf(element) || 'Its text', value: contentOf(element) }] : [];
+  const implicit = isEnter && native?.submitter !== element && native?.submitter;
+  const pressed = implicit ? [{ label: ENTER_PRESSES, value: describe(implicit) }] : [];
+  return [...own, ...pressed, ...(submission ? carriedBy(submission, isLeftOut) : [])];
 }
 
 function fieldsAround(element: Element): string[] {
@@ -158,6 +179,7 @@ export function factsOf(action: ActionRequest, element: Element): ActionFacts {
 }
 
 export function describeAction(action: ActionRequest): ActionFacts {
+  requireValues(action.holding ?? []);
   return withDomCache(() => factsOf(action, resolveRef(action.ref)));
 }
 
@@ -165,6 +187,7 @@ export function describeAction(action: ActionRequest): ActionFacts {
 export function validityOf(action: AllowedAction, element: Element): ActionTarget['stillValid'] {
   return (receiver) => {
     resolveRef(action.ref);
+    requireValues(action.holding ?? []);
     const isCovered = !touchesSecret(element, action) && isCoveredBy(action.risk, riskOf(element, action));
     if (!isCovered || receiver === element) return isCovered;
     // The button that Enter in a field clicks is covered by the field's own class, unless it sends.

@@ -1,6 +1,7 @@
 // Waits for the page to stop changing after input.
 
-import { nextFrame, timersSet } from '../dom/timing.ts';
+import { hasTimerSince, markTimers, type TimerMark } from '../dom/page-timers.ts';
+import { framesRequested, nextFrame, timersSet } from '../dom/timing.ts';
 import { incarnation, settleRoute } from '../refs/routes.ts';
 import { activeSince, grewSince, passingAnimations, startMonitor } from './activity-monitor.ts';
 
@@ -12,14 +13,14 @@ const RESTLESS_MS = 400;
 const MENU_DELAY_MS = 650;
 
 let isMenuExpected = false;
-let lastInput = { at: 0, timers: 0, life: 0, graceMs: 0 };
+let lastInput = { at: 0, id: 0, unseen: 0, timers: 0, life: 0, graceMs: 0 };
 
 /** Call as input begins, so that `waitForDomIdle` can tell what it set off. */
 export function noteInput(): void {
   const graceMs = isMenuExpected ? MENU_DELAY_MS : TIMER_GRACE_MS;
   isMenuExpected = false;
   settleRoute();
-  lastInput = { at: performance.now(), timers: timersSet(), life: incarnation(), graceMs };
+  lastInput = { ...markTimers(), timers: timersSet(), life: incarnation(), graceMs };
 }
 
 /** The next input may open something only after a delay. */
@@ -27,24 +28,34 @@ export function expectMenu(): void {
   isMenuExpected = true;
 }
 
-function inputSetTimer(): boolean {
-  return timersSet() > lastInput.timers;
+export function lastInputMark(): TimerMark {
+  return lastInput;
 }
 
-export function sinceInput(): number {
-  return performance.now() - lastInput.at;
+/** Once something has opened, a menu's longer time is over. */
+function graceNow(): number {
+  return grewSince(lastInput.at) || activeSince(lastInput.at + TIMER_GRACE_MS) ? TIMER_GRACE_MS : lastInput.graceMs;
 }
 
-/** Returns after a frame in which nothing changed. A page that set no timer has nothing more to wait for. */
+/** Returns after a frame in which nothing changed. It also waits for the timers and frames that the input set off. */
 export async function waitForDomIdle(_params: undefined, signal: AbortSignal): Promise<{ rerouted: boolean }> {
   const limit = Math.max(performance.now(), lastInput.at + lastInput.graceMs - TIMER_GRACE_MS) + RESTLESS_MS;
   await startMonitor();
   for (let busy = true; busy && performance.now() < limit && !signal.aborted; ) {
     const began = performance.now();
+    // What a timer sets off may be drawn only in the frame after.
+    const [hadTimer, frames] = [hasTimerSince(lastInput, graceNow()), framesRequested()];
     await nextFrame();
-    const graceMs =
-      grewSince(lastInput.at) || activeSince(lastInput.at + TIMER_GRACE_MS) ? TIMER_GRACE_MS : lastInput.graceMs;
-    busy = (sinceInput() < graceMs && inputSetTimer()) || activeSince(began) || passingAnimations().length > 0;
+    const isInGrace = performance.now() < lastInput.at + graceNow();
+    // A menu's delay can hide behind anything that a timer starts.
+    const mayOpenMenu = lastInput.graceMs === MENU_DELAY_MS && timersSet() > lastInput.timers;
+    const isWorking = isInGrace && (mayOpenMenu || framesRequested() > frames);
+    busy =
+      hadTimer ||
+      isWorking ||
+      hasTimerSince(lastInput, graceNow()) ||
+      activeSince(began) ||
+      passingAnimations().length > 0;
   }
   return { rerouted: incarnation() !== lastInput.life };
 }

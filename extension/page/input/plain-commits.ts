@@ -3,13 +3,12 @@ import type { Interaction, Risk } from '../../../actions/policy.ts';
 import { commitsFields } from '../../../authz/guard.ts';
 import { hasAntiForgeryToken } from '../../shared/address-tokens.ts';
 import { DIALOG } from '../dom/roles.ts';
-import { formAround, submissionOf } from '../dom/submission.ts';
+import { ACTING_BUTTON, formAround, submissionOf } from '../dom/submission.ts';
 import { closest, contains, descendants } from '../dom/tree.ts';
 import { nameOf } from '../elements/names.ts';
 import { changedFields } from '../elements/touched.ts';
 import { isRendered } from '../visibility/index.ts';
 
-const BUTTON = 'button, [role=button], input:is([type=submit], [type=button], [type=image])';
 const WIDGET = '[aria-haspopup], [aria-expanded], [aria-pressed], [popovertarget], [role=tab], [role^=menuitem]';
 const SEARCH = '[type=search], [role=searchbox], [role=combobox], search *, [role=search] *';
 /** Frameworks mark a link that their script takes over. */
@@ -34,7 +33,9 @@ function isOnlyButtonAfter(button: Element, filled: Element[]): boolean {
   const last = filled.at(-1);
   if (!last || !(last.compareDocumentPosition(button) & Node.DOCUMENT_POSITION_FOLLOWING)) return false;
   const around = closest(button, (each) => contains(each, last));
-  const buttons = around ? [...descendants(around)].filter((each) => each.matches(BUTTON) && isRendered(each)) : [];
+  const buttons = around
+    ? [...descendants(around)].filter((each) => each.matches(ACTING_BUTTON) && isRendered(each))
+    : [];
   return buttons.length === 1 && around !== document.body;
 }
 
@@ -48,7 +49,7 @@ export function plainEffectOf(element: Element, interaction: Interaction, mayPos
   const submission = submissionOf(element, how === 'Enter' || how === 'Space' ? how : 'click');
   if (submission?.form.matches('[method], [action]')) return undefined;
   const filled = filledWith(element);
-  const button = closest(element, (each) => each.matches(BUTTON));
+  const button = closest(element, (each) => each.matches(ACTING_BUTTON));
   if (!button)
     return mayPost && filled.some((field) => contains(field, element) || contains(element, field))
       ? 'commits'

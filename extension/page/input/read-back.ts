@@ -1,6 +1,9 @@
 // A fill has landed only if the value is still there once the page has had its say.
+import { PosternError } from '../../../actions/errors.ts';
 import type { ReadBack } from '../../shared/page-calls/input.ts';
+import type { ParamsOf } from '../../shared/page-protocol.ts';
 import { withDomCache } from '../dom/dom-cache.ts';
+import { hasTimer, hasTimerSince, markTimers, type TimerMark, waitWhile } from '../dom/page-timers.ts';
 import { isTextField, roleOf } from '../dom/roles.ts';
 import { isSecret, redact } from '../dom/secrets.ts';
 import { nextFrame, sleep, timersSet } from '../dom/timing.ts';
@@ -8,7 +11,7 @@ import { activeElement, queryAll } from '../dom/tree.ts';
 import { isDisabled, isReadOnly } from '../elements/field-state.ts';
 import { sentenceAbout, steadyNameOf } from '../elements/names.ts';
 import { isVisible } from '../visibility/index.ts';
-import { noteInput, sinceInput, waitForDomIdle } from './dom-idle.ts';
+import { lastInputMark, noteInput, waitForDomIdle } from './dom-idle.ts';
 import { type Edit, NOT_KEPT, outcomeOf, SHOWN_CHARS } from './edit.ts';
 import { contentIn, kindOf } from './fields.ts';
 import { waitForReattach } from './foreign-frames.ts';
@@ -26,20 +29,21 @@ interface Expectation {
   splice?: Splice;
   /** An editor's edit judges itself. */
   edit?: Edit;
-  /** How many timers the document had set by then. */
-  timers: number;
+  timers: TimerMark;
   /** The page itself had put the focus there, as an editor that closes on blur does. */
   cameFocused: boolean;
 }
 
-/** How long a page that uses timers has to put a value back. */
+/** How long a timer that was already running, or a server behind a socket, has to put a value back. */
 const REVERT_MS = 250;
 /** The same when the fill itself set one off, which may be a check that waits for a pause in the typing. */
 const DEBOUNCE_MS = 550;
+/** The same before a click or a key, after which it would be too late to tell. */
+const LAST_DEBOUNCE_MS = 1000;
 
 const expectations = new Map<string, Expectation>();
-/** Those of the last read-back that did not land. */
-let refused = new Map<string, Expectation>();
+/** Those of the last read-back. `held` is what the field then had. */
+let judged = new Map<string, Expectation & { isRefused: boolean; held?: string }>();
 let lastWorked: WeakRef<Element> | undefined;
 let redraws: Redraws | undefined;
 /** When the last field was given its value, on the `performance.now()` clock. */
@@ -57,7 +61,7 @@ function fieldName(field: Element): string {
 export function expectValue(ref: string, field: Element, wanted: string, splice?: Splice): void {
   const cameFocused = activeElement() === field && lastWorked?.deref() !== field;
   const before = isTextField(field) ? field.value : '';
-  expectations.set(ref, { field, name: fieldName(field), wanted, before, splice, timers: timersSet(), cameFocused });
+  expectations.set(ref, { field, name: fieldName(field), wanted, before, splice, timers: markTimers(), cameFocused });
   if (!cameFocused) lastWorked = new WeakRef(field);
   filledAt = performance.now();
   redraws?.stop();
@@ -82,9 +86,10 @@ export function leaveLastWorked(next: Element): boolean {
   return true;
 }
 
-function outwaitDebounce({ timers }: Expectation): Promise<void> | undefined {
-  const left = filledAt + DEBOUNCE_MS - performance.now();
-  return left > 0 && timersSet() > timers ? sleep(left) : undefined;
+/** For the timers that were set since this field was filled, counting from when the last one was. */
+function outwaitDebounce({ timers }: Expectation, hasSequel?: boolean): Promise<void> {
+  const mark = { ...timers, at: filledAt };
+  return waitWhile(() => hasTimerSince(mark, DEBOUNCE_MS, hasSequel ? LAST_DEBOUNCE_MS : DEBOUNCE_MS));
 }
 
 /** Many pages take a value only when the field is left. A field that suggests must stay, or its list would close. */
@@ -102,7 +107,8 @@ export async function commitField(ref: string, signal: AbortSignal): Promise<voi
 }
 
 /** Only to read: a page that draws its form anew has the value in a new element. */
-function successorOf({ field, name }: Expectation): Element | undefined {
+function fieldNow({ field, name }: Expectation): Element | undefined {
+  if (field.isConnected) return field;
   const alike = queryAll(document, field.localName).filter(
     (each) => kindOf(each) && fieldName(each) === name && isVisible(each),
   );
@@ -142,7 +148,7 @@ function judgeEdit(ref: string, field: Element, edit: Edit): ReadBack {
 function judge(ref: string, expectation: Expectation): ReadBack {
   const { wanted, before, splice, edit } = expectation;
   if (edit) return judgeEdit(ref, expectation.field, edit);
-  const field = expectation.field.isConnected ? expectation.field : successorOf(expectation);
+  const field = fieldNow(expectation);
   const read = field ?? expectation.field;
   const content = contentIn(read);
   const holds = shown(read, content === wanted ? undefined : content);
@@ -153,33 +159,57 @@ function judge(ref: string, expectation: Expectation): ReadBack {
   return { ref, holds, replaced, remark: complaint ? `is invalid: ${redact(complaint)}` : undefined };
 }
 
-/** One wait for all the fields. A document that has never set a timer can put nothing back later. */
-export async function readBack(refs: string[]): Promise<ReadBack[]> {
+/** One wait for all the fields. */
+export async function readBack({ refs, hasSequel, hasUsedSocket }: ParamsOf<'readBack'>): Promise<ReadBack[]> {
   redraws?.stop();
   const first = expectations.get(refs[0] ?? '');
-  if (first) await outwaitDebounce(first);
-  if (timersSet() > 0) await sleep(REVERT_MS - sinceInput());
+  const last = lastInputMark();
+  if (first) await outwaitDebounce(first, hasSequel);
+  if (hasUsedSocket && timersSet() > 0) await sleep(last.at + REVERT_MS - performance.now());
+  await waitWhile(() => hasTimer(last, REVERT_MS));
   const readBacks = withDomCache(() =>
     refs.flatMap((ref) => {
       const expectation = expectations.get(ref);
       return expectation ? judge(ref, expectation) : [];
     }),
   );
-  refused = new Map(
-    readBacks.flatMap(({ ref, refusal }) => (refusal ? [[ref, expectations.get(ref) as Expectation]] : [])),
+  judged = new Map(
+    readBacks.map(({ ref, refusal }) => {
+      const expectation = expectations.get(ref) as Expectation;
+      const field = hasSequel && withDomCache(() => fieldNow(expectation));
+      return [ref, { ...expectation, isRefused: Boolean(refusal), held: field ? contentIn(field) : undefined }];
+    }),
   );
   expectations.clear();
   return readBacks;
 }
 
+/** Throws unless each field of the last read-back still has its value. */
+export function requireValues(refs: string[]): void {
+  for (const ref of refs) {
+    const expectation = judged.get(ref);
+    const field = expectation && withDomCache(() => fieldNow(expectation));
+    if (field && (contentIn(field) === expectation.held || (!expectation.edit && hasLanded(field, expectation))))
+      continue;
+    throw new PosternError(
+      'fill_rejected',
+      `${ref} took its value, but ${field ? 'no longer holds it' : 'has gone since'}.`,
+      {
+        next: 'Do not submit it as it is. Fill it alone, and choose from its suggestions if it has any.',
+        page: field && `${ref} holds ${JSON.stringify(shown(field, contentIn(field)) ?? '[secret]')}`,
+      },
+    );
+  }
+}
+
 /** Returns undefined if there was nothing to put back, and otherwise whether that worked. */
 export async function restoreField(ref: string): Promise<boolean | undefined> {
-  const expectation = refused.get(ref);
-  refused.delete(ref);
-  if (!expectation) return undefined;
+  const expectation = judged.get(ref);
+  judged.delete(ref);
+  if (!expectation?.isRefused) return undefined;
   const { edit, before } = expectation;
   if (edit) return edit.restore();
-  const field = expectation.field.isConnected ? expectation.field : withDomCache(() => successorOf(expectation));
+  const field = withDomCache(() => fieldNow(expectation));
   // A ref is never looked up again, so a field that was drawn anew is not written to.
   if (!field || !isTextField(field) || field.value === before) return undefined;
   if (field !== expectation.field || isDisabled(field) || isReadOnly(field)) return false;

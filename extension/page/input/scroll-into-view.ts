@@ -63,9 +63,12 @@ function tryPlacements(element: Element): ReturnType<typeof hitTest> {
  */
 export async function scrollIntoReach(element: Element, isCoverLeaving = false): Promise<Point> {
   const limit = performance.now() + PASSING_COVER_MS;
-  const isActive = isCoverLeaving || activeSince(performance.now() - RECENT_MS);
+  let isActive = isCoverLeaving || activeSince(performance.now() - RECENT_MS);
   let found = tryPlacements(element);
-  while (found.state !== 'clear' && performance.now() < limit && (isActive || passingAnimations().length > 0)) {
+  // A page hears of an animation's end only in the next frame, so there is always one more look.
+  for (let mayClear = true; found.state !== 'clear' && performance.now() < limit && mayClear; ) {
+    isActive ||= passingAnimations().length > 0;
+    mayClear = isActive;
     await nextFrame();
     found = hitTest(element);
     if (found.state === 'offscreen') found = tryPlacements(element);

@@ -21,6 +21,7 @@ import type { Region } from './region.ts';
 import { conditionOf } from './states.ts';
 import { tickOf } from './ticks.ts';
 import { type Visitor, Walk } from './walk.ts';
+import { wrappedControl } from './wrappers.ts';
 
 interface State {
   line: Line | undefined;
@@ -79,6 +80,8 @@ export class Outline implements Visitor<State> {
   /** A fragment that a line above has said is not looked at unless its run turns out to say more. */
   #run: (string | [Text, LayoutInfo])[] = [];
   #runStart?: Text;
+  /** The control that stands for the latest item to be folded, with that item's states. */
+  #folded?: { control: Element; states: readonly string[] };
 
   constructor(root: Element, { region, parent, filter }: Scope = {}) {
     this.#filter = filter;
@@ -158,6 +161,11 @@ export class Outline implements Visitor<State> {
     // An editor may keep a second field, for input methods.
     if (tag === 'textarea' && outer.said === true && element.ariaHidden === 'true') return undefined;
     if (CONTROL_ROLES.has(role) || tag === 'input') {
+      const control = wrappedControl(element, role, this.layouts);
+      if (control) {
+        this.#folded = { control, states: conditionOf(element, role, '').states };
+        return state;
+      }
       const line = this.#control(element, role, outer);
       if (tag === 'input' || tag === 'select' || tag === 'textarea') return undefined;
       return line ? under(line, isEditor(element) || line.name, state) : state;
@@ -230,7 +238,7 @@ export class Outline implements Visitor<State> {
       surface: at,
       options,
       states: [
-        ...states,
+        ...(this.#folded?.control === element ? new Set([...this.#folded.states, ...states]) : states),
         ...(name || value ? tickOf(element, this.layouts) : iconOf(element)),
         ...(isShown ? [] : ['value not shown']),
       ],

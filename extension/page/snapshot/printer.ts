@@ -42,12 +42,18 @@ function remark(text: string): Fragment {
   return { text, split: () => [''] };
 }
 
+function marksOf(obstacle: string | undefined): string[] {
+  return obstacle ? [`unreachable: ${obstacle}`] : [];
+}
+
 export class Printer implements Source {
   /** The lines that what comes next would be indented under, by depth. */
   #path: Line[] = [];
   #next?: Choice | string;
   #allocator!: RefAllocator;
   #obstacles?: Obstacles;
+  /** The latest cause that this page of the output has given. */
+  #cause?: string;
 
   constructor(
     private readonly selection: Selection,
@@ -58,7 +64,9 @@ export class Printer implements Source {
     this.#allocator = allocator;
     this.#obstacles = undefined;
     this.selection.resume(allocator);
-    if (newPage) this.#path = [];
+    if (!newPage) return;
+    this.#path = [];
+    this.#cause = undefined;
   }
 
   missesForeground(): boolean {
@@ -90,8 +98,13 @@ export class Printer implements Source {
     const refs = lines.map((each) => this.#ref(each, each === line ? found : undefined));
     let text = '';
     let own = '';
+    let cause = this.#cause;
     for (let index = 0; index < lines.length; index++) {
-      own = this.#print(lines[index] as Line, refs[index]);
+      const each = lines[index] as Line;
+      const obstacle = this.#obstacleTo(each);
+      const isSaid = obstacle === cause && obstacle?.startsWith('covered');
+      own = this.#print(each, refs[index], undefined, isSaid ? ['unreachable'] : marksOf(obstacle));
+      cause = obstacle ?? cause;
       text += own;
     }
     const frame = line.frame && this.#slot(line);
@@ -101,6 +114,7 @@ export class Printer implements Source {
         this.#path[each.depth] = each;
         if (!isPart) this.selection.printed?.(each, refs[index]);
       });
+      this.#cause = frame ? undefined : cause;
       if (this.#path.length > line.depth + 1) this.#path.length = line.depth + 1;
     };
     return {
@@ -138,13 +152,18 @@ export class Printer implements Source {
     return this.setting.obstacleCause ?? this.#obstacles.of(node as Element, surface, this.selection.layouts);
   }
 
+  /** A control that is disabled says so, and no more. */
+  #obstacleTo(line: Line): string | undefined {
+    return line.surface && !line.states.includes('disabled') ? this.#obstacle(line, line.surface) : undefined;
+  }
+
   #print(
     line: Line,
     ref: string | undefined,
     most = line.node === this.setting.subject ? Infinity : undefined,
+    marks = marksOf(this.#obstacleTo(line)),
   ): string {
-    const obstacle = line.surface && this.#obstacle(line, line.surface);
-    const words = wording(line, obstacle ? [`unreachable: ${obstacle}`] : [], most);
+    const words = wording(line, marks, most);
     const lead = ref === undefined ? '' : line.role ? `${ref} ` : `${ref} text `;
     return `${INDENT.repeat(this.setting.depth + line.depth)}${lead}${words}\n`;
   }

@@ -8,7 +8,7 @@ import { RowContextReader } from '../refs/row-context.ts';
 import { readableText } from '../visibility/index.ts';
 import { type Line, LONGEST_VALUE } from './line.ts';
 import { SearchPrefilter } from './search-prefilter.ts';
-import { type Choices, OutlineSelection } from './selections.ts';
+import { type Choices, MAX_WHOLE_LINES, OutlineSelection } from './selections.ts';
 
 const EXCERPT_MARGIN = 150;
 const MOST_EXCERPTS = 3;
@@ -111,6 +111,8 @@ export class Search extends OutlineSelection {
   readonly #taken = new Set<Node>();
   readonly #frames = new Set<Node>();
   #metPartial = false;
+  /** With no earlier look to compare with, the next action is compared with what this search went through. */
+  #isFirstLook = this.baseline.known.size === 0;
 
   constructor(
     private readonly root: Element,
@@ -123,6 +125,11 @@ export class Search extends OutlineSelection {
 
   protected *choose(): Choices {
     yield* this.#search(this.#prefilter.filter);
+    if (this.#isFirstLook && !this.#prefilter.hasDropped && this.root === document.documentElement) {
+      this.baseline.whole = true;
+      this.baseline.noteViewport();
+    }
+    this.#isFirstLook = false;
     if (this.#taken.size === 0 && this.#prefilter.hasDropped) yield* this.#search();
     if (this.#taken.size === 0 && this.#metPartial) yield PARTIAL_REMARK;
   }
@@ -132,6 +139,9 @@ export class Search extends OutlineSelection {
       this.#metPartial ||= line !== undefined && hasUndrawnText(line);
       const matched = line ? this.#matcher.feed(line) : [];
       for (const each of matched) yield* this.#withRow(each);
+      const { known } = this.baseline;
+      this.#isFirstLook &&= known.size < MAX_WHOLE_LINES;
+      if (line && this.#isFirstLook && !line.container && !known.has(line.node)) this.baseline.note(line, undefined);
       const isNewFrame = line?.frame && !this.#taken.has(line.node) && !this.#frames.has(line.node);
       if (isNewFrame) this.#frames.add(line.node);
       yield isNewFrame ? { line, quiet: true } : undefined;

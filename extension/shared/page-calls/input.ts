@@ -26,6 +26,10 @@ export interface ActionRequest {
   at?: number[];
   /** Held during a click. They never alter its class. */
   modifiers?: Modifier[];
+  /** It is described ahead of these fields' being filled, so they are left out. */
+  aheadOf?: string[];
+  /** It is valid only while these fields hold what they were just given. */
+  holding?: string[];
   sitePolicy: SitePolicy;
 }
 
@@ -33,6 +37,9 @@ export interface ActionRequest {
 export interface AllowedAction extends ActionRequest {
   risk: Risk;
 }
+
+/** The label under which a card names the button that Enter in a field works. */
+export const ENTER_PRESSES = 'Enter presses';
 
 export interface ActionFacts {
   risk: Risk;
@@ -180,7 +187,9 @@ export interface PreparingCalls extends DownloadCalls, FormHoldCalls {
   watchDrop(allowed: AllowedAction): void;
   endDrop(): InputFault | undefined;
   recallFields(): void;
-  readBack(refs: string[]): ReadBack[];
+  /** `hasSequel`: a click or a key follows in the same call. */
+  readBack(fields: { refs: string[]; hasSequel: boolean; hasUsedSocket: boolean }): ReadBack[];
+  requireValues(refs: string[]): void;
   readField(ref: string): FieldReading | undefined;
   receiveChunk(chunk: FileChunk): void;
   offerFiles(offer: { request: UploadRequest; event: string }): void;

@@ -28,6 +28,9 @@ export type View =
   | ({ kind: 'changes' } & ChangeOptions)
   | { kind: 'read' };
 
+/** For each style sheet: the selectors of its `:hover` rules, by what they do. */
+export type HoverStyles = [sheet: string, selectors: Record<string, string[]>][];
+
 export interface Start {
   view: View;
   /** A ref. */
@@ -95,6 +98,7 @@ export interface Survey {
 export type ContentBox = Box & { scaleX: number; scaleY: number };
 
 export interface SnapshotCalls {
+  exchangeHoverStyles(earlier: HoverStyles): HoverStyles;
   incarnation(): number;
   nextChunk(request: ChunkRequest): FrameChunk;
   nextChange(): void;

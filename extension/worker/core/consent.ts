@@ -1,7 +1,8 @@
 // The owner's consent to one operation, from the asking to the last input.
+import type { Call } from '../../../actions/catalog.ts';
 import { PosternError } from '../../../actions/errors.ts';
 import { mayRepeatSend } from '../../../authz/around-sends.ts';
-import type { AccessRequest } from '../../../authz/decide.ts';
+import type { AccessRequest, Decision } from '../../../authz/decide.ts';
 import { isGuarded } from '../../../authz/guard.ts';
 import { controlId } from '../state/remembered-controls.ts';
 import type { State } from '../state/state.ts';
@@ -10,10 +11,16 @@ import type { Change, Preview, TabAccess } from './context.ts';
 import { tryControl } from './control-trial.ts';
 import { holdForms } from './form-hold.ts';
 import type { Leave } from './guard-causes.ts';
-import { armedGuard, type TabGuard } from './tab-guard.ts';
+import { armedGuard, guardOf, type TabGuard } from './tab-guard.ts';
 
 /** Who waits for the owner. `open` asks before it has a tab. */
 type Asker = TabAccess | (Pick<TabAccess, 'agent' | 'deadline' | 'signal'> & { tab?: undefined });
+
+interface Judgement {
+  request: AccessRequest;
+  decision: Exclude<Decision, { verdict: 'deny' }>;
+  control?: string;
+}
 
 function requestFor(
   state: State,
@@ -55,8 +62,15 @@ async function beginUnder(
   );
 }
 
+/** A repeat of the call has the same key, and so picks up the owner's answer. */
+export function keyOf({ agent, tab }: TabAccess, call?: Call): () => string {
+  return () => (call ? JSON.stringify([agent, tab.id, call]) : crypto.randomUUID());
+}
+
 export class Consent {
   #authorized?: { request: AccessRequest; byOwner: boolean };
+  /** The next step, as the card that the owner answered showed it. */
+  #sequel?: string;
 
   constructor(
     private readonly state: State,
@@ -64,24 +78,24 @@ export class Consent {
     private readonly onTab: () => AccessRequest,
   ) {}
 
-  /** `callKey` tells this call from others, so that repeating it picks up the owner's answer. */
   async authorize(access: Asker, callKey: () => string, describe: () => Promise<Change>): Promise<void> {
-    const { policy, requests, ledger } = this.state;
+    const { policy, requests } = this.state;
     const { agent, tab } = access;
     let preview: Preview | undefined;
     for (;;) {
       const change = withKnownSubmit(await describe(), access, callKey);
       const { origin, submits, summary, values } = change;
       const { remembered } = this.state.profiles;
-      const control = change.memorable && controlId(origin, change.memorable.key);
       const guard = tab && change.address === undefined ? await armedGuard(this.state, tab, origin) : undefined;
       const channels = guard?.channels ?? [];
-      const request = {
-        ...requestFor(this.state, agent, change),
-        isRemembered: control !== undefined && remembered.has(control),
-        hasOpenChannel: channels.length > 0,
+      const { request, decision, control } = this.#judge(agent, change, guard);
+      const grant = async (): Promise<void> => {
+        this.#authorized = { request, byOwner: true };
+        this.#sequel = change.sequel;
+        if (access.tab && guard) return beginUnder(guard, access, callKey(), change, 'allowed');
+        await this.#prepare(access, callKey);
+        return control && access.tab ? tryControl(this.state, access, control) : undefined;
       };
-      const decision = policy.permit({ ...request, unsettledSubmit: mayRepeatSend(ledger.current, change) });
       const isMoot = (): boolean => JSON.stringify(policy.decide(request)) !== JSON.stringify(decision);
       if (decision.verdict === 'allow') {
         if (access.tab && (await guard?.writes.cards.awaitAnswer(callKey(), access, isMoot))) continue;
@@ -91,6 +105,13 @@ export class Consent {
           return beginUnder(guard, access, callKey(), change, isFree ? 'free' : 'allowed');
         }
         return this.#prepare(access, callKey, decision.holdsForms, decision.holdsWrites && control);
+      }
+
+      const agreed = this.#sequel;
+      this.#sequel = undefined;
+      if (agreed !== undefined && agreed === (await change.terms?.())) {
+        requests.dropCall(callKey());
+        return grant();
       }
 
       // The preview scrolls to the control, so the change is read again after it.
@@ -112,15 +133,16 @@ export class Consent {
       // An answer counts only if it was there before the page was last read.
       if (asked.answer === 'once' || asked.answer === 'hour') {
         requests.drop(asked);
-        this.#authorized = { request, byOwner: true };
-        if (access.tab && guard) return beginUnder(guard, access, callKey(), change, 'allowed');
-        await this.#prepare(access, callKey);
-        return control && access.tab ? tryControl(this.state, access, control) : undefined;
+        return grant();
       }
       await requests.waitForOwner(asked, access, isMoot);
       if (!asked.answer) requests.drop(asked);
       preview = undefined;
     }
+  }
+
+  wouldAsk({ agent, tab }: TabAccess, change: Change): boolean {
+    return this.#judge(agent, change, guardOf(this.state, tab.chromeId)).decision.verdict === 'ask';
   }
 
   /** Throws unless input may go ahead at this instant. A frame's origin is judged as well as the tab's. */
@@ -135,6 +157,22 @@ export class Consent {
         next: 'Repeat the same call to ask.',
       });
     }
+  }
+
+  /** Throws a refusal. `control` is the ID under which the owner may always allow it. */
+  #judge(agent: string, change: Change, guard?: TabGuard): Judgement {
+    const { policy, profiles, ledger } = this.state;
+    const control = change.memorable && controlId(change.origin, change.memorable.key);
+    const request = {
+      ...requestFor(this.state, agent, change),
+      isRemembered: control !== undefined && profiles.remembered.has(control),
+      hasOpenChannel: Boolean(guard?.channels.length),
+    };
+    return {
+      request,
+      control,
+      decision: policy.permit({ ...request, unsettledSubmit: mayRepeatSend(ledger.current, change) }),
+    };
   }
 
   /** Puts the tab's form hold in place for input that rests on the hour or on a remembered `control`, and ends it for any other. */

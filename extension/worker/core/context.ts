@@ -1,4 +1,5 @@
 // What `operation.ts` hands to a tool.
+import type { Call } from '../../../actions/catalog.ts';
 import type { LoadedFile } from '../../../actions/files.ts';
 import type { Risk, Site } from '../../../actions/policy.ts';
 import type { SiteProfile } from '../../../actions/profile.ts';
@@ -21,6 +22,10 @@ export interface Change
   binding: string;
   /** Called only before the owner is asked, and again once they have answered. Throws if no answer could help. */
   preview?(): Promise<Preview>;
+  /** The `terms` of the call's next step, which this change's card shows too. */
+  sequel?: string;
+  /** All that such a card would show of this step. While that is the same, the owner's answer covers it. */
+  terms?(): Promise<string | undefined>;
 }
 
 /** What a card shows of the control's surroundings. */
@@ -49,9 +54,11 @@ export interface TabContext extends TabAccess {
   readonly bridgeOrigins: readonly string[];
   /**
    * Returns if the change may happen, after waiting for the owner where it must; otherwise throws. `describe` is
-   * called again after a wait, so it must read the page afresh.
+   * called again after a wait, so it must read the page afresh. A step gives the `call` that would make it alone.
    */
-  authorize(describe: () => Promise<Change>): Promise<void>;
+  authorize(describe: () => Promise<Change>, call?: Call): Promise<void>;
+  /** Whether the owner would be asked. Throws if no answer could allow it. */
+  wouldAsk(change: Change): boolean;
   /** Returns the function that stops listening. */
   onPolicyChange(listener: () => void): () => void;
   /** Notes that no profile recognised the page that has loaded at this address. */

@@ -74,6 +74,11 @@ export class GuardCards {
     }
   }
 
+  /** For a guard that has ended, after which no answer could be used. */
+  dropAll(): void {
+    for (const { request } of this.#live) this.state.requests.drop(request);
+  }
+
   /** Says whether it had to wait. Throws `denied` or `approval_pending`, so that no input is given in vain. */
   async awaitAnswer(callKey: string, access: TabAccess, isMoot: () => boolean): Promise<boolean> {
     const own = this.#live.filter(({ action }) => action.callKey === callKey).map(({ request }) => request);

@@ -7,7 +7,7 @@ import type { Fate, Untold } from './guard-writes.ts';
 import { guardOf } from './tab-guard.ts';
 
 const NEXT =
-  'Repeat the same call: it waits for the owner, and then lets that request go once. If the page has changed (a menu or dialog closed, a row gone, a tick that is not saved), reload and redo the steps that led to it.';
+  'Repeat the same call: it waits for the owner, and then lets that request go once. If the page has changed (a menu or dialog closed, a row gone, a tick that is not saved, text already added), reload and redo the steps that led to it.';
 
 const FENCED =
   'Chrome threw its debugger out during this call, so any write was blocked with no card. If the site shows an error or has not changed, do it again.';

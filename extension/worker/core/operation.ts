@@ -1,6 +1,7 @@
 // Runs one operation on a tab: in its turn, within its deadline, and only while the owner still allows it.
 
 import type { Effect } from '../../../actions/action.ts';
+import type { Call } from '../../../actions/catalog.ts';
 import { failureOf, PosternError } from '../../../actions/errors.ts';
 import type { LoadedFile } from '../../../actions/files.ts';
 import { LIMITS } from '../../../actions/limits.ts';
@@ -9,7 +10,7 @@ import { originNotAllowed, tabNotFound } from '../../../authz/tabs.ts';
 import type { Connection } from '../state/bridge.ts';
 import type { HeldTab } from '../state/held-tabs.ts';
 import type { State } from '../state/state.ts';
-import { Consent } from './consent.ts';
+import { Consent, keyOf } from './consent.ts';
 import type { Change, TabAccess, TabContext } from './context.ts';
 import { Input } from './input.ts';
 import { noteOtherSoftware, profileOf } from './site-profile.ts';
@@ -39,7 +40,7 @@ export interface TabWork extends Caller {
   throughHistory?: boolean;
   /** It replaces the tab's page, so it needs no living one. */
   loads?: boolean;
-  callKey?: () => string;
+  call?: Call;
 }
 
 function linkLost(): PosternError {
@@ -58,7 +59,7 @@ class Operation {
     connection: Connection,
   ) {
     const { browser, policy, bridge, tabs } = state;
-    const { agent, files = [], callKey = () => crypto.randomUUID() } = work;
+    const { agent, files = [] } = work;
     const tab = claimTab(state, work.tab, agent);
     const withinMs = Math.min(work.withinMs, LIMITS.callMs);
     const wallDeadline = Date.now() + withinMs;
@@ -88,7 +89,9 @@ class Operation {
       input,
       files,
       bridgeOrigins: bridge.origins,
-      authorize: (describe) => consent.authorize(access, callKey, () => describe().then(this.#noteChange)),
+      authorize: (describe, call = work.call) =>
+        consent.authorize(access, keyOf(access, call), () => describe().then(this.#noteChange)),
+      wouldAsk: (change) => consent.wouldAsk(access, change),
       onPolicyChange: (listener) => policy.changed.on(listener),
       noteOtherSoftware: (address) => noteOtherSoftware(state, address),
       openedTabs: async () =>

@@ -156,6 +156,19 @@ export class TabGuard implements Guard {
     await guard.arm();
   }
 
+  /** Call before closing the tab, since a page runs on for a moment after Chrome has taken the debugger from it. */
+  async unload(): Promise<void> {
+    const { signals, events, dialog } = this.#chromeTab.debugger;
+    if (!this.#armed || dialog) return;
+    const { promise: unloaded, resolve } = Promise.withResolvers<unknown>();
+    const stop = events.on(
+      ({ method, params }) => method === 'Page.frameNavigated' && !params.frame.parentId && resolve(true),
+    );
+    signals.blankPage().catch(resolve);
+    await Promise.race([unloaded, sleep(HUNG_MS)]);
+    stop();
+  }
+
   end(): void {
     const { guards, tabs, browser } = this.state;
     if (guards.of(this.chromeId) !== this) return;
@@ -163,6 +176,7 @@ export class TabGuard implements Guard {
     const { signals } = this.#chromeTab.debugger;
     for (const stop of this.#stops) stop();
     this.#listening?.abort();
+    this.writes.cards.dropAll();
     this.#disarm();
     if (this.#isFenced) void this.#chromeTab.setFence(false);
     void signals.leave();

@@ -1,12 +1,16 @@
 // Chrome, as the levels above see it. Construct it in the worker's first turn, since it adds listeners.
 import { PosternError } from '../../../actions/errors.ts';
+import type { HoverStyles } from '../../shared/page-calls/snapshot.ts';
 import { hostPattern } from '../../shared/ui-protocol.ts';
+import { BoundedMap } from '../lib/bounded-map.ts';
 import { Emitter } from '../lib/emitter.ts';
 import type { CdpEvent } from './cdp.ts';
 import { ChromeTab } from './chrome-tab.ts';
 import { Navigations } from './navigations.ts';
 import { Stores } from './stores.ts';
 import { TabGroups } from './tab-groups.ts';
+
+const SITES_REMEMBERED = 20;
 
 export class Browser {
   readonly stores = new Stores();
@@ -16,6 +20,7 @@ export class Browser {
   /** The owner pressed "Cancel" on Chrome's debugging banner. A crash or another extension's frame also detaches. */
   readonly debuggingCancelled = new Emitter();
   readonly #navigations = new Navigations();
+  readonly #hoverStyles = new BoundedMap<string, HoverStyles>(SITES_REMEMBERED);
   readonly #tabs = new Map<number, ChromeTab>();
 
   constructor() {
@@ -35,7 +40,7 @@ export class Browser {
 
   tab(chromeId: number): ChromeTab {
     const onSecret = (value: string): void => this.secretSeen.emit({ chromeId, value });
-    const tab = this.#tabs.get(chromeId) ?? new ChromeTab(chromeId, this.#navigations, onSecret);
+    const tab = this.#tabs.get(chromeId) ?? new ChromeTab(chromeId, this.#navigations, this.#hoverStyles, onSecret);
     this.#tabs.set(chromeId, tab);
     return tab;
   }

@@ -1,4 +1,5 @@
 // One of Chrome's tabs, with its debugger and the ports to its documents.
+import type { HoverStyles } from '../../shared/page-calls/snapshot.ts';
 import { BoundedMap } from '../lib/bounded-map.ts';
 import { Debugger } from './debugger.ts';
 import type { NavigationStep, Navigations } from './navigations.ts';
@@ -39,6 +40,8 @@ export class ChromeTab {
   constructor(
     readonly id: number,
     private readonly navigations: Navigations,
+    /** By origin, for all tabs. */
+    readonly hoverStyles: Map<string, HoverStyles>,
     private readonly onSecret: (value: string) => void,
   ) {
     this.debugger = new Debugger(id);

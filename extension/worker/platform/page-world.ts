@@ -1,12 +1,15 @@
 // The scripts that the debugger runs in a page's own world. They give it no input, and nothing is trusted to them: a
-// page that fools one only gives an element a ref, or its agent a note.
+// page that fools one only gives an element a ref, its agent a note, or itself less time to answer input.
 import type { Prompt } from '../../shared/page-calls/snapshot.ts';
 import {
   ASK_LISTENERS_EVENT,
+  ASK_TIMERS_EVENT,
   LISTENERS_EVENT,
   type ListenerKind,
   PRINT_EVENT,
   PROMPT_MARK,
+  TIMERS_EVENT,
+  type TimerReport,
 } from '../../shared/page-protocol.ts';
 
 const KINDS: Record<ListenerKind, string[]> = {
@@ -60,6 +63,60 @@ function watchListeners(askEvent: string, tellEvent: string, kindOf: Record<stri
   }
 }
 
+/** Notes when each timer is due, so that Postern's world waits only for those that an input set off. */
+function watchTimers(askEvent: string, tellEvent: string): void {
+  type Method = (...args: unknown[]) => unknown;
+  type Timer = TimerReport['pending'][number];
+  const SOON_MS = 2000;
+  // An earlier copy answers this.
+  if (!dispatchEvent(new Event(askEvent, { cancelable: true }))) return;
+  const pending = new Map<unknown, Timer>();
+  const now = performance.now.bind(performance);
+  let running: Timer | undefined;
+  let seen = 0;
+
+  function set(real: Method, self: unknown, [callback, ...rest]: unknown[], repeats: boolean): unknown {
+    if (typeof callback !== 'function') return Reflect.apply(real, self, [callback, ...rest]);
+    const delay = Math.max(0, Number(rest[0]) | 0);
+    function fire(this: unknown, ...args: unknown[]): unknown {
+      running = timer;
+      if (repeats) Object.assign(timer, { turn: timer.turn + 1, dueAt: now() + delay });
+      else pending.delete(id);
+      try {
+        return Reflect.apply(callback as Method, this, args);
+      } finally {
+        running = undefined;
+      }
+    }
+    const id = Reflect.apply(real, self, [fire, ...rest]) as number;
+    const timer = { root: running?.root ?? id, turn: running ? running.turn + 1 : 0, dueAt: now() + delay };
+    pending.set(id, timer);
+    seen++;
+    return id;
+  }
+  function clear(real: Method, self: unknown, args: unknown[]): unknown {
+    pending.delete(Number(args[0]));
+    return Reflect.apply(real, self, args);
+  }
+  function wrap(name: string, apply: typeof clear): void {
+    // A frame's function can be lent to another window, whose timers are its own.
+    const own: typeof clear = (real, self, args) =>
+      ((self ?? window) === window ? apply : Reflect.apply)(real, self, args);
+    Reflect.set(window, name, new Proxy(Reflect.get(window, name), { apply: own }));
+  }
+
+  wrap('setTimeout', (real, self, args) => set(real, self, args, false));
+  wrap('setInterval', (real, self, args) => set(real, self, args, true));
+  wrap('clearTimeout', clear);
+  wrap('clearInterval', clear);
+  addEventListener(askEvent, (ask) => {
+    ask.preventDefault();
+    const soon = now() + SOON_MS;
+    const detail: TimerReport = { seen, pending: [...pending.values()].filter(({ dueAt }) => dueAt < soon) };
+    dispatchEvent(new CustomEvent(tellEvent, { detail }));
+  });
+}
+
 /** Chrome's print dialog stops its page until the owner closes it, and a permission prompt shows only to them. */
 function watchPrompts(printEvent: string, mark: string): void {
   type Method = (...args: unknown[]) => unknown;
@@ -106,6 +163,7 @@ export const LISTENER_KINDS = Object.fromEntries(
 
 export const PAGE_WORLD_SCRIPT = [
   sourceOf(watchListeners, ASK_LISTENERS_EVENT, LISTENERS_EVENT, LISTENER_KINDS),
+  sourceOf(watchTimers, ASK_TIMERS_EVENT, TIMERS_EVENT),
   sourceOf(watchPrompts, PRINT_EVENT, PROMPT_MARK),
 ].join(';');
 

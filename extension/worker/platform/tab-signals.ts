@@ -48,6 +48,14 @@ function relay(binding: string, tellEvent: string): void {
   new MutationObserver(listen).observe(document, { childList: true });
 }
 
+/** Chrome turns scripts on again just before the document goes, so it is left with no timer, listener or frame. */
+function emptyAndLeave(): void {
+  for (let id = Number(setTimeout(() => undefined)); id > 0; id--) clearTimeout(id);
+  stop();
+  if (document.contentType === 'text/html') document.open();
+  location.replace('about:blank');
+}
+
 const WRAPPERS = [
   sourceOf(wrapFormSubmit, FORM_SUBMIT_EVENT),
   sourceOf(wrapOwnWindows, OWN_WINDOW_EVENT),
@@ -115,6 +123,14 @@ export class TabSignals {
     const sessions = [undefined, ...(this.frames ?? [])];
     const answers = sessions.map((sessionId) => this.send('Runtime.evaluate', { expression: '0' }, sessionId));
     return Promise.race([Promise.allSettled(answers), sleep(FLUSH_MS)]);
+  }
+
+  /** Puts a blank page in the place of the tab's own, which runs no more script and so cannot ask "Leave site?". */
+  async blankPage(): Promise<void> {
+    const sessions = [undefined, ...(this.frames ?? [])];
+    const stopping = sessions.map((id) => this.send('Emulation.setScriptExecutionDisabled', { value: true }, id));
+    await Promise.allSettled(stopping);
+    await this.send('Runtime.evaluate', { expression: sourceOf(emptyAndLeave) });
   }
 
   async leave(): Promise<void> {

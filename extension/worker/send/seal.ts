@@ -10,6 +10,7 @@ import type { TabAccess } from '../core/context.ts';
 import { frameById, frameOrTop } from '../core/frames.ts';
 import { digestOf, type Sealers } from '../core/sealer.ts';
 import type { State } from '../state/state.ts';
+import { abridge } from './abridge.ts';
 import { formSealer } from './form.ts';
 import { messageSealer } from './message.ts';
 
@@ -59,5 +60,7 @@ export async function seal(state: State, context: TabAccess, args: Args<'seal'>)
   });
   if (!bridge.connection) throw new PosternError('browser_disconnected', 'The link to the bridge was lost.');
   await bridge.connection.remote.request('sealed', factsOf(sealed));
-  return { head: { tab: tab.id, snapshot_id: snapshotId, digest, payload } };
+  const shown = args.abridge ? abridge(payload, changes.writtenIn(tab.id)) : payload;
+  const isCut = args.abridge && JSON.stringify(shown) !== JSON.stringify(payload);
+  return { head: { tab: tab.id, snapshot_id: snapshotId, digest, payload: shown, ...(isCut && { abridged: true }) } };
 }

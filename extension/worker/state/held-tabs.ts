@@ -23,6 +23,8 @@ const heldTabSchema = z.object({
   groupId: z.number(),
   /** Its group was dissolved for being idle. It joins again before its next use. */
   isParked: z.boolean().optional(),
+  /** `draft` opened it, and it closes once its message is sent. */
+  isForOneSend: z.boolean().optional(),
   origin: z.string(),
 });
 type StoredTab = z.infer<typeof heldTabSchema>;
@@ -53,6 +55,8 @@ export interface HeldTab extends StoredTab {
   doing?: string;
   /** Its latest send did not go, and it has had no other work since. */
   hasUnsent?: boolean;
+  /** The call that opened it waits for the owner, and its repeat goes on here. */
+  awaitedDraft?: string;
   /** What the last `download` left in the way of Chrome's own downloads. */
   fileCatch?: { end(): void };
   /** When it was last used, on the `performance.now()` clock. */
@@ -189,7 +193,7 @@ export class HeldTabs {
     return tab.regrouping;
   }
 
-  update(tab: HeldTab, change: Partial<Pick<HeldTab, 'owner' | 'origin' | 'chromeId'>>): void {
+  update(tab: HeldTab, change: Partial<Pick<HeldTab, 'owner' | 'origin' | 'chromeId' | 'isForOneSend'>>): void {
     if (Object.entries(change).every(([key, value]) => tab[key as keyof HeldTab] === value)) return;
     Object.assign(tab, change);
     this.#save();

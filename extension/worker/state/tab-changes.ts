@@ -15,6 +15,7 @@ export class TabChanges {
   /** The latest, and the latest before it by another tab. */
   readonly #changes = new BoundedMap<string, TabChange[]>(SUBJECTS_KEPT);
   readonly #typed = new BoundedMap<string, string[]>(LIMITS.tabsPerAgent);
+  readonly #written = new BoundedMap<string, string[]>(LIMITS.tabsPerAgent);
   readonly #stored: Stored<[string, TabChange[]][]>;
   #saving: ReturnType<typeof setTimeout> | undefined;
 
@@ -44,10 +45,27 @@ export class TabChanges {
     const all = [...new Set([...this.typedIn(tab), ...texts])].slice(-LIMITS.fields);
     this.#typed.delete(tab);
     this.#typed.set(tab, all);
+    this.noteWritten(tab, values);
   }
 
   typedIn(tab: string): string[] {
     return this.#typed.get(tab) ?? [];
+  }
+
+  /** The latest texts that an agent gave, of any length, for a seal that abridges the rest. */
+  noteWritten(tab: string, values: unknown[]): void {
+    const all = [...this.writtenIn(tab), ...values.filter((value) => typeof value === 'string')];
+    let room = LIMITS.valueChars;
+    const isPastRoom = ({ length }: string): boolean => {
+      room -= length + 1;
+      return room < -1;
+    };
+    this.#written.delete(tab);
+    this.#written.set(tab, all.slice(all.findLastIndex(isPastRoom) + 1));
+  }
+
+  writtenIn(tab: string): string[] {
+    return this.#written.get(tab) ?? [];
   }
 
   lastElsewhere(subject: string, tab: string): TabChange | undefined {

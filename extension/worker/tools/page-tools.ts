@@ -15,10 +15,11 @@ import { answerDialog } from './act/dialog.ts';
 import { download } from './act/download.ts';
 import { drag } from './act/drag.ts';
 import { fill } from './act/fill.ts';
+import { fillThen, sequelOf } from './act/fill-then.ts';
 import { activate, press } from './act/gestures.ts';
 import { scroll } from './act/scroll.ts';
 import { upload } from './act/upload.ts';
-import { draft } from './draft/draft.ts';
+import { draftThenSeal } from './draft/then-seal.ts';
 import { navigate } from './navigate/navigate.ts';
 import { screenshot } from './observe/screenshot.ts';
 import { read, snapshot } from './observe/snapshot.ts';
@@ -37,12 +38,11 @@ const HANDLERS = {
   press,
   drag,
   dialog: answerDialog,
-  draft,
 } satisfies {
   [Name in ActionName]?: (context: TabContext, args: Args<Name>) => Promise<ReplyTo<Name>>;
 };
 
-type PageCall = Extract<Call, { action: keyof typeof HANDLERS | 'seal' | 'download' }>;
+type PageCall = Extract<Call, { action: keyof typeof HANDLERS | 'draft' | 'seal' | 'download' }>;
 type Handler = (context: TabContext, args: PageCall['args']) => Promise<Reply>;
 
 /** The origin of an address that an agent wants to load. If it is not allowed, the owner gets a request for it. */
@@ -68,25 +68,28 @@ export function runOnPage(state: State, work: Omit<TabWork, 'effect'>, call: Pag
   const { effect } = ACTIONS[call.action];
   const route = routeOf(state, agent, call);
   const handle = (context: TabContext): Promise<Reply> => {
+    if (call.action === 'draft') return draftThenSeal(state, context, call.args);
     if (call.action === 'seal') return seal(state, context, call.args);
     if (call.action === 'download') return download(state, context, call.args);
     return (HANDLERS[call.action] as Handler)(context, call.args);
   };
-  const callKey = (): string => JSON.stringify([agent, tab, call]);
-  return runOnTab(state, { ...work, ...route, effect, callKey }, async (context) => {
+  return runOnTab(state, { ...work, ...route, effect, call }, async (context) => {
     // A new draft or seal withdraws the send that waits in its tab.
     if (effect === 'prepare')
       await state.ledger.update((ledger, now) => abandon(ledger, (send) => send.tab === tab, 'withdrawn', now));
     refuseWhileSendWaits(state, agent, tab);
+    if (call.action === 'navigate') state.tabs.update(context.tab, { isForOneSend: undefined });
     if (call.action === 'fill')
       state.changes.noteTyped(
         tab,
         call.args.fields.map(({ value }) => value),
       );
     const mayChangeDraft = effect === 'change' || effect === 'prepare';
-    const work = (): Promise<Reply> =>
-      mayChangeDraft ? withDraft(state, context, () => handle(context)) : handle(context);
-    const answer = (): Promise<Reply> => withLocation(state, context, work, effect === 'change');
+    const run = (step: () => Promise<Reply>): Promise<Reply> =>
+      withLocation(state, context, mayChangeDraft ? () => withDraft(state, context, step) : step, effect === 'change');
+    const sequel = call.action === 'fill' && sequelOf(call.args);
+    if (call.action === 'fill' && sequel) return fillThen(context, call.args, sequel, run);
+    const answer = (): Promise<Reply> => run(() => handle(context));
     return route.destination ? guardingRedirects(state, context, route.destination, answer) : answer();
   });
 }

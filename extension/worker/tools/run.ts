@@ -9,6 +9,7 @@ import { BoundedMap } from '../lib/bounded-map.ts';
 import type { State } from '../state/state.ts';
 import { handoff, pickFiles } from './ask-owner.ts';
 import { checkFiles } from './check-files.ts';
+import { draftInNewTab } from './draft-tab.ts';
 import { runOnPage } from './page-tools.ts';
 import { closeTab, listTabs, openTab } from './tabs.ts';
 
@@ -46,6 +47,7 @@ async function run(state: State, command: Command, signal: AbortSignal): Promise
   await checkFiles(call, files);
   const caller = { agent, withinMs, signal, grant: command.grant, deed: deedOf(call.action) };
 
+  if (call.action === 'draft' && call.args.url !== undefined) return draftInNewTab(state, caller, call, files);
   switch (call.action) {
     case 'tabs':
       return listTabs(state, agent);

@@ -11,6 +11,7 @@ import { type Caller, runOnTab } from '../core/operation.ts';
 import { locationOf, withLocation } from '../core/redact-reply.ts';
 import { guardingRedirects } from '../core/redirect-guard.ts';
 import { claimTab, refreshTab } from '../core/tab-access.ts';
+import { guardOf } from '../core/tab-guard.ts';
 import type { State } from '../state/state.ts';
 import { load } from './navigate/navigate.ts';
 import { destinationOf, refuseWhileSendWaits } from './page-tools.ts';
@@ -30,7 +31,7 @@ export async function listTabs(state: State, agent: string): Promise<ReplyTo<'ta
   return { head: { tabs: (await Promise.all(listed)).flat(), browsers: [browser] } };
 }
 
-export async function openTab(state: State, caller: Required<Caller>, { url }: Args<'open'>): Promise<Reply> {
+export async function openTab(state: State, caller: Required<Caller>, { url, find }: Args<'open'>): Promise<Reply> {
   const { browser, policy, tabs } = state;
   const { agent } = caller;
   const destination = destinationOf(state, agent, url);
@@ -53,7 +54,7 @@ export async function openTab(state: State, caller: Required<Caller>, { url }: A
   });
   const withinMs = deadline - performance.now();
   return runOnTab(state, { ...caller, withinMs, tab, effect: 'move', destination, loads: true }, (context) =>
-    guardingRedirects(state, context, destination, () => withLocation(state, context, () => load(context, url))),
+    guardingRedirects(state, context, destination, () => withLocation(state, context, () => load(context, url, find))),
   );
 }
 
@@ -61,7 +62,10 @@ export async function closeTab(state: State, id: string, agent: string): Promise
   const tab = claimTab(state, id, agent);
   await refreshTab(state, tab);
   refuseWhileSendWaits(state, agent, id);
-  if (!tab.shared) await state.browser.tab(tab.chromeId).close();
+  if (!tab.shared) {
+    await guardOf(state, tab.chromeId)?.unload();
+    await state.browser.tab(tab.chromeId).close();
+  }
   state.tabs.release(tab);
   return { head: { tab: id, closed: !tab.shared } };
 }

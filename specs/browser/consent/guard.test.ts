@@ -33,12 +33,7 @@ beforeAll(async () => {
   approvals = await ApprovalsPage.open(browser);
 });
 
-/** The pages of earlier tests, whose timers can still fire as they close. */
-const closed = new Set();
-const posts = () =>
-  site.requests
-    .filter(({ method, headers }) => method !== 'GET' && !closed.has(headers.referer))
-    .map(({ path }) => path);
+const posts = () => site.requests.filter(({ method }) => method !== 'GET').map(({ path }) => path);
 const click = (name = 'Go', nth = 0) => agent.call('activate', { ref: refIn(page, name, nth) });
 const fill = (name, value) => agent.call('fill', { fields: [{ ref: refIn(page, name), value }] });
 const tabOf = () => browser.find(({ url }) => url === page.url, 'the page');
@@ -46,7 +41,6 @@ const tabOf = () => browser.find(({ url }) => url === page.url, 'the page');
 const tryPost = async (path) => (await tabOf()).eval(`() => ${post(path)}.then(() => 'left', () => 'stopped')`);
 
 async function open(html) {
-  if (page) closed.add(page.url);
   for (const { tab } of (await agent.must('tabs')).tabs) await agent.must('close', { tab });
   await until(async () => (await approvals.count('Deny')) === 0, 'their cards to go');
   site.requests.length = frames.length = 0;
@@ -250,6 +244,28 @@ test('background writes raise no card, and the popup lists them; an open socket 
     await ui.shows('POST /ajax action=heartbeat');
     await audit(ui, 'popup-guard');
   });
+});
+
+test('closing a tab lets nothing go: no stopped write, no timer, no beacon, and it asks no "Leave site?"', async () => {
+  const busy = `setInterval(() => fetch('/tick', { method: 'POST', keepalive: true }).catch(() => {}), 8);
+    onpagehide = () => navigator.sendBeacon('/bye'); onbeforeunload = (event) => event.preventDefault()`;
+  for (let round = 0; round < 3; round++) {
+    await open(button(`${post('/order')}; ${busy}`));
+    expect((await click()).error).toBe('approval_pending');
+    await agent.must('close');
+    // A later load shows that the server has caught up.
+    await agent.must('open', { url: site.page('') });
+    expect(posts()).toEqual([]);
+  }
+});
+
+test("the owner's own input ends the guard, and its cards go with it", async () => {
+  await open(button(post('/order')));
+  await click();
+  await until(() => approvals.count('Deny'), 'the card');
+  await (await tabOf()).send('Input.dispatchKeyEvent', { type: 'keyDown', key: 'Shift' });
+  await expect.poll(() => approvals.count('Deny')).toBe(0);
+  expect(posts()).toEqual([]);
 });
 
 test("beside another extension's frame, which throws the debugger out, the tab still writes nothing", async () => {

@@ -70,7 +70,11 @@ image "A fern"
     ]);
     await run('d.showModal()');
     const behind = outlineOf(await agent.must('snapshot'));
-    expect(behind).toContain('@ button "Far" [unreachable: covered by dialog "Cookies"]');
+    expect(behind).toContain('@ button "Under the bar" [unreachable: covered by dialog "Cookies"]');
+    expect([behind.match(/covered by/g)?.length, behind.match(/\[unreachable\]/g)?.length]).toEqual([1, 4]);
+    expect(outlineOf(await agent.must('snapshot', { find: 'Far' }))).toBe(
+      '@ button "Far" [unreachable: covered by dialog "Cookies"]',
+    );
     expect(behind).toMatch(/@ button "Accept"$/m);
   });
 

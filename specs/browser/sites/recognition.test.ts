@@ -30,6 +30,16 @@ test('a profile that is recognised late adds the gate and no freedom', async () 
   expect(site.records).toEqual([]);
 });
 
+test('a draft in a new tab that waits for the owner goes on in that tab when it is repeated', async () => {
+  await sender.settleAll();
+  await sender.clear();
+  const args = { ...MAIL, url: site.page(mailbox()), seal: true };
+  expect((await sender.attempt('draft', args)).error).toBe('approval_pending');
+  await sender.approvals.answer('Allow once');
+  const { tab, payload } = await agent.must('draft', args);
+  expect([payload.to, (await agent.must('tabs')).tabs]).toMatchObject([MAIL.to, [{ tab }]]);
+});
+
 test('a page that the bound profile does not fit gets no generic rules', async () => {
   await sender.setup.owner.setMode(site.origin, 'Act');
   const html = `<b data-account>alice@example.test</b><form method=post><textarea></textarea><button onclick="record('sent')">Go</button></form>`;

@@ -6,16 +6,18 @@ import { withDomCache } from '../../dom/dom-cache.ts';
 import { handleOf, resolveHandle } from '../../dom/handles.ts';
 import { redact } from '../../dom/secrets.ts';
 import { activeElement } from '../../dom/tree.ts';
+import { isDisabled } from '../../elements/field-state.ts';
 import { surfaceOf } from '../../elements/hit-test.ts';
 import { hoverTargetOf } from '../../elements/hover-rules.ts';
 import { asState, editableKind, fieldFor, optionsNamed, refuseFormat } from '../../input/fields.ts';
 import { refuseInert } from '../../input/gestures.ts';
 import { reachPoint } from '../../input/points.ts';
-import { scrollIntoReach, scrollIntoSight } from '../../input/scroll-into-view.ts';
+import { scrollIntoReach, scrollIntoSight, scrollToPlacement } from '../../input/scroll-into-view.ts';
 import { waitForStable } from '../../input/stability.ts';
 import { resolveRef } from '../../refs/refs.ts';
 import { isField } from '../../seal/form-group.ts';
 import { stateOfForm } from '../../seal/form-reading.ts';
+import { isVisible } from '../../visibility/index.ts';
 import { stakeOf } from './stake.ts';
 
 const OUTLINE = { outline: '3px solid #e8590c', outlineOffset: '3px' };
@@ -39,12 +41,15 @@ function readBack(control: Element, interaction: Interaction): Stake['fields'] {
 
 /** It scrolls to the control, as the action itself would. */
 export async function previewAction({ entry, ...action }: ParamsOf<'previewAction'>): Promise<ActionPreview> {
-  const { ref, interaction, at } = action;
+  const { ref, interaction, at, aheadOf } = action;
   const element = entry ? fieldFor(resolveRef(ref)) : resolveRef(ref);
+  // Filling the fields may be what enables it.
+  const isUnready = aheadOf !== undefined && isDisabled(element) && isVisible(element);
   if (entry) refuseValue(element, entry);
-  else if (interaction !== 'upload') refuseInert(element, interaction);
+  else if (interaction !== 'upload' && !isUnready) refuseInert(element, interaction);
+  if (isUnready) scrollToPlacement(element, 0);
   // Keys reach a focused field under its own suggestions, and a cover may be on its way out.
-  if (activeElement() !== element || (!entry && typeof interaction !== 'object')) {
+  else if (activeElement() !== element || (!entry && typeof interaction !== 'object')) {
     const shown = hoverTargetOf(element) ?? element;
     const isClick = shown === element && !at && ['click', 'double', 'context'].includes(String(interaction));
     const reach = isClick ? scrollIntoReach : scrollIntoSight;
@@ -52,9 +57,9 @@ export async function previewAction({ entry, ...action }: ParamsOf<'previewActio
     if (at && shown === element) await reachPoint({ element, stillValid: () => true }, at);
   }
   resolveRef(ref);
-  const { stake, binding } = withDomCache(() => stakeOf(element, interaction));
+  const { stake, binding } = withDomCache(() => stakeOf(element, action));
   const isCommit = action.risk.plainly === 'commits' || action.risk.submits?.method === 'POST';
-  const fields = action.sitePolicy.isGuarded && isCommit ? readBack(element, interaction) : undefined;
+  const fields = action.sitePolicy.isGuarded && isCommit && !aheadOf ? readBack(element, interaction) : undefined;
   return { handle: handleOf(element), stake: { ...stake, fields }, binding: binding + JSON.stringify(fields ?? '') };
 }
 

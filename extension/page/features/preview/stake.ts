@@ -1,7 +1,6 @@
 // What a control would act on: "Pay" means little without its row, and "Delete" without what is selected.
-import type { Interaction } from '../../../../actions/policy.ts';
 import { withoutTokens } from '../../../shared/address-tokens.ts';
-import type { ActionPreview, Stake } from '../../../shared/page-calls/input.ts';
+import type { ActionPreview, ActionRequest, Stake } from '../../../shared/page-calls/input.ts';
 import { handleOf } from '../../dom/handles.ts';
 import { noteSecrets, redact } from '../../dom/secrets.ts';
 import { shorten } from '../../dom/strings.ts';
@@ -9,7 +8,7 @@ import { formAround } from '../../dom/submission.ts';
 import { closest, contains, descendants } from '../../dom/tree.ts';
 import { holdsValue } from '../../elements/field-state.ts';
 import { changedFields } from '../../elements/touched.ts';
-import { contentOf, mayPress } from '../../input/action-facts.ts';
+import { aboutToChange, contentOf, mayPress } from '../../input/action-facts.ts';
 import { RowContextReader } from '../../refs/row-context.ts';
 import { contextOf, isAmount } from '../../seal/form-context.ts';
 import { BUTTON, groupOf, isField } from '../../seal/form-group.ts';
@@ -71,21 +70,28 @@ function linkOf(control: Element): string | undefined {
   return withoutTokens(redact(new URL(address, document.baseURI).href));
 }
 
-function typedFor(control: Element): Stake['typed'] {
+function typedFor(control: Element, isLeftOut: (field: Element) => boolean): Stake['typed'] {
   if (isField(control) || formAround(control)?.matches('[method], [action]')) return undefined;
   const { fields } = groupOf(control);
-  const typed = [...changedFields()].filter(([field]) => fields.includes(field) && isRendered(field));
+  const typed = [...changedFields()].filter(
+    ([field]) => fields.includes(field) && isRendered(field) && !isLeftOut(field),
+  );
   return typed.map(([field, { name }]) => ({ label: name || 'Typed', value: contentOf(field) }));
 }
 
-export function stakeOf(control: Element, interaction: Interaction): Omit<ActionPreview, 'handle'> {
+export function stakeOf(control: Element, action: ActionRequest): Omit<ActionPreview, 'handle'> {
+  const { interaction } = action;
+  const isLeftOut = aboutToChange(action);
   noteSecrets();
   const around = rowsAndDialog(control);
   const link = interaction === 'fill' ? undefined : linkOf(control);
   if (!mayPress(control, interaction)) return { stake: { around, link }, binding: '' };
 
   const isInRow = around.some(({ place }) => place === 'row');
-  const items = isInRow && closest(control, (each) => each.matches('tr, [role=row]')) ? [] : selectedItems(control);
+  const items =
+    isInRow && closest(control, (each) => each.matches('tr, [role=row]'))
+      ? []
+      : selectedItems(control).filter((item) => !isLeftOut(item));
   const rows = items.slice(0, ROWS_SHOWN).map((item) => textOf(item, control, ' · ', LONGEST_ROW));
   const near = around.length > 0 ? [] : linesNear(control);
   const lines = near
@@ -96,5 +102,5 @@ export function stakeOf(control: Element, interaction: Interaction): Omit<Action
   // Other words near a button come and go, as in a chat, and must not void every answer.
   const amounts = around.flatMap(({ text }) => text.split(/\n| · /)).filter((text) => isAmount({ text }));
   const binding = JSON.stringify([items.map(handleOf), amounts]);
-  return { stake: { around, selected, link, typed: typedFor(control) }, binding };
+  return { stake: { around, selected, link, typed: typedFor(control, isLeftOut) }, binding };
 }

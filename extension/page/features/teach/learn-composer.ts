@@ -1,4 +1,5 @@
 // Works out a composer's hooks at the instant that the owner sends from it, and tries them.
+
 import { PosternError } from '../../../../actions/errors.ts';
 import type { Fallbacks, SiteProfile } from '../../../../actions/profile.ts';
 import type { SentByHand } from '../../../shared/page-calls/teaching.ts';
@@ -6,6 +7,7 @@ import { addressesIn } from '../../../shared/sites/addresses.ts';
 import { alternativesOf, type Finder } from '../../../shared/sites/fallbacks.ts';
 import { mended } from '../../../shared/sites/overlay.ts';
 import { plainText } from '../../dom/plain-text.ts';
+import { ACTING_BUTTON } from '../../dom/submission.ts';
 import { nameOf } from '../../elements/names.ts';
 import { accountIfKnown } from '../../profile/account.ts';
 import { alone, type Composer, isPlain, openComposers, partsOf, sendControl } from '../../profile/composers.ts';
@@ -32,7 +34,6 @@ export interface Writing {
 
 export type LearntComposer = Pick<SentByHand, 'kind' | 'composer' | 'sendLabel' | 'text' | 'mends'>;
 
-const BUTTON = 'button, input[type=submit], input[type=button], input[type=image], [role=button]';
 const NEARBY = 5;
 /** Its label may stand for anything, and one message does not show where the site keeps that. */
 const CHIP = {
@@ -64,7 +65,7 @@ function sendButtonNear(editor: Element): Element | undefined {
     [...button.attributes].some(({ value }) => /(^|[^a-z])(send|submit)([^a-z]|$)/i.test(value));
   let scope = editor.parentElement;
   for (let depth = 0; scope && depth < NEARBY; depth++, scope = scope.parentElement) {
-    const buttons = findAll(scope, BUTTON).filter(
+    const buttons = findAll(scope, ACTING_BUTTON).filter(
       (button) => isRendered(button) && saysSend(button) && !button.ariaHasPopup,
     );
     if (buttons.length > 0) return buttons.length === 1 ? buttons[0] : undefined;

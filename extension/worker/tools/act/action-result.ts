@@ -16,7 +16,8 @@ import { awaitCommit, awaitFetches, readNewPage, timeLeft } from '../navigate/wa
 import { changesReply, snapshotReply } from '../observe/snapshot.ts';
 
 export type InputReply = ReplyTo<'activate'>;
-export type Review = () => Promise<ChangeOptions>;
+/** `later` leaves the changes for the call's next step to list. */
+export type Review = (watch: TabWatch) => Promise<ChangeOptions | 'later'>;
 
 /** How long Chrome may take to act on a page's request for a navigation or a window. */
 const HANDOVER_MS = 300;
@@ -98,12 +99,13 @@ export async function resultOfInput(
 ): Promise<InputReply> {
   const { top } = frame;
   const idle = await idleIn(context, watch, frame);
-  const options = idle && (await review?.());
+  const options = idle && (await review?.(watch));
   const hasLeft = (watch.stage !== 'none' && watch.stage !== 'ended') || (!idle && frame === top);
   if (hasLeft && (await awaitCommit(context, watch, top.documentId))) return navigatedTo(readNewPage(context, watch));
   if (!idle) await awaitFetches(watch, timeLeft(context, LIMITS.settleMs), () => top.call('waitForDomIdle'));
   try {
     if (idle?.rerouted) return await navigatedTo(snapshotReply(context));
+    if (options === 'later') return { head: { tab: context.tab.id } };
     const { head, page } = await changesReply(context, options, top);
     return { head: { ...head, ...(idle?.isDone === false && { loading: true }) }, page };
   } catch (thrown) {

@@ -53,22 +53,28 @@ export function changeOf(origin: string, parts: ActionFacts[], shown: Pick<Chang
   };
 }
 
+export type GivenAction = Omit<ActionRequest, 'sitePolicy'>;
+
+export async function describeAction<Given extends GivenAction>(
+  context: TabContext,
+  frame: Frame,
+  given: Given,
+): Promise<[AllowedAction & Given, ActionFacts]> {
+  const ask = (sitePolicy: SitePolicy): Promise<ActionFacts> => frame.call('describeAction', { ...given, sitePolicy });
+  const { sitePolicy, answer } = await describeUnderPolicy(context, frame, ask);
+  return [{ ...given, sitePolicy, risk: answer.risk }, answer];
+}
+
 /** Returns once these may be done to their refs' elements, as one change. `phrase` words it for the owner. */
-export async function allow<Given extends Omit<ActionRequest, 'sitePolicy'>>(
+export async function allow<Given extends GivenAction>(
   context: TabContext,
   actions: [Frame, Given][],
   phrase: (...subjects: string[]) => string,
   values: Change['values'] = [],
 ): Promise<[AllowedAction & Given, ...AllowedAction[]]> {
   let allowed: (AllowedAction & Given)[] = [];
-  const describe = async ([frame, given]: [Frame, Given]): Promise<[AllowedAction & Given, ActionFacts]> => {
-    const ask = (sitePolicy: SitePolicy): Promise<ActionFacts> =>
-      frame.call('describeAction', { ...given, sitePolicy });
-    const { sitePolicy, answer } = await describeUnderPolicy(context, frame, ask);
-    return [{ ...given, sitePolicy, risk: answer.risk }, answer];
-  };
   await context.authorize(async () => {
-    const described = await Promise.all(actions.map(describe));
+    const described = await Promise.all(actions.map(([frame, given]) => describeAction(context, frame, given)));
     const parts = described.map(([, facts]) => facts);
     allowed = described.map(([action]) => action);
     const summary = phrase(...parts.map(({ subject }) => subject));

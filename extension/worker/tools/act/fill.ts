@@ -14,6 +14,9 @@ import { onceAllowed } from './prepare-tab.ts';
 import { previewOf } from './preview.ts';
 import { type Field, isOwnFault, type Located, setFields } from './set-fields.ts';
 
+/** For a click or a key that follows in the same call: adds it to the fields' change, where one card is to ask for both. */
+type Sequel = (change: Promise<Change>) => Promise<Change>;
+
 function noting(field: Field): (thrown: unknown) => undefined {
   return (thrown) => {
     if (!isOwnFault(thrown)) throw thrown;
@@ -78,8 +81,8 @@ async function previewFields(context: TabContext, fields: Located[], all: Field[
   throw errorOf(all);
 }
 
-async function allowFields(context: TabContext, fields: Located[], all: Field[]): Promise<void> {
-  await context.authorize(async () => {
+async function allowFields(context: TabContext, fields: Located[], all: Field[], sequel?: Sequel): Promise<void> {
+  const describe = async (): Promise<Change> => {
     for (const field of fields)
       Object.assign(field, { description: undefined, allowed: undefined, failure: undefined });
     await Promise.all(
@@ -95,17 +98,15 @@ async function allowFields(context: TabContext, fields: Located[], all: Field[])
     const descriptions = parts.map(({ description }) => description);
     const preview = (): Promise<Preview> => previewFields(context, fields, all);
     return { ...changeOf(fields[0]?.frame.origin ?? '', descriptions, { summary, values }), preview };
-  });
+  };
+  await context.authorize(() => sequel?.(describe()) ?? describe());
 }
 
 /** A field stays unread if a dialog or a navigation comes first. */
-async function readFields(fields: Located[]): Promise<void> {
+async function readFields(fields: Located[], { hasUsedSocket }: TabWatch, hasSequel: boolean): Promise<void> {
   await Promise.allSettled(
     byDocument(fields.filter(({ isSet }) => isSet)).map(async ([frame, group]) => {
-      const readBacks = await frame.call(
-        'readBack',
-        group.map(({ ref }) => ref),
-      );
+      const readBacks = await frame.call('readBack', { refs: group.map(({ ref }) => ref), hasSequel, hasUsedSocket });
       for (const field of group) field.readBack = readBacks.find(({ ref }) => ref === field.ref);
     }),
   );
@@ -152,7 +153,7 @@ function errorOf(fields: Field[], { head, page }: Partial<InputReply> = {}): Pos
   return new PosternError(first.error, message, { next: first.next, details, page: pageOf(fields, page) });
 }
 
-export async function fill(context: TabContext, args: Args<'fill'>): Promise<ReplyTo<'fill'>> {
+export async function fill(context: TabContext, args: Args<'fill'>, sequel?: Sequel): Promise<ReplyTo<'fill'>> {
   const fields: Field[] = args.fields.map(fieldOf);
   if (new Set(fields.map(({ ref }) => ref)).size < fields.length) {
     throw new PosternError('invalid_request', 'fields: each ref may be given once.', {
@@ -172,17 +173,18 @@ export async function fill(context: TabContext, args: Args<'fill'>): Promise<Rep
       next: 'Fill them with one call for each site.',
     });
   }
-  const allowing = allowFields(context, located, fields);
+  const allowing = allowFields(context, located, fields, sequel);
 
   const act = async (_consent: unknown, watch: TabWatch): Promise<void> => {
     await setFields(context, watch, located);
     const last = located.findLast(({ isSet }) => isSet);
     if (last) await context.input.call(last.frame, 'commitField', last.ref).catch(() => undefined);
   };
-  const { head, page } = await onceAllowed(context, frame, allowing, act, async () => {
-    await readFields(located);
+  const { head, page } = await onceAllowed(context, frame, allowing, act, async (watch) => {
+    await readFields(located, watch, sequel !== undefined);
     await restoreFields(context, located);
-    return { filled: fields.filter(({ readBack }) => readBack && !readBack.refusal).map(({ ref }) => ref) };
+    const filled = fields.filter(({ readBack }) => readBack && !readBack.refusal).map(({ ref }) => ref);
+    return sequel && filled.length === fields.length ? 'later' : { filled };
   });
   const error = errorOf(fields, { head, page });
   if (error) throw error;

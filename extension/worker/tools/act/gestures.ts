@@ -14,6 +14,12 @@ import { onceAllowed } from './prepare-tab.ts';
 
 const VERBS = { click: 'click', double: 'double-click', context: 'right-click', hover: 'point at' };
 
+/** The fields that the same call has just filled, and those of them that are in the control's document. */
+export interface AfterFill {
+  filled?: string[];
+  holding?: string[];
+}
+
 function chordOf(modifiers: readonly Modifier[], last: string): string {
   return [...new Set(modifiers), last].join('+');
 }
@@ -27,7 +33,11 @@ async function selectPassage(context: TabContext, frame: Frame, ref: string, pas
   });
 }
 
-export async function activate(context: TabContext, args: Args<'activate'>): Promise<InputReply> {
+export async function activate(
+  context: TabContext,
+  args: Args<'activate'>,
+  { holding, filled }: AfterFill = {},
+): Promise<InputReply> {
   const { ref, gesture = 'click', at, modifiers = [], select } = args;
   const frame = await frameOfRef(context, ref);
   if (select) return selectPassage(context, frame, ref, select);
@@ -35,7 +45,7 @@ export async function activate(context: TabContext, args: Args<'activate'>): Pro
   const phrase = (it: string): string => `${VERBS[gesture]} ${it}${held}`;
   const allowing = allow(
     context,
-    [[frame, { ref, interaction: gesture, at, modifiers }]],
+    [[frame, { ref, interaction: gesture, at, modifiers, holding }]],
     phrase,
     pointValue('Point', at),
   );
@@ -46,11 +56,15 @@ export async function activate(context: TabContext, args: Args<'activate'>): Pro
     async ([allowed]) => {
       acceptInput(await withHover(context, frame, ref, () => context.input.gestureOn(frame, allowed, gesture)));
     },
-    async () => ({ hovered: gesture === 'hover' }),
+    async () => ({ hovered: gesture === 'hover', filled }),
   );
 }
 
-export async function press(context: TabContext, { ref, key, modifiers = [] }: Args<'press'>): Promise<InputReply> {
+export async function press(
+  context: TabContext,
+  { ref, key, modifiers = [] }: Args<'press'>,
+  { holding, filled }: AfterFill = {},
+): Promise<InputReply> {
   const chord = chordOf(modifiers, key);
   if (reachesClipboard(key, modifiers)) {
     throw new PosternError(
@@ -63,12 +77,18 @@ export async function press(context: TabContext, { ref, key, modifiers = [] }: A
   }
   const frame = await frameOfRef(context, ref);
   const interaction = { key, isChord: modifiers.length > 0 };
-  const allowing = allow(context, [[frame, { ref, interaction }]], (it) => `press ${chord} on ${it}`);
-  return onceAllowed(context, frame, allowing, async ([allowed]) => {
-    const actionPoint = await withHover(context, frame, ref, async () => {
-      await requireInReach(frame, ref);
-      return context.input.call(frame, 'prepareKey', allowed);
-    });
-    acceptInput(await context.input.press(frame, actionPoint, key, modifiers));
-  });
+  const allowing = allow(context, [[frame, { ref, interaction, holding }]], (it) => `press ${chord} on ${it}`);
+  return onceAllowed(
+    context,
+    frame,
+    allowing,
+    async ([allowed]) => {
+      const actionPoint = await withHover(context, frame, ref, async () => {
+        await requireInReach(frame, ref);
+        return context.input.call(frame, 'prepareKey', allowed);
+      });
+      acceptInput(await context.input.press(frame, actionPoint, key, modifiers));
+    },
+    async () => ({ filled }),
+  );
 }

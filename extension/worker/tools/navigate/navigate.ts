@@ -19,7 +19,12 @@ const HUNG_MS = 2000;
 type Loaded = Promise<ReplyTo<'navigate'>>;
 
 /** `start` sets the navigation off. `ifStayed` throws if it is a fault that no new document came. */
-function runNavigation(context: TabContext, start: () => Promise<unknown>, ifStayed?: () => void): Loaded {
+function runNavigation(
+  context: TabContext,
+  find: string | undefined,
+  start: () => Promise<unknown>,
+  ifStayed?: () => void,
+): Loaded {
   const { id } = context.tab;
   return watching(context, async (watch) => {
     const leaving = await context.chromeTab.frame();
@@ -31,9 +36,9 @@ function runNavigation(context: TabContext, start: () => Promise<unknown>, ifSta
     });
     try {
       const committed = awaitCommit(context, watch, leaving?.documentId, () => isAccepted);
-      if (await Promise.race([committed, refused])) return await readNewPage(context, watch);
+      if (await Promise.race([committed, refused])) return await readNewPage(context, watch, find);
       ifStayed?.();
-      return await snapshotReply(context);
+      return await snapshotReply(context, undefined, find);
     } catch (thrown) {
       if (!isDialogError(thrown)) throw thrown;
       return { head: { tab: id, dialog: shownDialog(context) } };
@@ -68,7 +73,7 @@ async function tryDebugger(context: TabContext): Promise<boolean> {
  * Always a GET, of an address that the caller has consent for. The debugger comes first, to catch a dialog raised during
  * the load, but a load can do without it.
  */
-export async function load(context: TabContext, address: string): Loaded {
+export async function load(context: TabContext, address: string, find?: string): Loaded {
   const { href: url, origin } = parseDestination(address, context.bridgeOrigins);
   if (!context.site(origin)) throw new PosternError('site_not_allowed', `The owner has not allowed ${origin}.`);
   const { id } = context.tab;
@@ -83,7 +88,7 @@ export async function load(context: TabContext, address: string): Loaded {
       () => undefined,
     );
   const start = isAttached ? viaDebugger : (): Promise<unknown> => context.input.loadWithoutDebugger(url);
-  return runNavigation(context, start, () => {
+  return runNavigation(context, find, start, () => {
     if (!failure) return;
     // The command's answer can come before Chrome's own news of the failure.
     if (failure !== 'net::ERR_ABORTED') throw loadFailed(context, failure);
@@ -98,7 +103,7 @@ function allowAddress(context: TabContext, url: URL): Promise<void> {
   return context.authorize(async () => changeByAddress(url, context.tab.secrets.mask(url.href)));
 }
 
-async function step(context: TabContext, go: 'back' | 'forward'): Loaded {
+async function step(context: TabContext, go: 'back' | 'forward', find?: string): Loaded {
   await attachDebugger(context);
   const { currentIndex, entries } = await context.chromeTab.debugger.send('Page.getNavigationHistory');
   const entry = entries[currentIndex + (go === 'back' ? -1 : 1)];
@@ -112,17 +117,19 @@ async function step(context: TabContext, go: 'back' | 'forward'): Loaded {
   }
   await allowAddress(context, new URL(entry.url));
   // Chrome takes the answer to a form only from its cache here, and never asks for it again.
-  return runNavigation(context, () => context.input.command('Page.navigateToHistoryEntry', { entryId: entry.id }));
+  return runNavigation(context, find, () =>
+    context.input.command('Page.navigateToHistoryEntry', { entryId: entry.id }),
+  );
 }
 
-async function reload(context: TabContext): Loaded {
+async function reload(context: TabContext, find?: string): Loaded {
   const [tab, frame] = await Promise.all([context.chromeTab.info(), context.chromeTab.frame()]);
   await allowAddress(context, parseDestination(tab.url ?? '', context.bridgeOrigins));
   // The owner may have taken a while to answer, and what they allowed is this address.
   if ((await context.chromeTab.info()).url !== tab.url) {
     throw new PosternError('element_changed', 'The tab has gone to another address meanwhile, so it was not reloaded.');
   }
-  if (!frame || frame.errorOccurred || hasNoPage(tab)) return load(context, tab.url ?? '');
+  if (!frame || frame.errorOccurred || hasNoPage(tab)) return load(context, tab.url ?? '', find);
   await attachDebugger(context);
   const { hasBlocked } = await blockRepost(context.chromeTab);
   const refuseRepost = (): void => {
@@ -135,13 +142,13 @@ async function reload(context: TabContext): Loaded {
       },
     );
   };
-  return runNavigation(context, () => context.input.command('Page.reload'), refuseRepost);
+  return runNavigation(context, find, () => context.input.command('Page.reload'), refuseRepost);
 }
 
-export async function navigate(context: TabContext, { url, go }: Args<'navigate'>): Loaded {
+export async function navigate(context: TabContext, { url, go, find }: Args<'navigate'>): Loaded {
   await refuseUnderDialog(context);
-  if (url === undefined) return go === 'back' || go === 'forward' ? step(context, go) : reload(context);
+  if (url === undefined) return go === 'back' || go === 'forward' ? step(context, go, find) : reload(context, find);
   refuseMasked(url);
   await allowAddress(context, parseDestination(url, context.bridgeOrigins));
-  return load(context, url);
+  return load(context, url, find);
 }

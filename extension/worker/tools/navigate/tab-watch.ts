@@ -14,6 +14,8 @@ type Chooser = Extract<CdpEvent, { method: 'Page.fileChooserOpened' }>;
 const AWAITED = new Set(['XHR', 'Fetch', 'Script', 'Document']);
 /** A stream never ends, and neither does a body that the page does not read. */
 const BODY_MS = 500;
+/** How long a frame whose document has arrived may take to load the rest. */
+const FRAME_MS = 1500;
 const ABORTED = 'net::ERR_ABORTED';
 
 export class TabWatch {
@@ -25,6 +27,7 @@ export class TabWatch {
   /** Grows with each request that a page's script or frame makes. */
   requestsMade = 0;
   windowsOpened = 0;
+  hasUsedSocket = false;
   chooser: Chooser | undefined;
   /** The name of a file that Chrome began to save. */
   download: string | undefined;
@@ -120,12 +123,18 @@ export class TabWatch {
       if (request.type === 'Document' && request.isChallenge) this.isChallenged = true;
       setTimeout(() => this.#finish(id), BODY_MS);
     } else if (phase === 'finished' || phase === 'failed') this.#finish(id);
+    else if (phase === 'frame') this.hasUsedSocket = true;
   }
 
   #onDebuggerEvent(event: CdpEvent): void {
     const { method, params } = event;
     if (method === 'Page.frameNavigated' && !params.frame.parentId) {
       this.#inFlight.clear();
+    } else if (method === 'Page.frameNavigated' && params.frame.url.startsWith('http') && !event.sessionId) {
+      this.#inFlight.add(params.frame.id);
+      setTimeout(() => this.#finish(params.frame.id), FRAME_MS);
+    } else if (method === 'Page.frameStoppedLoading' || method === 'Page.frameDetached') {
+      this.#inFlight.delete(params.frameId);
     } else if (method === 'Page.frameRequestedNavigation') {
       if (params.disposition === 'currentTab') this.navigationAsked = true;
       else this.windowsOpened++;

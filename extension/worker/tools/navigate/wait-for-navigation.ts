@@ -10,6 +10,7 @@ import { topFrame } from '../../core/frames.ts';
 import { hasNoPage, noPageError } from '../../core/tab-access.ts';
 import { DocumentGone } from '../../platform/page-port.ts';
 import { snapshotReply } from '../observe/snapshot.ts';
+import { exchangeHoverStyles } from './hover-styles.ts';
 import type { TabWatch } from './tab-watch.ts';
 import { divertWindowOpen } from './window-open.ts';
 
@@ -117,8 +118,13 @@ export async function awaitFetches(
   return true;
 }
 
-async function readNewDocument(context: TabContext, watch: TabWatch): Promise<ReplyTo<'navigate'> | undefined> {
+async function readNewDocument(
+  context: TabContext,
+  watch: TabWatch,
+  find?: string,
+): Promise<ReplyTo<'navigate'> | undefined> {
   const frame = await topFrame(context);
+  exchangeHoverStyles(frame, 'before');
   const isParsed = await awaitStage(
     context,
     watch,
@@ -134,12 +140,13 @@ async function readNewDocument(context: TabContext, watch: TabWatch): Promise<Re
     (await awaitFetches(watch, limit - performance.now(), () => frame.call('waitForDomIdle')));
   const hasLeft = (): boolean => watch.stage === 'started';
   if (hasLeft()) return undefined;
-  const snapshot = snapshotReply(context, frame);
+  const snapshot = snapshotReply(context, frame, find);
   // Under "Read" nothing else would recognise the site, and its profile must judge the next address.
   const recognised = context.profileOf(frame);
   const [now] = await Promise.all([context.chromeTab.frame(), Promise.allSettled([snapshot, recognised])]);
   if (hasLeft() || now?.documentId !== frame.documentId) return undefined;
   const { head, page } = await snapshot;
+  exchangeHoverStyles(frame, 'after');
   // Done while the agent reads the answer, this is no part of its first click.
   if (!mayAskOwner(context.site(frame.origin))) void divertWindowOpen(frame);
   const status = watch.statuses.get(now.url.replace(/#.*/, '')) ?? 0;
@@ -152,14 +159,14 @@ async function readNewDocument(context: TabContext, watch: TabWatch): Promise<Re
 }
 
 /** The snapshot of the document that has just been committed, or of the one that it sends the tab on to. */
-export async function readNewPage(context: TabContext, watch: TabWatch): Promise<ReplyTo<'navigate'>> {
+export async function readNewPage(context: TabContext, watch: TabWatch, find?: string): Promise<ReplyTo<'navigate'>> {
   for (;;) {
     const frame = await context.chromeTab.frame();
     if (frame && !context.site(originOf(frame.url))) return { head: { tab: context.tab.id } };
-    const reply = await readNewDocument(context, watch).catch((thrown: unknown) => {
+    const reply = await readNewDocument(context, watch, find).catch((thrown: unknown) => {
       if (!(thrown instanceof DocumentGone)) throw thrown;
     });
     if (reply) return reply;
-    if (!(await awaitCommit(context, watch, frame?.documentId))) return snapshotReply(context);
+    if (!(await awaitCommit(context, watch, frame?.documentId))) return snapshotReply(context, undefined, find);
   }
 }

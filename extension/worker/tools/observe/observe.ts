@@ -43,7 +43,7 @@ function finish(context: TabContext, top: Frame, traversal: Traversal, { text, s
   return { ...signs, text: lines, unseen: stop === 'unseen' };
 }
 
-interface Scope {
+export interface Scope {
   /** A ref. */
   within?: string;
   /** The tab's document, as the caller knows it. Chrome is asked if that one has gone. */

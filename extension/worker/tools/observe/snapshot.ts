@@ -6,14 +6,23 @@ import type { ChangeOptions } from '../../../shared/page-calls/snapshot.ts';
 import type { TabContext } from '../../core/context.ts';
 import type { Frame } from '../../core/frame.ts';
 import { readField } from './field-pages.ts';
-import { observe, observeMore, replyWith } from './observe.ts';
+import { observe, observeMore, replyWith, type Scope } from './observe.ts';
+
+async function look(
+  context: TabContext,
+  find: string | undefined,
+  bytes: number,
+  scope: Scope,
+): Promise<ReplyTo<'snapshot'>> {
+  const seen = await observe(context, find ? { kind: 'find', phrase: find } : { kind: 'snapshot' }, bytes, scope);
+  const isLoading = seen.isLoading || (!seen.text && context.chromeTab.debugger.network.isFetching);
+  return replyWith(context, { ...seen, isLoading, text: seen.text || (find ? '(no match)' : '(nothing to see)') });
+}
 
 export async function snapshot(context: TabContext, args: Args<'snapshot'>): Promise<ReplyTo<'snapshot'>> {
   const { within, find, cursor, max_bytes: bytes = LIMITS.snapshotBytes } = args;
   if (cursor) return observeMore(context, cursor, 'snapshot', bytes);
-  const seen = await observe(context, find ? { kind: 'find', phrase: find } : { kind: 'snapshot' }, bytes, { within });
-  const isLoading = seen.isLoading || (!seen.text && context.chromeTab.debugger.network.isFetching);
-  return replyWith(context, { ...seen, isLoading, text: seen.text || (find ? '(no match)' : '(nothing to see)') });
+  return look(context, find, bytes, { within });
 }
 
 export async function read(context: TabContext, { within, cursor }: Args<'read'>): Promise<ReplyTo<'read'>> {
@@ -24,8 +33,9 @@ export async function read(context: TabContext, { within, cursor }: Args<'read'>
   return replyWith(context, await observe(context, { kind: 'read' }, bytes, { within }));
 }
 
-/** The default snapshot of the tab. */
-export async function snapshotReply(context: TabContext, top?: Frame): Promise<ReplyTo<'snapshot'>> {
+/** The default snapshot of the tab, or what `find` matches there. */
+export async function snapshotReply(context: TabContext, top?: Frame, find?: string): Promise<ReplyTo<'snapshot'>> {
+  if (find) return look(context, find, LIMITS.snapshotBytes, { top });
   return replyWith(context, await observe(context, { kind: 'snapshot' }, LIMITS.snapshotBytes, { top }));
 }
 
