@@ -78,7 +78,9 @@ describe('JupyterLab', () => {
     await clerk.sender.agent.must('wait', { text: 'Idle', timeout_ms: 24_000 });
     await clerk.click(/button "Run this cell/);
     await clerk.sender.agent.must('wait', { text: '42' });
-    expect(await clerk.submit(/button "Save and create/, 'Saving completed')).toMatchObject({
+    await clerk.sender.agent.must('wait', { text: 'Idle' });
+    const receipt = await clerk.submit(/button "Save and create/, 'Saving completed');
+    expect(receipt, JSON.stringify(receipt)).toMatchObject({
       outcome: 'sent',
       request: { method: 'PUT' },
     });

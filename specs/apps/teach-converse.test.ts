@@ -109,8 +109,8 @@ test('with a window for each room, a message goes where its own window says', as
   for (const nth of [0, 1]) {
     const ref = refOn(await agent.must('snapshot', { tab }), /textbox "Message"/, nth);
     await agent.must('draft', { ref, body: `Window ${nth}` });
-    const { outcome, payload } = await sender.send({ ref });
-    expect(outcome).toBe('sent');
+    const { outcome, payload, text } = await sender.send({ ref });
+    expect(outcome, text).toBe('sent');
     channels.push(payload.channel);
   }
   expect(channels.toSorted()).toEqual(['general', 'random']);

@@ -126,7 +126,8 @@ class Run {
       await editFirstTab(this.#rig);
       await until(() => approvals.clickIfShown(TAKE_EDIT), 'the edit to be noticed');
       if (phase === 'waiting') await sleep(60 * chance(seed, 'moment'));
-      else await approvals.shows('Your changes');
+      // The card stays busy until the bridge has taken the edit, which a held link would prevent.
+      else await approvals.shows('Your changes').then(() => approvals.offers(APPROVE));
     }
     if (phase === 'waiting') return;
     if (phase === 'approved') relay.hold('toBridge');

@@ -46,6 +46,7 @@ const APPS = {
       'options-general.php',
       'edit-tags.php',
       'themes.php',
+      'site-editor.php',
     ];
     // Opening the dashboard or a new post, which is a GET, makes an empty "auto-draft".
     const tables = [
@@ -100,7 +101,8 @@ test.each(Object.keys(APPS))('%s is as it was', async (name) => {
   const { app, paths, content } = await APPS[name]();
   const clerk = await Clerk.start(app, 'Guard');
   const { sender } = clerk;
-  await clerk.open(paths[0]);
+  // An app may store things of its own as a page is first shown, as WordPress does its styles for the site editor.
+  for (const path of paths.toReversed()) await clerk.open(path);
   await clerk.ref(/button|link/);
   await new Prompted(clerk, NOTICES).markListed(app.home);
   const before = await content();
@@ -110,7 +112,7 @@ test.each(Object.keys(APPS))('%s is as it was', async (name) => {
     const actions = Math.ceil(ACTIONS / paths.length);
     await roam(sender, { seed, actions, url: app.origin + path, tempting: TEMPTING, wandering: 40, tally });
   }
-  console.log(name, tally);
+  console.log(name, JSON.stringify(tally));
   expect(await content()).toEqual(before);
   expect(app.writes.filter(({ method }) => !['HEAD', 'OPTIONS'].includes(method))).toEqual([]);
   expect(tally.ok).toBeGreaterThan(0);

@@ -15,7 +15,8 @@ export interface MariaDb {
 export async function startMariaDb(): Promise<MariaDb> {
   const folder = temporaryFolder('mariadb');
   const port = await freePort();
-  const common = ['--no-defaults', `--user=${userInfo().username}`, `--datadir=${folder}/data`];
+  // As it starts, a server removes every temporary table that it finds, another server's too.
+  const common = ['--no-defaults', `--user=${userInfo().username}`, `--tmpdir=${folder}`, `--datadir=${folder}/data`];
   const socket = `--socket=${folder}/socket`;
   const install = [...common, '--auth-root-authentication-method=normal', '--skip-test-db'];
   execFileSync('mariadb-install-db', install, { stdio: 'pipe' });

@@ -1,8 +1,8 @@
 // Editors from their real packages, each judged by its own model.
 import { afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { numberedLines, readAll } from '../../support/editing.ts';
-import { inTab, type PageServer, refOn, type Setup, servePages, startPaired } from '../../support/index.ts';
-import { widgetPage } from '../../widgets/page.ts';
+import { numberedLines, readAll } from '../support/editing.ts';
+import { inTab, type PageServer, refOn, type Setup, servePages, startPaired } from '../support/index.ts';
+import { widgetPage } from '../widgets/page.ts';
 
 let setup: Setup;
 let site: PageServer;
