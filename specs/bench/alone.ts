@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '../../actions/limits.ts';
 import { until } from '../../cli/browser/until.ts';
-import { parseResult } from '../support/agent.ts';
+import { parseResult, refIn } from '../support/agent.ts';
 import { cpuMs, median, timed } from './measure.ts';
 import { connectAgent, type Installation, posternAgent } from './postern.ts';
 import type { Site } from './site.ts';
@@ -43,7 +43,7 @@ async function upload({ postern }: Installation, site: Site, agent: Agent): Prom
   const files = [{ sha256: createHash('sha256').update(bytes).digest('hex') }];
   const result = await medianMs(async () => {
     const visit = site.visit('upload');
-    const ref = agent.refOf(await agent.open(visit.url), 'button', 'File');
+    const ref = refIn(await agent.open(visit.url), 'File');
     const started = performance.now();
     await agent.meter.call('upload', { ref, files });
     return (await visit.confirm('file', ({ byteLength }) => byteLength === bytes.length)).at - started;
@@ -56,9 +56,9 @@ async function approval({ owner }: Installation, site: Site, agent: Agent): Prom
   const result = await medianMs(async () => {
     const visit = site.visit('form');
     const page = await agent.open(visit.url);
-    await agent.fill([[agent.refOf(page, 'textbox', 'Field 1'), visit.url]]);
+    await agent.meter.call('fill', { fields: [{ ref: refIn(page, 'Field 1'), value: visit.url }] });
     const { snapshot_id, digest } = parseResult(
-      await agent.meter.call('seal', { ref: agent.refOf(page, 'button', 'Submit'), expect: 'Application received' }),
+      await agent.meter.call('seal', { ref: refIn(page, 'Submit'), expect: 'Application received' }),
     );
     const send = { idempotency_key: snapshot_id, snapshot_id, digest };
     await agent.meter.call('send', { ...send, wait_ms: 0 });

@@ -1,20 +1,17 @@
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
 import { defer } from '../support/cleanup.ts';
-import { type Contender, refFinder } from './contender.ts';
+import type { Contender } from './contender.ts';
 import { plainBrowser } from './peers.ts';
-
-interface AxNode {
-  role?: { value: string };
-  name?: { value: string };
-  backendDOMNodeId?: number;
-}
 
 const COMMAND_MS = 120_000;
 
-/** The floor for input: no MCP, no checks and no waiting. Its snapshots are Chromium's accessibility tree. */
+/** Runs in the page. */
+const UNTIL = `async (probe) => { for (;;) { const found = probe(); if (found) return found; await new Promise((go) => setTimeout(go, 4)); } }`;
+
+/** The floor: no MCP, no checks and no looking. It knows each control's selector, and waits only until that is there. */
 export async function bareCdp(headed: boolean): Promise<Contender> {
-  const { port } = await plainBrowser(headed);
+  const { browser, port } = await plainBrowser(headed);
   const created = await fetch(`http://127.0.0.1:${port}/json/new?about:blank`, { method: 'PUT' });
   const { webSocketDebuggerUrl } = (await created.json()) as { webSocketDebuggerUrl: string };
   const socket = new WebSocket(webSocketDebuggerUrl, { maxPayload: 0, perMessageDeflate: false });
@@ -36,32 +33,50 @@ export async function bareCdp(headed: boolean): Promise<Contender> {
   }
   await send('Page.enable');
 
+  /** Goes on in the next document, if this one is left. */
+  async function until<Value>(probe: string): Promise<Value> {
+    for (const limit = performance.now() + COMMAND_MS; performance.now() < limit; ) {
+      const call = { expression: `(${UNTIL})(() => { ${probe} })`, awaitPromise: true, returnByValue: true };
+      const { result } = await send<{ result?: { value?: Value } }>('Runtime.evaluate', call).catch(() => ({
+        result: undefined,
+      }));
+      if (result?.value) return result.value;
+    }
+    throw new Error(`never true: ${probe}`);
+  }
+  const withElement = <Value>(selector: string, then: string): Promise<Value> =>
+    until(`const it = document.querySelector(${JSON.stringify(selector)}); if (!it || it.disabled) return; ${then}`);
+  async function click(selector: string): Promise<string> {
+    const point = await withElement<object>(
+      selector,
+      'it.scrollIntoViewIfNeeded(); const { x, y, width, height } = it.getBoundingClientRect(); return width && { x: x + width / 2, y: y + height / 2 };',
+    );
+    const at = { ...point, button: 'left', clickCount: 1 };
+    await Promise.all(
+      ['mousePressed', 'mouseReleased'].map((type) => send('Input.dispatchMouseEvent', { type, ...at })),
+    );
+    return '';
+  }
+
   return {
+    browser,
     open: (url) => Promise.all([next('Page.loadEventFired'), send('Page.navigate', { url })]).then(() => ''),
-    async snapshot() {
-      const { nodes } = await send<{ nodes: AxNode[] }>('Accessibility.getFullAXTree');
-      const named = nodes.filter(({ name, backendDOMNodeId }) => name?.value && backendDOMNodeId);
-      return named
-        .map(({ role, name, backendDOMNodeId }) => `${role?.value} "${name?.value}" #${backendDOMNodeId}`)
-        .join('\n');
-    },
-    refOf: refFinder(/#(\d+)$/),
-    async click(ref) {
-      const node = { backendNodeId: Number(ref) };
-      await send('DOM.scrollIntoViewIfNeeded', node);
-      const [left = 0, top = 0, , , right = 0, bottom = 0] =
-        (await send<{ quads: number[][] }>('DOM.getContentQuads', node)).quads[0] ?? [];
-      const at = { x: (left + right) / 2, y: (top + bottom) / 2, button: 'left', clickCount: 1 };
-      await Promise.all(
-        ['mousePressed', 'mouseReleased'].map((type) => send('Input.dispatchMouseEvent', { type, ...at })),
-      );
-      return '';
-    },
-    async fill(fields) {
-      for (const [ref, text] of fields) {
-        await send('DOM.focus', { backendNodeId: Number(ref) });
+    snapshot: async () => '',
+    awaitWords: (words) =>
+      until(
+        `return [window, ...Array.from(window)].some(({ document }) => document.body?.textContent.includes(${JSON.stringify(words)}));`,
+      ),
+    refOf: (_text, { selector }) => selector,
+    click,
+    async fillThen(fields, { ref }) {
+      for (const [selector, text] of fields) {
+        await withElement(selector, 'it.focus(); return true;');
         await send('Input.insertText', { text });
       }
+      if (ref) return click(ref);
+      const enter = { key: 'Enter', code: 'Enter', windowsVirtualKeyCode: 13, text: '\r' };
+      await Promise.all(['keyDown', 'keyUp'].map((type) => send('Input.dispatchKeyEvent', { type, ...enter })));
+      return '';
     },
     pids: () => [],
   };

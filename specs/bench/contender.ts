@@ -1,25 +1,39 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport, type StdioServerParameters } from '@modelcontextprotocol/sdk/client/stdio.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { Browser } from '../../cli/browser/browser.ts';
 import { defer } from '../support/cleanup.ts';
 
 const CALL_MS = 120_000;
 
-/** One tool, as a task uses it. */
+/** A control as a model would name it, and as the floor finds it without looking. */
+export interface Target {
+  role: string;
+  name: string;
+  selector: string;
+}
+
+export type Entry = [ref: string, value: string];
+/** What follows a fill: a click on this ref, or with none, Enter in the last field. */
+type Submit = { ref?: string };
+
+/** One tool, as a task uses it. An action returns what the tool then shows of the page, if anything. */
 export interface Contender {
+  browser: Browser;
   /** Absent for bare CDP, which no model talks to. */
   meter?: Meter;
-  /** `open` gives a snapshot, and `click` gives what changed. */
-  answersWithPage?: boolean;
-  open(url: string): Promise<string>;
-  /** Of the whole page. */
-  snapshot(): Promise<string>;
+  /** With `find`, a tool that can search as it loads does so. */
+  open(url: string, find?: string): Promise<string>;
+  /** Of the whole page. With `withText`, a tool that leaves body text out by default gives it. */
+  snapshot(withText?: boolean): Promise<string>;
   /** The tool's default snapshot, where that is less than the whole page. */
   bounded?(): Promise<string>;
-  find?(name: string): Promise<string>;
-  refOf(text: string, role: string, name: string): string;
+  find?(words: string): Promise<string>;
+  /** Only the floor has this. It resolves once the words are in the page, and looks at nothing. */
+  awaitWords?(words: string): Promise<unknown>;
+  refOf(text: string, target: Target): string | undefined;
   click(ref: string): Promise<string>;
-  fill(fields: [ref: string, value: string][]): Promise<unknown>;
+  fillThen(fields: Entry[], submit: Submit): Promise<string>;
   /** The tool's own processes, without the browser. */
   pids(): number[];
 }
@@ -54,13 +68,15 @@ export class Meter {
   }
 }
 
-/** `pattern` picks the ref out of the line that has this role and name. */
+/** `pattern` picks the ref out of the line that has the target's role and name. */
 export function refFinder(pattern: RegExp): Contender['refOf'] {
-  return (text, role, name) => {
+  return (text, { role, name }) => {
     const at = text.indexOf(`${role} "${name}"`);
-    const line = at < 0 ? '' : text.slice(text.lastIndexOf('\n', at) + 1).split('\n', 1)[0];
-    const ref = line?.match(pattern)?.[1];
-    if (!ref) throw new Error(`no ref for ${role} "${name}"`);
-    return ref;
+    return at < 0
+      ? undefined
+      : text
+          .slice(text.lastIndexOf('\n', at) + 1)
+          .split('\n', 1)[0]
+          ?.match(pattern)?.[1];
   };
 }

@@ -4,13 +4,14 @@ import { Command, InvalidArgumentError } from 'commander';
 import { messageOf } from '../../actions/errors.ts';
 import { cleanUp } from '../support/cleanup.ts';
 import { aloneTable } from './alone.ts';
+import { APPS, type RacedApp } from './apps.ts';
 import { bareCdp } from './bare-cdp.ts';
 import type { Contender } from './contender.ts';
 import { guardTable } from './guard.ts';
 import { linesTable } from './lines.ts';
 import { median } from './measure.ts';
 import { agentBrowser, devtools, PEER_VERSIONS, playwright } from './peers.ts';
-import { installPostern, posternAgent } from './postern.ts';
+import { type Installation, installPostern, posternAgent } from './postern.ts';
 import { type Site, serveSite } from './site.ts';
 import { click, formTask, lastRowTask, type Metric, type Stage, snapshots } from './stages.ts';
 import { FLOOR, figure, POSTERN, raceTable, type Samples } from './table.ts';
@@ -29,18 +30,28 @@ function count(text: string): number {
   return Number(text);
 }
 
-function rivalNames(text: string): string[] {
-  const names = text === 'none' ? [] : text.split(',');
-  if (!names.every((name) => Object.hasOwn(RIVALS, name)))
-    throw new InvalidArgumentError(`Choose from ${Object.keys(RIVALS).join(', ')}.`);
-  return names;
+function namesFrom(known: string[]): (text: string) => string[] {
+  return (text) => {
+    const names = text === 'none' ? [] : text.split(',');
+    if (!names.every((name) => known.includes(name)))
+      throw new InvalidArgumentError(`Choose from ${known.join(', ')}.`);
+    return names;
+  };
 }
+
+const GROUNDS = ['pages', ...Object.keys(APPS)];
 
 const options = new Command('npm run bench --')
   .option('--headed', 'use browsers with windows, on Xvfb if there is no display', false)
   .option('--rounds <n>', 'rounds of each stage', count, 7)
   .option('--big-rounds <n>', 'rounds on 50,000 nodes', count, 3)
-  .option('--against <names>', 'whom to race, with commas between, or "none"', rivalNames, Object.keys(RIVALS))
+  .option(
+    '--against <names>',
+    'whom to race, with commas between, or "none"',
+    namesFrom(Object.keys(RIVALS)),
+    Object.keys(RIVALS),
+  )
+  .option('--on <names>', 'where to race, with commas between', namesFrom(GROUNDS), GROUNDS)
   .option('--no-alone', 'leave out the figures that only Postern has')
   .option('--lines', 'time only `fill` and `draft` of many lines', false)
   .option('--guard', 'time only loads under "Guard", beside "Act"', false)
@@ -50,6 +61,7 @@ const options = new Command('npm run bench --')
     rounds: number;
     bigRounds: number;
     against: string[];
+    on: string[];
     alone: boolean;
     lines: boolean;
     guard: boolean;
@@ -58,19 +70,36 @@ const options = new Command('npm run bench --')
 const failures: string[] = [];
 const loads: number[] = [];
 
-/** Round-robin, with a rotating start, so that a slow spell of the machine falls on all alike. */
-async function race(contenders: [string, Contender][], site: Site): Promise<Samples> {
-  const samples: Samples = new Map(contenders.map(([name]) => [name, new Map()]));
+type Heat = [title: string, times: number, stage: Stage];
+
+function warmUp(stage: Stage): Heat {
+  return ['warm-up', 1, (...given) => stage(...given).then(() => ({}))];
+}
+
+function pageHeats(): Heat[] {
   const { rounds, bigRounds } = options;
-  const stages: [string, number, Stage][] = [
-    ['warm-up', 1, (...given) => formTask(...given).then(() => ({}))],
+  return [
+    warmUp(formTask),
     ['form task', rounds, formTask],
     ['click', rounds, click],
     ['5,000 nodes', rounds, snapshots('5k')],
     ['last-row task', rounds, lastRowTask],
     ['50,000 nodes', bigRounds, snapshots('50k')],
   ];
-  for (const [title, times, stage] of stages) {
+}
+
+/** Every browser gets the cookies of one sign-in. */
+async function appHeats(app: RacedApp, { browser, owner }: Installation, contenders: Contender[]): Promise<Heat[]> {
+  await app.signIn(browser);
+  await owner.allow(app.home, 'Act');
+  const { cookies } = await browser.send<{ cookies: object[] }>('Storage.getCookies');
+  for (const each of contenders) await each.browser.send('Storage.setCookies', { cookies });
+  return Object.entries(app.tasks).flatMap(([title, task]): Heat[] => [warmUp(task), [title, options.rounds, task]]);
+}
+
+/** Round-robin, with a rotating start, so that a slow spell of the machine falls on all alike. */
+async function race(contenders: [string, Contender][], site: Site, heats: Heat[], samples: Samples): Promise<void> {
+  for (const [title, times, stage] of heats) {
     console.error(`${title}…`);
     for (let round = 0; round < times; round++) {
       const first = round % contenders.length;
@@ -89,7 +118,6 @@ async function race(contenders: [string, Contender][], site: Site): Promise<Samp
       }
     }
   }
-  return samples;
 }
 
 async function main(): Promise<void> {
@@ -105,7 +133,14 @@ async function main(): Promise<void> {
   for (const [key, [column, start]] of Object.entries(RIVALS))
     if (against.includes(key)) contenders.push([column, await start(headed)]);
 
-  const samples = await race(contenders, site);
+  const samples: Samples = new Map(contenders.map(([name]) => [name, new Map()]));
+  const everyone = contenders.map(([, contender]) => contender);
+  // The apps come before the page of 50,000 nodes, after which some tools stay large.
+  for (const [name, start] of Object.entries(APPS).filter(([name]) => options.on.includes(name))) {
+    console.error(`Starting ${name}…`);
+    await race(contenders, site, await appHeats(await start(), installation, everyone), samples);
+  }
+  if (options.on.includes('pages')) await race(contenders, site, pageHeats(), samples);
   const { product } = await installation.browser.send<{ product: string }>('Browser.getVersion');
   const peers = Object.entries(PEER_VERSIONS).map((entry) => entry.join(' '));
   console.log(

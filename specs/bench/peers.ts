@@ -58,7 +58,7 @@ function connect(
 }
 
 export async function playwright(headed: boolean, flags: string[] = []): Promise<Contender> {
-  const { port } = await plainBrowser(headed);
+  const { browser, port } = await plainBrowser(headed);
   const meter = await connect([
     process.execPath,
     peerFile('@playwright/mcp', 'cli.js'),
@@ -67,21 +67,27 @@ export async function playwright(headed: boolean, flags: string[] = []): Promise
     ...flags,
   ]);
   return {
+    browser,
     meter,
     open: (url) => meter.call('browser_navigate', { url }),
     snapshot: () => meter.call('browser_snapshot'),
     refOf: refFinder(/\[ref=(\w+)\]/),
     click: (target) => meter.call('browser_click', { target }),
-    fill: (fields) =>
-      meter.call('browser_fill_form', {
+    find: (text) => meter.call('browser_find', { text }),
+    async fillThen(fields, { ref }) {
+      const [target, text] = fields[0] ?? [];
+      if (!ref) return meter.call('browser_type', { target, text, submit: true });
+      await meter.call('browser_fill_form', {
         fields: fields.map(([target, value]) => ({ target, value, name: target, type: 'textbox' })),
-      }),
+      });
+      return meter.call('browser_click', { target: ref });
+    },
     pids: () => [meter.pid],
   };
 }
 
 export async function devtools(headed: boolean): Promise<Contender> {
-  const { port } = await plainBrowser(headed);
+  const { browser, port } = await plainBrowser(headed);
   const entry = peerFile('chrome-devtools-mcp', 'build/src/bin/chrome-devtools-mcp.js');
   const meter = await connect(
     [
@@ -96,19 +102,24 @@ export async function devtools(headed: boolean): Promise<Contender> {
   );
   const pageId = Number(/^(\d+): /m.exec(await meter.call('list_pages'))?.[1]);
   return {
+    browser,
     meter,
     open: (url) => meter.call('navigate_page', { pageId, url, timeout: 60_000 }),
     snapshot: () => meter.call('take_snapshot', { pageId }),
     refOf: refFinder(/uid=(\S+)/),
     click: (uid) => meter.call('click', { pageId, uid }),
-    fill: (fields) => meter.call('fill_form', { pageId, elements: fields.map(([uid, value]) => ({ uid, value })) }),
+    async fillThen(fields, { ref }) {
+      await meter.call('fill_form', { pageId, elements: fields.map(([uid, value]) => ({ uid, value })) });
+      const common = { pageId, includeSnapshot: true };
+      return ref ? meter.call('click', { ...common, uid: ref }) : meter.call('press_key', { ...common, key: 'Enter' });
+    },
     pids: () => [meter.pid],
   };
 }
 
 /** The native binary, as a global install runs it. Its default tools fill one field a call. */
 export async function agentBrowser(headed: boolean): Promise<Contender> {
-  const { port } = await plainBrowser(headed);
+  const { browser, port } = await plainBrowser(headed);
   const program = peerFile('agent-browser', `bin/agent-browser-${process.platform}-${process.arch}`);
   chmodSync(program, 0o755);
   const home = temporaryFolder('peer');
@@ -122,14 +133,21 @@ export async function agentBrowser(headed: boolean): Promise<Contender> {
     AGENT_BROWSER_IDLE_TIMEOUT_MS: '600000',
   };
   const meter = await connect([program, 'mcp'], settings, home);
+  const named = refFinder(/ref=(\w+)/);
   return {
+    browser,
     meter,
     open: (url) => meter.call('agent_browser_open', { url }),
-    snapshot: () => meter.call('agent_browser_snapshot'),
-    refOf: refFinder(/ref=(\w+)/),
+    snapshot: (withText) => meter.call('agent_browser_snapshot', withText ? { interactive: false } : {}),
+    // It gives some search boxes no name.
+    refOf: (text, target) =>
+      named(text, target) ?? (target.role === 'textbox' ? /- textbox \[.*?ref=(\w+)/.exec(text)?.[1] : undefined),
     click: (ref) => meter.call('agent_browser_click', { selector: `@${ref}` }),
-    async fill(fields) {
+    async fillThen(fields, submit) {
       for (const [ref, text] of fields) await meter.call('agent_browser_fill', { selector: `@${ref}`, text });
+      return submit.ref
+        ? meter.call('agent_browser_click', { selector: `@${submit.ref}` })
+        : meter.call('agent_browser_press', { key: 'Enter' });
     },
     pids: () => [meter.pid, ...daemon()],
   };

@@ -25,15 +25,19 @@ export async function posternAgent(installation: Installation, site: Site): Prom
   await meter.call('open', { url: site.visit('form').url });
   const bridge = (await installation.postern.status()).pid;
   return {
+    browser: installation.browser,
     meter,
-    answersWithPage: true,
-    open: (url) => meter.call('navigate', { url }),
+    open: (url, find) => meter.call('navigate', { url, find }),
     snapshot: () => meter.call('snapshot', { max_bytes: 4_000_000 }),
     bounded: () => meter.call('snapshot'),
-    find: (name) => meter.call('snapshot', { find: name }),
+    find: (find) => meter.call('snapshot', { find }),
     refOf: refFinder(/^\s*(e\w+)/),
     click: (ref) => meter.call('activate', { ref }),
-    fill: (fields) => meter.call('fill', { fields: fields.map(([ref, value]) => ({ ref, value })) }),
+    fillThen: (fields, { ref: activate }) =>
+      meter.call('fill', {
+        fields: fields.map(([ref, value]) => ({ ref, value })),
+        ...(activate ? { activate } : { key: 'Enter' }),
+      }),
     pids: () => [meter.pid, bridge],
   };
 }
