@@ -66,12 +66,16 @@ export async function playwright(headed: boolean, flags: string[] = []): Promise
     `http://127.0.0.1:${port}`,
     ...flags,
   ]);
+  const named = refFinder(/\[ref=(\w+)\]/);
   return {
     browser,
     meter,
     open: (url) => meter.call('browser_navigate', { url }),
     snapshot: () => meter.call('browser_snapshot'),
-    refOf: refFinder(/\[ref=(\w+)\]/),
+    // A disabled button may have no ref. Naming it by its role saves a second look.
+    refOf: (text, target) =>
+      named(text, target) ??
+      (text.includes(`button "${target.name}" [disabled]`) ? `role=button[name="${target.name}"s]` : undefined),
     click: (target) => meter.call('browser_click', { target }),
     find: (text) => meter.call('browser_find', { text }),
     async fillThen(fields, { ref }) {
