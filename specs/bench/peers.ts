@@ -57,6 +57,11 @@ function connect(
   });
 }
 
+/** Chromium's accessibility tree gives some search boxes no name. */
+function orNamelessBox(named: Contender['refOf'], box: RegExp): Contender['refOf'] {
+  return (text, target) => named(text, target) ?? (target.role === 'textbox' ? box.exec(text)?.[1] : undefined);
+}
+
 export async function playwright(headed: boolean, flags: string[] = []): Promise<Contender> {
   const { browser, port } = await plainBrowser(headed);
   const meter = await connect([
@@ -110,7 +115,7 @@ export async function devtools(headed: boolean): Promise<Contender> {
     meter,
     open: (url) => meter.call('navigate_page', { pageId, url, timeout: 60_000 }),
     snapshot: () => meter.call('take_snapshot', { pageId }),
-    refOf: refFinder(/uid=(\S+)/),
+    refOf: orNamelessBox(refFinder(/uid=(\S+)/), /uid=(\S+) textbox$/m),
     click: (uid) => meter.call('click', { pageId, uid }),
     async fillThen(fields, { ref }) {
       await meter.call('fill_form', { pageId, elements: fields.map(([uid, value]) => ({ uid, value })) });
@@ -137,15 +142,12 @@ export async function agentBrowser(headed: boolean): Promise<Contender> {
     AGENT_BROWSER_IDLE_TIMEOUT_MS: '600000',
   };
   const meter = await connect([program, 'mcp'], settings, home);
-  const named = refFinder(/ref=(\w+)/);
   return {
     browser,
     meter,
     open: (url) => meter.call('agent_browser_open', { url }),
     snapshot: (withText) => meter.call('agent_browser_snapshot', withText ? { interactive: false } : {}),
-    // It gives some search boxes no name.
-    refOf: (text, target) =>
-      named(text, target) ?? (target.role === 'textbox' ? /- textbox \[.*?ref=(\w+)/.exec(text)?.[1] : undefined),
+    refOf: orNamelessBox(refFinder(/ref=(\w+)/), /- textbox \[.*?ref=(\w+)/),
     click: (ref) => meter.call('agent_browser_click', { selector: `@${ref}` }),
     async fillThen(fields, submit) {
       for (const [ref, text] of fields) await meter.call('agent_browser_fill', { selector: `@${ref}`, text });
