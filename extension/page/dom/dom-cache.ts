@@ -1,5 +1,7 @@
 // Memoises DOM reads for the length of one synchronous job.
 
+type Defined = object | string | boolean | null;
+
 const caches: Map<unknown, unknown>[] = [];
 let isCaching = false;
 
@@ -16,7 +18,7 @@ export function withDomCache<Result>(work: () => Result): Result {
 }
 
 /** Returns a function that remembers its answers until `withDomCache` ends, and none outside it. */
-export function domCached<Key, Answer extends object | string | null>(ask: (key: Key) => Answer): (key: Key) => Answer {
+export function domCached<Key, Answer extends Defined>(ask: (key: Key) => Answer): (key: Key) => Answer {
   const cache = new Map<Key, Answer>();
   caches.push(cache);
   return (key) => {
@@ -31,6 +33,6 @@ export function domCached<Key, Answer extends object | string | null>(ask: (key:
 }
 
 /** As `domCached`, for a question about the whole page. */
-export function domCachedValue<Answer extends object | string | null>(ask: () => Answer): () => Answer {
+export function domCachedValue<Answer extends Defined>(ask: () => Answer): () => Answer {
   return domCached<void, Answer>(ask);
 }

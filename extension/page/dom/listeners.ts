@@ -1,5 +1,6 @@
 // Which elements have listeners. Only the page's own world can see them, and `worker/platform/page-world.ts` watches there.
 import { ASK_LISTENERS_EVENT, LISTENERS_EVENT, type ListenerKind } from '../../shared/page-protocol.ts';
+import { domCached } from './dom-cache.ts';
 
 const ALL_KINDS = 4;
 const LARGEST_ICON = 64;
@@ -36,17 +37,23 @@ export function hearsPress(element: Element): boolean {
 /** A drawing, and not an icon, that takes the clicks on its shapes for them. */
 export function listensForShapes(svg: Element): boolean {
   const isDrawing = svg instanceof SVGSVGElement && hearsPress(svg) && svg.clientWidth > LARGEST_ICON;
-  return isDrawing && svg.querySelectorAll('*').length <= LARGEST_DRAWING;
+  return isDrawing && !svg.getElementsByTagName('*')[LARGEST_DRAWING];
 }
 
 /** A list that sorts, or that takes its items' clicks for them. Its words are its items', and not its name. */
 export function listensForItems(list: Element): boolean {
+  return (hearsPress(list) || listenersOf(list).has('drop')) && holdsItems(list);
+}
+
+/** Each item asks, and the answer takes a look at them all. */
+const holdsItems = domCached((list: Element): boolean => {
   const kinds = listenersOf(list);
-  const first = hearsPress(list) || kinds.has('drop') ? list.firstElementChild : null;
-  if (first && listensForShapes(list)) return true;
+  const first = list.firstElementChild;
+  if (!first) return false;
+  if (listensForShapes(list)) return true;
   // An inline handler is mostly a card's own, unless what it holds has no words to name it by.
-  if (first && kinds.size === 0 && (list.childElementCount < 2 || list.textContent.trim())) return false;
-  if (!first || list.matches('[draggable=true], [role], li, tr, svg *') || getComputedStyle(list).cursor === 'pointer')
+  if (kinds.size === 0 && (list.childElementCount < 2 || list.textContent.trim())) return false;
+  if (list.matches('[draggable=true], [role], li, tr, svg *') || getComputedStyle(list).cursor === 'pointer')
     return false;
   if (kinds.has('drop') || list.matches('ul, ol')) return true;
   if (!first.nextElementSibling)
@@ -57,4 +64,4 @@ export function listensForItems(list: Element): boolean {
     [...list.children].every(isAlike) &&
     ![...list.childNodes].some((node) => node instanceof Text && /\S/.test(node.data))
   );
-}
+});
