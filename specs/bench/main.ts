@@ -12,6 +12,7 @@ import { linesTable } from './lines.ts';
 import { median } from './measure.ts';
 import { agentBrowser, devtools, PEER_VERSIONS, playwright } from './peers.ts';
 import { type Installation, installPostern, posternAgent } from './postern.ts';
+import { shapesTable } from './shapes.ts';
 import { type Site, serveSite } from './site.ts';
 import { click, formTask, lastRowTask, type Metric, type Stage, snapshots } from './stages.ts';
 import { FLOOR, figure, POSTERN, raceTable, type Samples } from './table.ts';
@@ -54,6 +55,7 @@ const options = new Command('npm run bench --')
   .option('--on <names>', 'where to race, with commas between', namesFrom(GROUNDS), GROUNDS)
   .option('--no-alone', 'leave out the figures that only Postern has')
   .option('--lines', 'time only `fill` and `draft` of many lines', false)
+  .option('--shapes', 'time only whole snapshots of long lists, in many shapes', false)
   .option('--guard', 'time only loads under "Guard", beside "Act"', false)
   .parse()
   .opts<{
@@ -64,6 +66,7 @@ const options = new Command('npm run bench --')
     on: string[];
     alone: boolean;
     lines: boolean;
+    shapes: boolean;
     guard: boolean;
   }>();
 
@@ -125,6 +128,7 @@ async function main(): Promise<void> {
     throw new Error('The benchmark reads memory and CPU time from /proc, so it needs Linux.');
   const { headed, rounds, bigRounds, against } = options;
   if (options.lines) return console.log(await linesTable(rounds, headed));
+  if (options.shapes) return console.log(await shapesTable(rounds, headed));
   if (options.guard) return console.log(await guardTable(rounds, headed));
   const site = await serveSite();
   const installation = await installPostern(site, headed);
