@@ -191,7 +191,9 @@ class Run {
       if (outcome !== 'unknown') continue;
       const subject = request === this.#companion ? `${this.#subject} too` : this.#subject;
       const verdict = server.count(subject) > 0 ? 'It was sent' : 'It was not sent';
-      await until(() => approvals.clickIfShown(verdict), `"${verdict}"`);
+      const cards = await until(() => approvals.count(verdict), `"${verdict}"`);
+      await approvals.click(verdict);
+      await approvals.untilTaken(verdict, cards, true);
       await until(async () => isFinal((await agent.call('send', request)).outcome), "the owner's word to be stored");
     }
   }

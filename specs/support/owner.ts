@@ -94,15 +94,19 @@ export class ApprovalsPage extends Controls {
     await until(async () => (await this.count(label)) === count, `${count} × "${label}"`);
     for (let left = count; left > 0; left = Math.min(left - 1, await this.count(label))) {
       await this.click(label);
-      // An answered card moves the next, whose buttons then go dead for a moment, so a click among several can be lost.
-      const hasGone = async (): Promise<boolean> => (await this.count(label)) < left;
-      const pressedAgain = async (): Promise<boolean> => {
-        const isDone = await until(hasGone, label, LOST_CLICK_MS).catch(() => false);
-        if (!isDone) await this.tryClick(label);
-        return isDone;
-      };
-      await until(count > 1 ? pressedAgain : hasGone, `"${label}" to take effect`);
+      await this.untilTaken(label, left, count > 1);
     }
+  }
+
+  /** Waits until fewer than `cards` have the button. Buttons go dead for a moment when cards move or come back into sight, so a click `mayBeLost`. */
+  async untilTaken(label: string, cards: number, mayBeLost: boolean): Promise<void> {
+    const hasGone = async (): Promise<boolean> => (await this.count(label)) < cards;
+    const pressedAgain = async (): Promise<boolean> => {
+      const isDone = await until(hasGone, label, LOST_CLICK_MS).catch(() => false);
+      if (!isDone) await this.tryClick(label);
+      return isDone;
+    };
+    await until(mayBeLost ? pressedAgain : hasGone, `"${label}" to take effect`);
   }
 
   /** Ticks each of `count` waiting sends by hand, then approves them with one click. */
