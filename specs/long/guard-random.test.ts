@@ -1,5 +1,5 @@
 // A seeded random agent under "Guard" on five real apps, with no card answered. `GUARD_ACTIONS` sets the count for each.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test } from 'vitest';
 import { Clerk } from '../apps/clerk.ts';
@@ -84,7 +84,13 @@ const APPS = {
   async JupyterLab() {
     const app = await startJupyter();
     writeFileSync(join(app.files, 'steps.py'), 'total = 1\n');
-    const content = () => readdirSync(app.files).map((name) => [name, readFileSync(join(app.files, name), 'utf8')]);
+    // Listing a file's checkpoints, which is a GET, would make this folder.
+    mkdirSync(join(app.files, '.ipynb_checkpoints'));
+    const content = () =>
+      readdirSync(app.files, { recursive: true, withFileTypes: true }).map((entry) => {
+        const path = join(entry.parentPath, entry.name);
+        return [path, entry.isFile() && readFileSync(path, 'utf8')];
+      });
     return { app, paths: ['/lab', '/lab/tree/steps.py'], content };
   },
   async 'Node-RED'() {
