@@ -3,37 +3,34 @@ import { until } from './until.ts';
 
 const CONTROL_ROLES = new Set(['button', 'textbox', 'checkbox', 'switch', 'combobox', 'radio', 'link', 'tab']);
 
-/** Scrolls to a control and returns its middle, once it has stopped moving and nothing lies over it. */
+/**
+ * Scrolls to a control and returns its middle, once it has stopped moving and nothing lies over it. It then notes whether
+ * the next click misses the control.
+ */
 const AIM = `async function () {
   this.scrollIntoView({ block: 'nearest' });
   const middle = () => {
     const { x, y, width, height } = this.getBoundingClientRect();
     return { x: x + width / 2, y: y + height / 2 };
   };
+  const isOnControl = (hit) => [this, ...(this.labels ?? [])].some((element) => element.contains(hit));
   const before = middle();
   await new Promise((resolve) => { requestAnimationFrame(() => requestAnimationFrame(resolve)); setTimeout(resolve, 250); });
   const { x, y } = middle();
-  const hit = document.elementFromPoint(x, y);
-  const isOnTop = [this, ...(this.labels ?? [])].some((element) => element.contains(hit));
-  return isOnTop && x === before.x && y === before.y ? { x, y } : undefined;
-}`;
-
-const WATCH = `() => {
-  globalThis.fellShort = false;
-  const note = ({ clientY }) => { globalThis.fellShort = clientY >= innerHeight; };
+  if (!isOnControl(document.elementFromPoint(x, y)) || x !== before.x || y !== before.y) return undefined;
+  globalThis.hasMissed = false;
+  const note = ({ target }) => { globalThis.hasMissed = this.isConnected && !isOnControl(target); };
   addEventListener('click', note, { capture: true, once: true });
+  return { x, y };
 }`;
 
-/**
- * One real click. False if it fell below the viewport, and so on nothing: Chrome's bar about debugging takes its share
- * of a new tab only after the page has loaded.
- */
+/** One real click. False if it missed: Chrome's bar about debugging comes and goes at any moment, and the page moves with it. */
 async function clickAt(page: Page, point: Point): Promise<boolean> {
   const press = { ...point, button: 'left', clickCount: 1 };
-  await Promise.all([page.eval(WATCH), page.send('Input.dispatchMouseEvent', { type: 'mousePressed', ...press })]);
+  await page.send('Input.dispatchMouseEvent', { type: 'mousePressed', ...press });
   // The click may close the page.
   await page.send('Input.dispatchMouseEvent', { type: 'mouseReleased', ...press }).catch(() => {});
-  return !(await page.eval('() => globalThis.fellShort').catch(() => false));
+  return !(await page.eval('() => globalThis.hasMissed').catch(() => false));
 }
 
 type Point = { x: number; y: number };

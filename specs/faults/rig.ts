@@ -19,13 +19,6 @@ export const COMPANION_TO = 'carol@practice.test';
 /** What the owner adds to the body. */
 export const ADDED = ' Thanks!';
 const CHEAP_PAINTING = ['--window-size=600,500', '--force-prefers-reduced-motion'];
-const WATCH_FOR_SLIP = `() => {
-  globalThis.slipped = false;
-  const once = { capture: true, once: true };
-  let pressed;
-  addEventListener('pointerdown', ({ target }) => { pressed = target; }, once);
-  addEventListener('pointerup', ({ target }) => { slipped = target !== pressed || !target.matches('[data-action=send]'); }, once);
-}`;
 
 /** `stall` ends before a command's deadline, and `freeze` after it. */
 export type Fault =
@@ -121,12 +114,7 @@ async function attachInSecondTab({ agent, tabs }: Rig): Promise<void> {
 async function sendByHand({ running: { browser }, approvals, tabs }: Rig): Promise<void> {
   const page = await browser.find(({ url }) => url === tabs.first?.url, 'the first tab');
   await page.send('Page.bringToFront');
-  const ui = new Controls(page);
-  // Chrome's bar about debugging can come or go between a press and its release, and the composer moves with it.
-  do {
-    await page.eval(WATCH_FOR_SLIP);
-    await ui.click('Send');
-  } while (await page.eval('() => slipped'));
+  await new Controls(page).click('Send');
   await until(() => page.eval('() => !document.querySelector("[data-composer]")'), 'the mail to go');
   await page.detach();
   await approvals.page.send('Page.bringToFront');
