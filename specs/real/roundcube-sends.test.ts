@@ -97,7 +97,7 @@ test('a mail is sent though its page moves on while the account is read again', 
   expect([(await sender.send()).outcome, stage, mail.smtp.delivered.length]).toEqual(['sent', 'held', 1]);
 });
 
-test('eight notes take 17 calls and one decision, each arrives once, and their tabs close', async () => {
+test('eight notes, each sealed by its `draft`, take one decision; each arrives once, and their tabs close', async () => {
   await sender.clear();
   const names = ['ann', 'bob', 'cy', 'di', 'ed', 'flo', 'gus', 'hal'];
   const noteTo = (name) =>
