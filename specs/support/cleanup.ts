@@ -30,12 +30,15 @@ export function temporaryFolder(name: string): string {
   return folder;
 }
 
-/** Runs a command until its own stdin closes, and ends when the command has. */
+/** Runs a command until its own stdin closes, and ends when the command has. Prosody can hang as it shuts down. */
 const TETHER = `
   const [program, ...args] = process.argv.slice(1);
   const child = require('node:child_process').spawn(program, args, { stdio: ['ignore', 'inherit', 'inherit'] });
   child.on('exit', () => process.exit());
-  process.stdin.on('end', () => child.kill()).resume();`;
+  process.stdin.resume().on('end', () => {
+    child.kill();
+    setTimeout(() => child.kill('SIGKILL'), 20_000);
+  });`;
 /** Runs a command if its own stdin closes with nothing said. */
 const WATCHDOG = `
   const [program, ...args] = process.argv.slice(1);
