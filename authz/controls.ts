@@ -18,6 +18,8 @@ export interface ControlFacts {
   isField(): boolean;
   /** It holds a typed address, which Enter turns into a chip. */
   makesChip(): boolean;
+  /** ArrowUp may bring a sent message back into it, which the next send would overwrite. */
+  mayRecall(): boolean;
   /** The list of the profile that names it. */
   listed(): ControlClass;
   hasOpenMenu(): boolean;
@@ -48,6 +50,7 @@ export function classOfControl(interaction: Interaction, control: ControlFacts):
   if (control.sends()) return 'sending';
   if (typeof interaction === 'object' && interaction.isChord) return classOfChord(interaction.key, control);
   const key = typeof interaction === 'object' ? interaction.key : undefined;
+  if (key === 'ArrowUp' && control.mayRecall()) return 'unknown';
   if (control.isInEditorFrame()) return key === 'Enter' ? 'sending' : 'browsing';
   if (control.isComposerField()) return key === 'Enter' && !control.makesChip() ? 'sending' : 'browsing';
   if (control.isSearchField()) return 'browsing';

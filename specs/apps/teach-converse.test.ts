@@ -75,6 +75,14 @@ test('a second teaching shows several lines to be safe, keeps the first, and lea
   expect(await sender.send()).toMatchObject({ outcome: 'sent', payload: { channel: 'alice' } });
 });
 
+test('ArrowUp asks, since it would make the next send overwrite the last message', async () => {
+  await enter(room('general'), 'general');
+  const ref = refOn(await agent.must('snapshot', { tab: await share() }), /textbox "Message"/);
+  expect((await sender.attempt('press', { ref, key: 'ArrowUp' })).error).toBe('approval_pending');
+  await sender.approvals.answer('Deny');
+  expect(await teacher.page.eval(() => document.querySelector('.correcting'))).toBeNull();
+});
+
 test('500 random actions deliver nothing', { timeout: 30 * 60_000 }, async () => {
   await enter(room('general'), 'general');
   const before = await converse.heard();

@@ -57,6 +57,11 @@ function makesChip({ composer }: SiteProfile, element: Element): boolean {
   return matchesAny(element, boxes) && contentOf(element).trim() !== '';
 }
 
+/** Slack edits an old message in an editor of its own. Of any other chat, that is not known. */
+function mayRecall({ id, composer }: SiteProfile): boolean {
+  return composer.channel !== undefined && !BUILT_IN_PROFILES.some((builtIn) => builtIn.id === id);
+}
+
 export function isReceived(profile: SiteProfile, element: Element): boolean {
   return isWithin(element, [widened(unfitted(profile)).controls.received]);
 }
@@ -91,6 +96,7 @@ function classBy(profile: SiteProfile, target: Element, interaction: Interaction
     isSearchField: () => isSearchField(profile, element),
     isField: () => takesText(element) || element.matches('input, select'),
     makesChip: () => makesChip(profile, element),
+    mayRecall: () => mayRecall(profile) && element.closest(root) !== null,
     listed: () => listedClass(profile, element),
     hasOpenMenu: () => element.matches('[aria-haspopup][aria-expanded=true]'),
     highlighted: () => referencedBy(element, 'aria-activedescendant').map((item) => classBy(profile, item, 'click')),

@@ -126,6 +126,9 @@ test('a chat with no Send button, and one line to write in, is sent to with one 
   expect((await agent.call('press', { ref, key: 'Enter' })).error).toBe('send_requires_seal');
   expect((await sender.send()).outcome).toBe('sent');
   expect(bare.requests.filter(({ method }) => method === 'POST').map(({ body }) => body)).toEqual(['Hello', 'Lunch?']);
+  // It could bring the last message back, for the next send to overwrite.
+  expect((await sender.attempt('press', { ref, key: 'ArrowUp' })).error).toBe('approval_pending');
+  await sender.approvals.answer('Deny');
 });
 
 describe(`"${ALWAYS}"`, () => {
