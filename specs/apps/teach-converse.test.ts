@@ -77,7 +77,7 @@ test('a second teaching shows several lines to be safe, keeps the first, and lea
 
 test('ArrowUp asks, since it would make the next send overwrite the last message', async () => {
   await enter(room('general'), 'general');
-  const ref = refOn(await agent.must('snapshot', { tab: await share() }), /textbox "Message"/);
+  const ref = refOn(await agent.must('snapshot'), /textbox "Message"/);
   expect((await sender.attempt('press', { ref, key: 'ArrowUp' })).error).toBe('approval_pending');
   await sender.approvals.answer('Deny');
   expect(await teacher.page.eval(() => document.querySelector('.correcting'))).toBeNull();
