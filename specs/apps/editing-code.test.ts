@@ -91,6 +91,8 @@ test('JupyterLab: one line of an 800-line file, and a cell with its indentation'
   const metadata = { kernelspec: { name: 'python3', display_name: 'Python 3', language: 'python' } };
   writeFileSync(notebook, JSON.stringify({ cells, metadata, nbformat: 4, nbformat_minor: 5 }));
   await open('/lab/workspaces/sums/tree/sums.ipynb');
+  // Until the notebook has finished loading, what stands around a cell can change, and its ref is then refused.
+  await agent.must('wait', { text: 'Idle', timeout_ms: 24_000 });
   const cell = await find('def double', /textbox .*def double/);
   expect((await readAll(agent, cell)).text).toBe(sources[0]);
   await fill(cell, { replace: 'return x + 1', value: 'if x:\n        return (x * 2)' });
