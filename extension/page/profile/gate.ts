@@ -3,7 +3,7 @@ import type { ControlClass, Interaction } from '../../../actions/policy.ts';
 import type { SiteProfile } from '../../../actions/profile.ts';
 import { RECIPIENT_FIELDS } from '../../../actions/recipient-fields.ts';
 import { classOfControl } from '../../../authz/controls.ts';
-import { BUILT_IN_PROFILES } from '../../shared/sites/built-in.ts';
+import { BUILT_IN_PROFILES, isBuiltIn } from '../../shared/sites/built-in.ts';
 import { widened } from '../../shared/sites/fallbacks.ts';
 import { isTextField } from '../dom/roles.ts';
 import { closest, referencedBy } from '../dom/tree.ts';
@@ -59,7 +59,7 @@ function makesChip({ composer }: SiteProfile, element: Element): boolean {
 
 /** Slack edits an old message in an editor of its own. Of any other chat, that is not known. */
 function mayRecall({ id, composer }: SiteProfile): boolean {
-  return composer.channel !== undefined && !BUILT_IN_PROFILES.some((builtIn) => builtIn.id === id);
+  return composer.channel !== undefined && !isBuiltIn(id);
 }
 
 export function isReceived(profile: SiteProfile, element: Element): boolean {

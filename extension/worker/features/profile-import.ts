@@ -6,7 +6,8 @@ import type { UiRequests } from '../../../actions/ui.ts';
 import type { Handlers } from '../../../actions/wire/method.ts';
 import { siteAfterImport } from '../../../authz/sites.ts';
 import { type ProfileFile, readProfileFile } from '../../shared/profile-file/read.ts';
-import { isBuiltIn, type Overlay } from '../state/profiles.ts';
+import { isBuiltIn } from '../../shared/sites/built-in.ts';
+import type { Overlay } from '../state/profiles.ts';
 import type { State } from '../state/state.ts';
 import { summarise, summariseMends, warningsOf } from './profile-summary.ts';
 

@@ -3,8 +3,9 @@ import type { Site } from '../../../actions/policy.ts';
 import type { AddressRule, Fallbacks, SiteProfile } from '../../../actions/profile.ts';
 import type { ProfileSummary } from '../../../actions/profile-summary.ts';
 import { RECIPIENT_FIELDS } from '../../../actions/recipient-fields.ts';
+import { isBuiltIn } from '../../shared/sites/built-in.ts';
 import { widened } from '../../shared/sites/fallbacks.ts';
-import { isBuiltIn, type Profiles, sourceOf } from '../state/profiles.ts';
+import { type Profiles, sourceOf } from '../state/profiles.ts';
 
 type Allowance = [text: string, selectors: (string | undefined)[]];
 

@@ -6,10 +6,10 @@ import type { ImportVerdict, ProfileSummary } from '../../../actions/profile-sum
 import type { UiRequests } from '../../../actions/ui.ts';
 import type { Handlers } from '../../../actions/wire/method.ts';
 import { originOf } from '../../../authz/origins.ts';
+import { isBuiltIn } from '../../shared/sites/built-in.ts';
 import type { FrameAccess } from '../core/frame-access.ts';
 import { topFrame } from '../core/frames.ts';
 import { recogniseTab } from '../core/site-profile.ts';
-import { isBuiltIn } from '../state/profiles.ts';
 import type { State } from '../state/state.ts';
 import { importProfile, previewProfile } from './profile-import.ts';
 import { summariseMends } from './profile-summary.ts';

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Site } from '../../../actions/policy.ts';
 import { type Fallbacks, fallbacksSchema, type SiteProfile, siteProfileSchema } from '../../../actions/profile.ts';
 import type { ProfileFile } from '../../shared/profile-file/read.ts';
-import { BUILT_IN_PROFILES } from '../../shared/sites/built-in.ts';
+import { BUILT_IN_PROFILES, isBuiltIn } from '../../shared/sites/built-in.ts';
 import { joinMends, mended } from '../../shared/sites/overlay.ts';
 import { BoundedMap } from '../lib/bounded-map.ts';
 import type { Stored, Stores } from '../platform/stores.ts';
@@ -15,10 +15,6 @@ const filesSchema = z.array(z.object({ profile: siteProfileSchema, text: z.strin
 /** What the owner taught a built-in profile on one site. */
 const overlaySchema = z.object({ origin: z.string(), profile: z.string(), mends: fallbacksSchema });
 export type Overlay = z.infer<typeof overlaySchema>;
-
-export function isBuiltIn(id: string): boolean {
-  return BUILT_IN_PROFILES.some((profile) => profile.id === id);
-}
 
 export function sourceOf(profile: SiteProfile): 'built-in' | 'imported' | 'replacement' {
   if (BUILT_IN_PROFILES.includes(profile)) return 'built-in';
